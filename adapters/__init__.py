@@ -1,0 +1,1 @@
+"""All I/O: git, configuration, model providers, the store and forges."""

@@ -1,0 +1,1 @@
+"""What lensgate keeps under its home folder."""

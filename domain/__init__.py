@@ -1,0 +1,1 @@
+"""Frozen models, errors and the pure rules. Nothing here does I/O."""

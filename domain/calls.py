@@ -1,0 +1,164 @@
+"""A model call: what is asked, by which route, and how it can fail."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, Literal, TypeVar
+
+from lensgate.domain.base import Frozen, digest
+
+T = TypeVar("T")
+
+SchemaName = Literal["findings", "vote", "lens_findings", "safety", "synthesis", "verdict"]
+Isolation = Literal["tool-free", "behavioral"]
+
+
+def estimate_tokens(text: str) -> int:
+    """Three bytes a token: high for most code, so that what is sized to fit does fit."""
+    return -(-(len(text) if text.isascii() else len(text.encode())) // 3)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One kind of step in a review."""
+
+    name: str
+    timeout_s: float
+    """For a stage that calls a model this bounds each attempt, and time spent queueing is free."""
+    attempts: int = 1
+    """Attempts on the wire in all. The gateway alone spends them, so that retries never multiply."""
+
+
+class FailureKind(StrEnum):
+    TRANSIENT = "transient"
+    TOO_LARGE = "too_large"
+    REFUSED = "refused"
+    TRUNCATED = "truncated"
+    UNUSABLE = "unusable"
+    PERMANENT = "permanent"
+    LIMIT = "limit"
+    """The review's own token, cost or time limit stopped the call."""
+
+
+class Failure(Frozen):
+    kind: FailureKind
+    detail: str
+    """Masked, but may quote a provider or a model: never for a Prefect server."""
+
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')}: {self.detail}"
+
+
+class CallFailed(Exception):
+    """A call gave no usable answer."""
+
+    def __init__(self, kind: FailureKind, detail: str) -> None:
+        self.failure = Failure(kind=kind, detail=detail)
+        super().__init__(str(self.failure))
+
+
+class UnusableReply(ValueError):
+    """A model replied, but not with one answer of the shape asked for."""
+
+
+class Price(Frozen):
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+    cache_read: float | None = None
+    cache_write: float | None = None
+    source: str = "configuration"
+
+
+class Route(Frozen):
+    """A model's name, resolved to all that is needed to size a request and send it. Holds no key."""
+
+    model: str
+    provider: Literal["anthropic", "local", "command", "litellm"]
+    context_tokens: int
+    max_output_tokens: int
+    isolation: Isolation = "tool-free"
+    price: Price | None = None
+    api_base: str | None = None
+    api_key_env: str | None = None
+    command: tuple[str, ...] = ()
+
+    def reply_tokens(self, wanted: int) -> int:
+        """The room to leave for a reply. A small model keeps most of its window for the request."""
+        return min(wanted, self.max_output_tokens, self.context_tokens // 4)
+
+
+class Request(Frozen):
+    """There is no field for tools, so no request can carry one."""
+
+    schema_name: SchemaName
+    json_schema: dict[str, Any]
+    system: str
+    blocks: tuple[str, ...]
+    """The user message. Blocks that other requests share come first, for providers' prompt caches."""
+    max_tokens: int
+
+    @property
+    def user(self) -> str:
+        return "\n\n".join(self.blocks)
+
+    @property
+    def input_tokens(self) -> int:
+        return sum(map(estimate_tokens, (self.system, json.dumps(self.json_schema), *self.blocks)))
+
+    def room(self, route: Route) -> int:
+        """How many more tokens would fit. Negative when the request is too large."""
+        return route.context_tokens - self.max_tokens - self.input_tokens
+
+    def key(self, route: Route) -> str:
+        """What an answer is stored under."""
+        return digest(route.model, route.api_base or "", *route.command, self.model_dump_json())
+
+
+@dataclass(frozen=True)
+class Call(Generic[T]):
+    name: str
+    """Such as `vote:security:3f2a:impact`. It becomes a task's name, so it holds no reviewed content."""
+    stage: Stage
+    route: Route
+    request: Request
+    parse: Callable[[str], T]
+    """Raises `UnusableReply`."""
+    lens: str | None = None
+    profile: str | None = None
+    gating: bool = False
+    """Gating calls are served first."""
+    provisional: bool = False
+    """The answer is stored only once the caller has checked it and passed it to `keep`."""
+    recoverable: frozenset[FailureKind] = frozenset()
+    """Failures that the caller works around. They are stored like answers, so they are paid for once."""
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    value: T
+    text: str
+
+
+class CallRecord(Frozen):
+    """What one call took, over all its attempts."""
+
+    name: str
+    stage: str
+    model: str
+    key: str
+    lens: str | None = None
+    profile: str | None = None
+    source: Literal["wire", "cache", "run"] = "wire"
+    """`run`: answered in an earlier attempt of this run."""
+    attempts: int = 0
+    answered: bool = False
+    """The provider was there: it gave an HTTP 200 or a too-large refusal, now or for the stored answer."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    latency_s: float = 0
+    cost_estimate_usd: float | None = None
+    cost_source: str = "unavailable"
+    failure: Failure | None = None

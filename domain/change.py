@@ -1,0 +1,129 @@
+"""The change under review. Its text is decoded and masked before it gets here."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from lensgate.domain.base import Frozen, digest
+
+Source = Literal["worktree", "commits", "staged", "diff", "plan"]
+
+
+def line_digest(text: str) -> str:
+    """What identifies a line wherever it moves and however it is indented."""
+    return digest(" ".join(text.split()), length=16)
+
+
+class Line(NamedTuple):
+    sign: str
+    """`+`, `-` or a space."""
+    text: str
+    number: int
+    """Its place in the new file. A removed line has the number of the line that now stands there."""
+    old_number: int
+    secret_digest: str | None = None
+
+    @property
+    def digest(self) -> str:
+        """The digest of the line as it was before masking."""
+        return self.secret_digest or line_digest(self.text)
+
+
+class Hunk(Frozen):
+    old_start: int
+    new_start: int
+    """Both starts are the number of the hunk's first line, also where a header gives the line before (`+4,0`)."""
+    section: str = ""
+    rows: tuple[str, ...]
+    """Each is a sign followed by the text, with no line end. Plain strings keep a large diff small."""
+    secret_digests: dict[int, str] = {}
+    """For each row that masking altered, by index: the `line_digest` of its original text."""
+
+    def lines(self) -> Iterator[Line]:
+        old, new = self.old_start, self.new_start
+        for index, row in enumerate(self.rows):
+            sign = row[0]
+            yield Line(sign, row[1:], new, old, self.secret_digests.get(index))
+            old += sign != "+"
+            new += sign != "-"
+
+
+class FileChange(Frozen):
+    path: str
+    """The name after the change; for a deleted file, the name it had."""
+    kind: Literal["added", "modified", "deleted", "renamed", "copied"] = "modified"
+    old_path: str | None = None
+    """The former name of a renamed file, or the source of a copy."""
+    old_mode: str | None = None
+    new_mode: str | None = None
+    content: Literal["text", "binary", "withheld", "excluded"] = "text"
+    """`withheld`: the input names the file as changed but lacks its text, and it is not known to be binary."""
+    hunks: tuple[Hunk, ...] = ()
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Every name that the change touches: both sides of a rename."""
+        return (self.path, self.old_path) if self.kind == "renamed" and self.old_path else (self.path,)
+
+    def lines(self) -> Iterator[Line]:
+        for hunk in self.hunks:
+            yield from hunk.lines()
+
+    def count(self, sign: Literal["+", "-"]) -> int:
+        return sum(row[0] == sign for hunk in self.hunks for row in hunk.rows)
+
+
+class Revision(Frozen):
+    """The reviewed code, pinned: a commit, plus whatever was not yet committed."""
+
+    root: str
+    commit: str | None
+    """None before the first commit."""
+    overlay: dict[str, str | None] = {}
+    """Masked text by path, for files that differ from `commit`. None marks one that is gone or is not readable text."""
+
+
+class Origin(Frozen):
+    """Where a change came from."""
+
+    source: Source
+    base_ref: str | None = None
+    base: str | None = None
+    """The commit that the diff starts from."""
+    head_ref: str | None = None
+    head: str | None = None
+    """The commit under review; for a working tree or the index, the commit that it sits on."""
+    name: str | None = None
+    """The diff or plan file."""
+    request: int | None = None
+    """The pull or merge request's number."""
+
+
+class Change(Frozen):
+    origin: Origin
+    files: tuple[FileChange, ...]
+    """One for each path, sorted by path."""
+    revision: Revision | None = None
+    """None when the code around the change cannot be read, as for a diff outside its repository."""
+    labels: tuple[str, ...] = ()
+    description: str = ""
+
+    @property
+    def readable(self) -> tuple[FileChange, ...]:
+        """The files that a model is shown."""
+        return tuple(file for file in self.files if file.content == "text")
+
+    @property
+    def is_empty(self) -> bool:
+        return all(file.content in ("excluded", "binary") for file in self.files)
+
+
+class Excerpt(Frozen):
+    """Code from the reviewed revision that a model is shown beside the diff."""
+
+    path: str
+    start: int
+    end: int
+    role: Literal["enclosing", "imports", "definition", "caller"]
+    name: str = ""
+    text: str = ""
+    """Lines `start` to `end`, joined by newlines. Left empty where a result only lists what was shown."""

@@ -1,0 +1,1 @@
+"""The contract panel's types and rules."""

@@ -1,0 +1,39 @@
+"""Everything that a run depends on, pinned, so that a retry asks exactly the same questions."""
+
+from datetime import datetime
+from typing import Literal
+
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import Route
+from lensgate.domain.change import Change
+from lensgate.domain.contract.terms import Contract
+from lensgate.domain.decisions import Decision
+from lensgate.domain.settings import Config
+from lensgate.domain.stakeholder.plan import StakeholderPlan
+from lensgate.domain.voting.findings import Candidate
+from lensgate.domain.voting.profile import Profile
+
+Tolerance = Literal["none", "transient", "incomplete"]
+
+
+class Job(Frozen):
+    schema_version: Literal[1] = 1
+    run_id: str
+    project: str
+    created_at: datetime
+    root: str | None = None
+    """The repository, if there is one."""
+    change: Change
+    config: Config
+    routes: dict[str, Route] = {}
+    """By model name, for every model that the selected panels use."""
+    profiles: tuple[Profile, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    stakeholder: StakeholderPlan | None = None
+    contract: Contract | None = None
+    run_checks: bool = False
+    decisions: tuple[Decision, ...] = ()
+    """Those that came with the change, such as from comments on its pull request."""
+    use_cache: bool = True
+    tolerance: Tolerance = "none"
+    notices: tuple[str, ...] = ()

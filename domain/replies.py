@@ -1,0 +1,96 @@
+"""Reading a model's reply. It may be wrapped, but it is never repaired or guessed at."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NoReturn, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from lensgate.domain.calls import UnusableReply
+
+M = TypeVar("M", bound=BaseModel)
+
+_THINKING = re.compile(r"\s*<(think|thinking)>")
+_OBJECT = re.compile(r'\{\s*"')
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise ValueError("a key appears twice")
+    return found
+
+
+def _not_json(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+STRICT_JSON = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_json)
+
+
+def without_thinking(reply: str) -> str:
+    """Drop a leading think block. One further in may be quoted code, and stays."""
+    if opened := _THINKING.match(reply):
+        _, closed, reply = reply.partition(f"</{opened[1]}>")
+        if not closed:
+            raise UnusableReply("the reply ends inside its think block")
+    if not reply.strip():
+        raise UnusableReply("the reply is empty")
+    return reply
+
+
+def json_objects(text: str) -> Iterator[dict[str, Any]]:
+    """The outermost objects. A broken one spoils the reply: what it encloses must not pass for the answer."""
+    position = 0
+    while start := _OBJECT.search(text, position):
+        try:
+            value, position = STRICT_JSON.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            raise UnusableReply(f"the reply's JSON is broken: {error}") from None
+        yield value
+
+
+def validate(value: object, shape: type[M]) -> M:
+    """Strictly: `"false"` is not false. Unknown fields are dropped."""
+    try:
+        return shape.model_validate_json(json.dumps(value), strict=True)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc'])) or 'answer'}: {fault['msg']}" for fault in error.errors()[:3])
+        raise UnusableReply("; ".join(faults)) from None
+
+
+def parse_reply(reply: str, shape: type[M]) -> M:
+    """The one answer in a reply, whatever prose or code fences surround it."""
+    found = (value for value in json_objects(without_thinking(reply)) if value.keys() & shape.model_fields.keys())
+    answers = [validate(value, shape) for value in found]
+    if not answers:
+        raise UnusableReply("the reply holds no JSON answer")
+    if any(answer != answers[0] for answer in answers):
+        raise UnusableReply("the reply holds two different answers")
+    return answers[0]
+
+
+@cache
+def closed_schema(shape: type[BaseModel]) -> dict[str, Any]:
+    """A JSON schema that every provider's strict mode takes: inlined, all fields required, no others allowed.
+
+    The result is shared between callers: copy it before changing it.
+    """
+    schema = shape.model_json_schema()
+
+    def close(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            return close(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        closed: dict[str, Any] = {key: node[key] for key in ("type", "enum") if key in node}
+        if "anyOf" in node:
+            closed["anyOf"] = [close(option) for option in node["anyOf"]]
+        if "items" in node:
+            closed["items"] = close(node["items"])
+        if "properties" in node:
+            closed["properties"] = {name: close(field) for name, field in node["properties"].items()}
+            closed |= {"required": list(node["properties"]), "additionalProperties": False}
+        return closed
+
+    return close(schema)

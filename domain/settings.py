@@ -1,0 +1,64 @@
+"""The configuration, once every source has been read, checked and merged."""
+
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import Isolation, Price
+from lensgate.domain.contract.terms import Check, ContractSettings
+from lensgate.domain.decisions import Decision
+from lensgate.domain.stakeholder.lens import LensPolicy, ProductContext, StakeholderLens
+from lensgate.domain.voting.profile import Profile
+
+
+class Limits(Frozen):
+    concurrency: int = 16
+    max_findings: int = 50
+    max_tokens: int = 4_000_000
+    deadline_s: float = 1800
+    max_cost_usd: float | None = None
+    surrounding_tokens: int = 6000
+    """The budget for the code around a finding. 0 sends none."""
+
+
+class ModelSettings(Frozen):
+    """What the configuration says about one model."""
+
+    context_tokens: int | None = None
+    max_output_tokens: int | None = None
+    isolation: Isolation | None = None
+    price: Price | None = None
+    api_base: str | None = None
+    api_key_env: str | None = None
+    command: tuple[str, ...] = ()
+
+
+class Config(Frozen):
+    profiles: dict[str, Profile] = {}
+    default_profiles: tuple[str, ...] = ("security", "bugs")
+    models: dict[str, str] = {}
+    """By `default`, `safety`, `synthesis` or a lens's name."""
+    model_settings: dict[str, ModelSettings] = {}
+    provider_limits: dict[str, int] = {}
+    """Calls in flight for each provider, across all workers of a Prefect server."""
+    limits: Limits = Limits()
+    exclude: tuple[str, ...] = ()
+    guidelines: str = ""
+    stakeholder_lenses: dict[str, StakeholderLens] = {}
+    lens_policy: LensPolicy = LensPolicy()
+    product_context: ProductContext = ProductContext()
+    contract: ContractSettings = ContractSettings()
+    checks: tuple[Check, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    lens_events_retention_days: int = 365
+    sources: tuple[str, ...] = ()
+    """Where it was read from, strongest first."""
+
+    def voting_model(self, profile: Profile, role: str) -> str:
+        """`role` is `finder` or one of the profile's lenses."""
+        return profile.models.get(role) or self.models["default"]
+
+    def judge_model(self, lens: str) -> str:
+        own = self.contract.models
+        return own.get(lens) or self.models.get(lens) or own.get("default") or self.models["default"]
+
+    def model(self, role: str) -> str:
+        """`role` is `safety`, `synthesis` or a stakeholder lens."""
+        return self.models.get(role) or self.models["default"]

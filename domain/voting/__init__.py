@@ -1,0 +1,1 @@
+"""The voting panel's types and arithmetic."""

@@ -1,0 +1,80 @@
+"""A technical finding, from proposal to verdict."""
+
+from typing import Literal
+
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import FailureKind
+from lensgate.domain.change import Excerpt
+from lensgate.domain.decisions import AppliedDecision
+from lensgate.domain.voting.profile import Level
+
+
+class Proposal(Frozen):
+    """A finder's claim, before code has checked that it points at the change."""
+
+    file: str
+    line: int
+    quote: str
+    category: str
+    summary: str
+    recommendation: str
+
+
+class Candidate(Frozen):
+    """A scanner's result, read from SARIF."""
+
+    tool: str
+    rule: str
+    file: str
+    """Relative to the repository's root where the report allows."""
+    line: int
+    end_line: int
+    message: str
+    help: str = ""
+    cwes: tuple[str, ...] = ()
+    """Such as `CWE-89`, where the rule names any."""
+
+
+class Vote(Frozen):
+    lens: str
+    lens_version: str = ""
+    model: str
+    keep: bool | None
+    """None when the vote failed."""
+    reasoning: str = ""
+    error: str | None = None
+    error_kind: FailureKind | None = None
+    call_key: str = ""
+    """The `key` of its entry in `meta.calls`."""
+    context: tuple[Excerpt, ...] = ()
+    """The surrounding code that this voter saw, without its text."""
+
+
+class Finding(Frozen):
+    id: str
+    """Unique in a run: the fingerprint's first characters, with a suffix where identical lines share one."""
+    fingerprint: str
+    profile: str
+    file: str
+    line: int
+    """In the new file. For a removed line, the place where it stood."""
+    side: Literal["added", "removed", "context", "file"] = "added"
+    """What the cited line is. `file` when the change has no lines, as in a rename."""
+    old_line: int | None = None
+    old_file: str | None = None
+    """The cited line's number in the old file unless it was added, and that file's name if it differs."""
+    category: str
+    summary: str
+    recommendation: str
+    evidence: str
+    """Cut from the diff by code: rows of `NUMBER SIGN TEXT`."""
+    quote_matched: bool = True
+    source: str = "finder"
+    """`finder`, or `TOOL:RULE` for a scanner's candidate."""
+    confidence: Level | None = None
+    votes: tuple[Vote, ...] = ()
+    code_digest: str = ""
+    """What a decision on this finding is bound to."""
+    decision: AppliedDecision | None = None
+    gating: bool = False
+    """It makes the review fail: kept at or above `fail_on`, and cleared by no decision."""

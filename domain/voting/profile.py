@@ -1,0 +1,47 @@
+"""A profile: what the finder looks for, who votes on it, and how many votes each level needs."""
+
+from typing import Literal
+
+from lensgate.domain.base import Frozen
+
+Level = Literal["high", "medium", "low"]
+LEVELS: tuple[Level, ...] = ("high", "medium", "low")
+VOTE_VARIABLES = frozenset({"lens.id", "lens.question", "panel.size"})
+
+
+class VotingLens(Frozen):
+    id: str
+    summary: str = ""
+    question: str
+    """Worded so that yes means keep, and followed by any guidance on how to answer."""
+    version: str
+    """A digest of the lens's file."""
+
+
+class Thresholds(Frozen):
+    """The keep votes that each level needs. None switches a level off."""
+
+    high: int | None
+    medium: int | None
+    low: int | None
+
+
+class Profile(Frozen):
+    id: str
+    brief: str
+    categories: dict[str, str]
+    """Each category with what it means. Always includes `other`."""
+    guidelines: str = ""
+    lenses: tuple[VotingLens, ...]
+    policy: Thresholds
+    fail_on: Level | Literal["none"]
+    models: dict[str, str] = {}
+    """By `finder` or a lens's id."""
+    vote_template: str | None = None
+
+    @property
+    def gating(self) -> bool:
+        return self.fail_on != "none"
+
+    def fails_at(self, level: Level) -> bool:
+        return self.fail_on != "none" and LEVELS.index(level) <= LEVELS.index(self.fail_on)

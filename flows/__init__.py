@@ -1,0 +1,1 @@
+"""The runtime order. The only layer that knows Prefect."""

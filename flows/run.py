@@ -1,0 +1,57 @@
+"""What the panels of one run share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.models.gateway import Gateway
+from lensgate.domain.calls import Answer, Call, CallFailed, Failure, Stage
+from lensgate.domain.errors import LensgateError
+from lensgate.domain.job import Job
+from lensgate.domain.ports import Progress
+from lensgate.flows.engine import Engine
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Run:
+    job: Job
+    engine: Engine
+    gateway: Gateway
+    code: CodeReader
+    progress: Progress
+    folder: Path
+    """The run's own folder, which outlives this attempt."""
+
+    async def ask(self, call: Call[T]) -> Answer[T] | Failure:
+        """One model call as one task. A failure is a value here, so that no panel can forget to account for it."""
+        self.progress.started(call.name)
+        outcome: Answer[T] | Failure
+        try:
+            outcome = await self.engine.task(call.name, lambda: self.gateway.ask(call))
+        except CallFailed as failed:
+            outcome = failed.failure
+        self.progress.finished(call.name, outcome if isinstance(outcome, Failure) else None)
+        return outcome
+
+    async def step(self, stage: Stage, work: Callable[[], T], *about: str) -> T:
+        """Blocking work as one task, off the event loop. `about` extends the task's name."""
+        return await self.async_step(stage, lambda: asyncio.to_thread(work), *about)
+
+    async def async_step(self, stage: Stage, work: Callable[[], Awaitable[T]], *about: str) -> T:
+        name = ":".join((stage.name, *about))
+
+        async def timed() -> T:
+            try:
+                async with asyncio.timeout(stage.timeout_s):
+                    return await work()
+            except TimeoutError:
+                raise LensgateError(
+                    f"The step {name} took more than {stage.timeout_s:g} s.", "Run `lensgate retry` to go on."
+                ) from None
+
+        return await self.engine.task(name, timed)

@@ -1,0 +1,1 @@
+"""The built-in profiles, and the examples that `lensgate init` writes."""

@@ -1,0 +1,1 @@
+"""One renderer for each format, all from the one result model."""

@@ -1,0 +1,25 @@
+"""What all prompts share. Instructions go in the system message; everything else is fenced in the user's."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+from lensgate.domain.base import digest
+from lensgate.domain.template import fill
+
+
+@cache
+def template(name: str) -> str:
+    """A prompt file by its path under `stages/`, such as `voting/finder.md`."""
+    return files("lensgate.stages").joinpath(name).read_text(encoding="utf-8").strip()
+
+
+def system_prompt(name: str, values: Mapping[str, str] | None = None) -> str:
+    """A filled prompt file. `{{evidence_rules}}` is always available."""
+    return fill(template(name), {"evidence_rules": template("evidence_rules.md"), **(values or {})})
+
+
+def fence(label: str, text: str) -> str:
+    """The tag holds a hash of the text, so the text cannot contain its own closing tag."""
+    tag = f"{label}-{digest(text, length=16)}"
+    return f"<{tag}>\n{text}\n</{tag}>"

@@ -1,0 +1,51 @@
+"""No test may see the developer's keys, configuration or store, or reach a hosted model."""
+
+import os
+from functools import partial
+
+import pytest
+
+from tests.support.command import lensgate
+from tests.support.repos import Repo
+
+AMBIENT = (
+    "ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_API", "AZURE_", "LENSGATE_", "PREFECT_", "GITHUB_", "GH_", "GITLAB_",
+    "CI_", "GIT_DIR", "GIT_INDEX", "GIT_WORK", "FORCE_COLOR",
+)  # fmt: skip
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(AMBIENT) or name == "CI":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("LENSGATE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LENSGATE_USER_CONFIG", str(tmp_path / "user" / "config.yaml"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def repo(tmp_path, home):
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def models(monkeypatch, home):
+    """A loopback model server that both the Anthropic and the OpenAI route point at."""
+    from tests.support.model_server import ModelServer
+
+    with ModelServer() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+        assert not server.requests_with_tools, "a request carried a tool"
+
+
+@pytest.fixture
+def cli(tmp_path, home):
+    return partial(lensgate, cwd=tmp_path)
