@@ -55,6 +55,8 @@ class StakeholderLens(Frozen):
     allowed_evidence_kinds: tuple[EvidenceKind, ...]
     on_missing_required_evidence: Literal["INSUFFICIENT_EVIDENCE"] = "INSUFFICIENT_EVIDENCE"
     invocation_triggers: Triggers = Triggers()
+    code_hints: tuple[str, ...] = ()
+    """Words that name the controls this lens looks for, so that their definitions reach its bundle."""
     evidence_threshold: Literal["STRONG_ONLY", "STRONG_OR_MODERATE", "ANY"]
     materiality_threshold: Literal["BLOCKING_ONLY", "MATERIAL_OR_BLOCKING", "ANY"]
     escalation_policy: Escalation
