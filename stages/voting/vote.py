@@ -1,0 +1,127 @@
+"""One blind vote: a finding, its code and one lens's question. Never another vote or another question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import Answer, Call, Failure, Request, Stage, estimate_tokens
+from lensgate.domain.change import Excerpt, FileChange
+from lensgate.domain.job import Job
+from lensgate.domain.listing import list_excerpt, list_file, shown_path
+from lensgate.domain.replies import closed_schema, parse_reply
+from lensgate.domain.template import fill
+from lensgate.domain.voting.findings import Finding, Vote
+from lensgate.domain.voting.nearby import is_cited, is_within, nearby, shown_spans
+from lensgate.domain.voting.profile import Profile, VotingLens
+from lensgate.stages.prompting import fence, system_prompt, template
+from lensgate.stages.voting.guidelines import guidelines_blocks
+
+CONTEXT = Stage("context", timeout_s=300)
+VOTE = Stage("vote", timeout_s=180, attempts=3)
+
+_REPLY_TOKENS = 6000
+_LAYOUT_TOKENS = 200
+_MIN_DIFF_TOKENS = 1000
+
+
+class Choice(Frozen):
+    reasoning: str
+    keep: bool
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """A vote that is ready to be asked."""
+
+    lens: VotingLens
+    call: Call[Choice]
+    shown: tuple[Excerpt, ...]
+
+    def marked(self, outcome: Answer[Choice] | Failure) -> Vote:
+        failure, choice = (outcome, None) if isinstance(outcome, Failure) else (None, outcome.value)
+        return Vote(
+            lens=self.lens.id,
+            lens_version=self.lens.version,
+            model=self.call.route.model,
+            keep=choice.keep if choice else None,
+            reasoning=choice.reasoning if choice else "",
+            error=str(failure) if failure else None,
+            error_kind=failure.kind if failure else None,
+            call_key=self.call.request.key(self.call.route),
+            context=self.shown,
+        )
+
+
+def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader) -> list[list[Ballot]]:
+    """For each finding, one ballot for every lens."""
+    files = {file.path: file for file in job.change.readable}
+    budget = job.config.limits.surrounding_tokens
+    sites = [_site(finding, files[finding.file]) for finding in findings]
+    surroundings = code.surroundings_many(sites, budget) if budget else [() for _ in sites]
+    return [
+        [_ballot(job, profile, lens, finding, files[finding.file], excerpts) for lens in profile.lenses]
+        for finding, excerpts in zip(findings, surroundings, strict=True)
+    ]
+
+
+def _site(finding: Finding, file: FileChange) -> Site:
+    removed = (line.text for line in file.lines() if finding.side == "removed" and is_cited(line, finding))
+    return Site(finding.file, (finding.line,), next(removed, ""))
+
+
+def _ballot(
+    job: Job, profile: Profile, lens: VotingLens, finding: Finding, file: FileChange, excerpts: Sequence[Excerpt]
+) -> Ballot:
+    route = job.routes[job.config.voting_model(profile, lens.id)]
+    shared, claim = guidelines_blocks(job.config, profile), _claim(finding, profile)
+    bare = Request(
+        schema_name="vote",
+        json_schema=closed_schema(Choice),
+        system=_instructions(profile, lens),
+        blocks=(*shared, *claim),
+        max_tokens=route.reply_tokens(_REPLY_TOKENS),
+    )
+    room = bare.room(route) - _LAYOUT_TOKENS
+    budget = min(job.config.limits.surrounding_tokens, room)
+    diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
+    listing, spans = list_file(diff), shown_spans(diff)
+    chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
+    code = (fence("code", "\n\n".join(map(list_excerpt, chosen))),) if chosen else ()
+    call = Call(
+        name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
+        stage=VOTE,
+        route=route,
+        request=bare.model_copy(update={"blocks": (*shared, fence("diff", listing), *code, *claim)}),
+        parse=lambda reply: parse_reply(reply, Choice),
+        lens=lens.id,
+        profile=profile.id,
+        gating=profile.gating,
+    )
+    return Ballot(lens, call, (*spans, *(each.model_copy(update={"text": ""}) for each in chosen)))
+
+
+def _instructions(profile: Profile, lens: VotingLens) -> str:
+    values = {"lens.id": lens.id, "lens.question": lens.question.strip(), "panel.size": str(len(profile.lenses))}
+    question = fill(profile.vote_template or template("voting/question.md"), values)
+    return system_prompt("voting/vote.md", {"question": question})
+
+
+def _claim(finding: Finding, profile: Profile) -> tuple[str, str]:
+    meaning = profile.categories.get(finding.category)
+    rows = [
+        f"file: {shown_path(finding.file)}",
+        f"line: {finding.line} ({finding.side})",
+        f"category: {finding.category}" + (f" ({meaning})" if meaning else ""),
+        f"claim: {finding.summary}",
+    ]
+    return fence("finding", "\n".join(rows)), fence("evidence", finding.evidence)
+
+
+def _fitting(excerpts: Sequence[Excerpt], budget: int) -> list[Excerpt]:
+    chosen = []
+    for excerpt in excerpts:
+        if (size := estimate_tokens(list_excerpt(excerpt)) + 1) <= budget:
+            chosen.append(excerpt)
+            budget -= size
+    return chosen
