@@ -1,0 +1,1 @@
+"""Reading repositories through the git program. Nothing here writes to one."""

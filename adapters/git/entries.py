@@ -1,0 +1,61 @@
+"""Which files differ, from git's plumbing, which heeds neither diff settings nor attributes."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from lensgate.domain.errors import UsageError
+from lensgate.domain.text import decode_path
+
+if TYPE_CHECKING:
+    from lensgate.adapters.git.repository import Repository
+
+RAW = ("--raw", "-z", "--no-abbrev", "--find-renames", "-l2000", "--no-ext-diff", "--no-textconv")
+
+
+class Side(NamedTuple):
+    """A file before or after the change."""
+
+    path: str
+    mode: str
+    oid: str | None
+    """None for content that is only on disk."""
+    to_lf: bool = False
+    """Whether git would turn the CRLF on disk into LF when committing."""
+
+
+class Entry(NamedTuple):
+    old: Side | None
+    new: Side | None
+
+    @property
+    def sides(self) -> list[Side]:
+        return [side for side in (self.old, self.new) if side]
+
+    @property
+    def path(self) -> str:
+        return self.sides[-1].path
+
+
+def commit_entries(repo: "Repository", base: str, head: str) -> list[Entry]:
+    return parse_raw(repo.run("diff-tree", "-r", *RAW, "--ignore-submodules=none", base, head, "--"))
+
+
+def staged_entries(repo: "Repository", base: str | None) -> list[Entry]:
+    options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
+    return parse_raw(repo.run("diff-index", *RAW, *options, base or repo.empty_tree(), "--"))
+
+
+def parse_raw(output: bytes) -> list[Entry]:
+    entries = []
+    fields = iter(output.split(b"\0")[:-1])
+    for record in fields:
+        old_mode, new_mode, old_oid, new_oid, status = record[1:].decode().split()
+        old_path = decode_path(next(fields))
+        new_path = decode_path(next(fields)) if status.startswith("R") else old_path
+        if status == "U":
+            raise UsageError(f"{old_path} has an unresolved merge conflict.", "Resolve it and `git add` it first.")
+        entries.append(Entry(_side(old_path, old_mode, old_oid), _side(new_path, new_mode, new_oid)))
+    return entries
+
+
+def _side(path: str, mode: str, oid: str) -> Side | None:
+    return Side(path, mode, oid if oid.strip("0") else None) if mode != "000000" else None

@@ -1,0 +1,100 @@
+"""The reviewed revision as masked text. It never touches the working tree, so it reads the same on a later day."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
+from lensgate.adapters.git.repository import Repository
+from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, has_source_name, is_binary
+from lensgate.domain.change import Revision
+from lensgate.domain.globs import matches
+from lensgate.domain.masking import mask, mask_line
+from lensgate.domain.text import decode, decode_path, split_lines
+
+MAX_FILE_BYTES = 8 << 20
+"""A larger file is still reviewed through its hunks, but gives no surrounding code."""
+
+_GREP = ("grep", "--text", "--no-textconv", "--no-color", "--no-column", "--no-recurse-submodules", "-z", "-n", "-w")
+_MATCH = re.compile(rb"[0-9a-f]+:([^\0]+)\0(\d+)\0([^\n]*)\n")
+
+
+class Hit(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+class Snapshot:
+    """Threads may share one: what it remembers is computed from pinned objects and then never changed."""
+
+    def __init__(self, revision: Revision, exclude: Sequence[str]) -> None:
+        self._repo = Repository(Path(revision.root))
+        self._revision = revision
+        self._exclude = tuple(exclude)
+
+    def paths(self) -> list[str]:
+        return sorted(self._committed_text | self._overlay.keys())
+
+    def read(self, path: str) -> str | None:
+        return self.read_many([path]).get(path)
+
+    def read_many(self, paths: Iterable[str]) -> dict[str, str]:
+        """The text of each path that has any."""
+        wanted = list(dict.fromkeys(paths))
+        texts = {path: self._overlay[path] for path in wanted if path in self._overlay}
+        committed = [path for path in wanted if path in self._committed]
+        texts |= {path: mask(decode(data)) for path, data in self._text_blobs(committed, MAX_FILE_BYTES)}
+        return {path: texts[path] for path in wanted if path in texts}
+
+    def grep(self, words: Sequence[str]) -> list[Hit]:
+        """The lines that hold any of the words, whole."""
+        words = sorted({word for word in words if word and "\n" not in word and "\0" not in word})
+        if not words:
+            return []
+        pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
+        hits = list(self._grep_commit(words))
+        for path, text in self._overlay.items():
+            if present := [word for word in words if word in text]:
+                lines = enumerate(split_lines(text), 1)
+                hits += [Hit(path, number, line) for number, line in lines if any(word in line for word in present)]
+        # Matching the masked line keeps a search from confirming a guess at a secret.
+        return sorted(hit for hit in hits if pattern.search(hit.text))
+
+    def _grep_commit(self, words: Sequence[str]) -> Iterator[Hit]:
+        if self._revision.commit is None:
+            return
+        stdin = "\n".join(words).encode(errors="replace")
+        output = self._repo.run(*_GREP, "-F", "-f", "-", self._revision.commit, "--", stdin=stdin, ok=(0, 1))
+        for match in _MATCH.finditer(output):
+            if (path := decode_path(match[1])) in self._committed_text:
+                yield Hit(path, int(match[2]), mask_line(match[3].decode("utf-8-sig", "backslashreplace")))
+
+    @cached_property
+    def _overlay(self) -> dict[str, str]:
+        overlay = self._revision.overlay
+        return {path: text for path, text in overlay.items() if text is not None and not matches(path, self._exclude)}
+
+    @cached_property
+    def _committed(self) -> dict[str, str]:
+        """Object ids by path, for the regular files that are neither excluded nor overlaid."""
+        tree = list_tree(self._repo, self._revision.commit) if self._revision.commit else {}
+        return {
+            path: entry.oid
+            for path, entry in tree.items()
+            if entry.mode in REGULAR and path not in self._revision.overlay and not matches(path, self._exclude)
+        }
+
+    @cached_property
+    def _committed_text(self) -> frozenset[str]:
+        """Only files whose name leaves it open are looked into, which spares reading every image."""
+        source = {path for path in self._committed if has_source_name(path)}
+        unsure = [path for path in self._committed if path not in source and not has_binary_name(path)]
+        return frozenset(source | {path for path, _ in self._text_blobs(unsure, SAMPLE_BYTES)})
+
+    def _text_blobs(self, paths: Sequence[str], most: int) -> Iterator[tuple[str, bytes]]:
+        for path, blob in zip(paths, blobs(self._repo, [self._committed[path] for path in paths]), strict=True):
+            if blob.size <= MAX_FILE_BYTES and not is_binary(path, data := blob.read(most)):
+                yield path, data

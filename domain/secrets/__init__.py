@@ -1,0 +1,1 @@
+"""What secrets look like. Each module finds one family and yields the spans to mask."""

@@ -1,0 +1,91 @@
+"""Values that only their place marks as secret: in a URL, in an HTTP header, or assigned to a telling name."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from lensgate.domain.secrets.shapes import Span, could_be_code, looks_random
+
+_URL = re.compile(r"""://[^\s:/?#@"'\[\]]{0,128}+:([^\s/?#"'\[\]]{1,256})@(?=[\w\[$\{])""")
+_HEADERS = (re.compile(r"bearer +([\w.~+/-]{12,}+=*)"), re.compile(r"basic +([a-z0-9+/]{12,}+=*)"))
+
+_WORDS = ("pass", "pwd", "secret", "token", "key", "credential")
+_ASSIGNED = r"""(?:word|wd|phrase|_base)?(?:_?\d{1,2}|_(?:prod|live|dev|test|value))?
+    (?P<name_end>)(?:\\?["'])?\]?
+    (?:(?::[ ]?[\w&.\[\]]{1,30}+(?:[ ]\|[ ]none)?|[ ]string)(?=[ ]?=))?   # a type
+    (?P<operator>[ \t]{0,40}+(?:=>|:=|[=!]==?|=|:)[ \t]{0,40}+)
+    (?:[bru]?\\?(?P<quote>["'])(?P<quoted>[^\s"'\\]{4,256}+)\\?(?P=quote)
+      |(?P<bare>[\w!@%^*+/=.~$#-]{4,256}+)(?=[\s"'&]|\Z))"""
+_NAME = re.compile(r"[\w.-]*\Z")
+_SURELY_SECRET = re.compile(
+    r"pass(?:word|wd|phrase)|(?:^|[_.-])pass$|[_.-]pwd|secret|credential"
+    r"|(?:api|access|private|signing|encryption|master|auth|license|app|client|session)[_.-]?key"
+    r"|(?:api|access|auth|refresh|bearer|bot|session|admin|service|deploy)[_.-]?token"
+)
+_A_NAME = re.compile(
+    r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|(?i:(?:[a-z]+_)*(?:password|secret|token|key)(?:_[a-z]+)*)"
+    r"|(?i:true|false|none|null|undefined|string|required|optional|include|omit|same-origin|inherit|x-[a-z-]+)|[*x.]+"
+)
+_A_TYPE = re.compile(r"(?:[A-Z][a-z]+\d*)+[A-Z][a-z]+|(?:bytes|u?int|float)\d+")
+_LINE_START = re.compile(r"[ \t#+-]*(?:(?:export|ENV|ARG|set) +)?")
+
+
+def find_credentials(text: str) -> Iterator[Span]:
+    for match in _URL.finditer(text):
+        if not could_be_code(match[1]):
+            yield Span(*match.span(1), "url-password")
+    # Unlike `str.lower`, this keeps every position; and case-sensitive searches are far faster.
+    lower = text.encode("ascii", "replace").lower().decode()
+    for header in _HEADERS:
+        for match in header.finditer(lower):
+            value = text[match.start(1) : match.end(1)]
+            in_header = "authorization" in lower[max(0, match.start() - 24) : match.start()]
+            if looks_random(value) or (in_header and re.search(r"[\d=]|[a-z][A-Z]", value)):
+                yield Span(*match.span(1), "bearer-token" if match[0].startswith("bearer") else "basic-auth")
+    for word in _WORDS:
+        if word in lower:
+            yield from filter(None, (_assigned(text, match, word) for match in _pattern(word).finditer(lower)))
+
+
+@cache
+def _pattern(word: str) -> re.Pattern[str]:
+    return re.compile(word + _ASSIGNED, re.VERBOSE)
+
+
+def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
+    start, end = match.span("quoted" if match["quote"] else "bare")
+    value = text[start:end]
+    if _A_NAME.fullmatch(value) or could_be_code(value):
+        return None
+    before = text[max(0, match.start() - 120) : match.end("name_end")].rpartition("\n")[2]
+    name = _NAME.findall(before)[0]
+    if not (_SURELY_SECRET.search(name.lower()) or _is_generated(name, value, word)):
+        return None
+    if match["quote"]:
+        # In `"password=" + value + "&"` the quote closes a string, and what follows it is code.
+        inside = (before + text[match.end("name_end") : start - 1]).count(match["quote"]) % 2
+        secret = not (inside and not value[0].isalnum())
+    else:
+        secret = _is_setting(before.removesuffix(name), name, match["operator"], value)
+    return Span(start, end, "password" if word in ("pass", "pwd") else "secret") if secret else None
+
+
+def _is_generated(name: str, value: str, word: str) -> bool:
+    """`key` and `token` also name dictionary keys, digests and lexemes, so here the value has to tell."""
+    is_id = word == "key" and not name.isupper() and re.fullmatch(r"[0-9a-f-]+|.*[:/].*", value)
+    return looks_random(value) and not is_id
+
+
+def _is_setting(lead: str, name: str, operator: str, value: str) -> bool:
+    """Without quotes, the value might as well be a variable, a type or an expression."""
+    if _A_TYPE.fullmatch(value) or (re.fullmatch(r"[a-z_]+\d*(?:[_.*+/-][a-z_]+\d*)+", value) and operator != "="):
+        return False
+    if looks_random(value):
+        return True
+    if not _LINE_START.fullmatch(lead):
+        return False
+    if operator == "=" and name.isupper():
+        return True
+    return (
+        operator in ("=", ": ") and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and "_" not in value
+    )

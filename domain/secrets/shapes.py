@@ -1,0 +1,42 @@
+"""Tests that tell a secret from code. Whatever is masked goes unreviewed, so nothing that could be code may be."""
+
+import binascii
+import re
+from typing import NamedTuple
+
+_CODE = re.compile(
+    r"""[\s"'`;|<>\\]         # separators, redirections and escapes
+    | [\w\]]{2}\(.*\) | \w\[.*\] # a call or a subscript
+    | \$[({] | \{.*\} | %\( | %[sd]$ | ^%\w+%$ | ^\$[A-Za-z_]+\w?$ | ^\$[A-Z_][A-Z_\d]*$  # a template or a variable
+    | && | :// | ^[~.]*/[a-z_.-]+(?:/|$) | \.\./ | \[MASKED:
+    """,
+    re.VERBOSE,
+)
+_PRINTABLE = re.compile(rb"[\t\n\r -~]+")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def could_be_code(value: str) -> bool:
+    if _CODE.search(value):
+        return True
+    text = encoded_text(value)
+    return text is not None and bool(re.search(r"\w\(.*\)|\w [-/|]|\w \w+ \w", text))
+
+
+def looks_random(value: str) -> bool:
+    """Letters and digits change places often in a generated value, and seldom in a name."""
+    return len(value) >= 16 and len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]", value)) >= 3
+
+
+def encoded_text(value: str) -> str | None:
+    """What the value says, if it is plain text in base64."""
+    try:
+        data = binascii.a2b_base64(value[: len(value) // 4 * 4], strict_mode=True)
+    except ValueError:
+        return None
+    return data.decode() if _PRINTABLE.fullmatch(data) else None

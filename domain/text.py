@@ -1,0 +1,59 @@
+"""Bytes to text, in ways that never fail and never hide or merge what the bytes said."""
+
+import codecs
+import re
+
+# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_ASCII_RUN = re.compile(rb"[\t\n -~]{12,}")
+_ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, without its byte order mark. A byte that is not UTF-8 becomes `\\xNN`."""
+    return data.decode(wide_encoding(data) or "utf-8-sig", "backslashreplace")
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """The codec, if the bytes are UTF-16 or UTF-32."""
+    codec = next((codec for mark, codec in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data[:4096])
+    return None if codec is None or _holds_narrow_code(data) else codec
+
+
+def _unmarked_utf16(head: bytes) -> str | None:
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) < max(2, len(head) // 4) or min(even, odd) * 20 > max(even, odd):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _holds_narrow_code(data: bytes) -> bool:
+    """A shell runs an ASCII script that follows a UTF-16 mark; read as UTF-16, it would pass for Chinese."""
+    if len(data) > 8 and b"\0" not in data and data[2:].isascii():
+        return True
+    return any(
+        re.search(rb"[a-z]{4}", run) and len(re.findall(rb"[ \n();|/]", run)) >= 2 for run in _ASCII_RUN.findall(data)
+    )
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as git counts them. `str.splitlines` would also split on CR, form feed and U+2028."""
+    lines = text.split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def decode_path(name: bytes) -> str:
+    """A file name as text. Different names stay different: a name that spells an escape has its backslash escaped."""
+    return _ESCAPE.sub(rb"\\x5cx\1", name).decode("utf-8", "backslashreplace")
+
+
+def encode_path(path: str) -> bytes:
+    """The inverse of `decode_path`."""
+    return _ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]), path.encode("utf-8", "surrogateescape"))
