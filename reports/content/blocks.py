@@ -1,0 +1,109 @@
+"""The shapes that a report is made of. Every string in them is raw and untrusted."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+Tone = Literal["bad", "warn", "good", "quiet"]
+
+
+class View(NamedTuple):
+    """How much a report says."""
+
+    votes: bool = False
+    """Each voter's reasoning."""
+    explain: bool = False
+    """What voters saw, discarded findings, every judge, and every field of a stakeholder finding."""
+    stakeholder: bool = True
+    """Stakeholder findings and synthesis."""
+    limit: int | None = 10
+    """The most entries that a list shows."""
+
+    def bound(self, entries: Sequence[T]) -> tuple[Sequence[T], int]:
+        """The entries to show, and how many more there are."""
+        shown = entries[: self.limit]
+        return shown, len(entries) - len(shown)
+
+
+class Note(NamedTuple):
+    text: str
+    tone: Tone | None = None
+
+
+class Item(NamedTuple):
+    text: str
+    label: str = ""
+    tone: Tone = "quiet"
+    name: str = ""
+    """A place or an id, shown as code between the label and the text."""
+    details: Sequence[str] = ()
+    names: Sequence[str] = ()
+    """Paths or ids, shown as code under the details."""
+    more_names: int = 0
+    command: str = ""
+
+
+class Items(NamedTuple):
+    items: Sequence[Item]
+    more: int = 0
+    numbered: bool = False
+
+
+class Facts(NamedTuple):
+    rows: Sequence[tuple[str, str]]
+
+
+class Row(NamedTuple):
+    number: str
+    sign: str
+    text: str
+    cited: bool = False
+
+
+class Code(NamedTuple):
+    rows: Sequence[Row]
+
+
+class Output(NamedTuple):
+    text: str
+
+
+class Card(NamedTuple):
+    label: str
+    tone: Tone
+    title: str
+    place: str
+    tags: Sequence[str]
+    blocks: Sequence["Block"]
+    id: str = ""
+
+
+Block = Note | Items | Facts | Code | Output | Card
+
+
+class Section(NamedTuple):
+    key: str
+    title: str
+    blocks: Sequence[Block]
+
+
+class Headline(NamedTuple):
+    label: str
+    tone: Tone
+    text: str
+    notes: Sequence[str] = ()
+
+
+class Outline(NamedTuple):
+    headline: Headline
+    sections: Sequence[Section]
+
+
+def listed(items: Sequence[Item], view: View) -> list[Block]:
+    return [Items(*view.bound(items))] if items else []
+
+
+def facts(*rows: tuple[str, str]) -> Facts:
+    """Leaves out the rows that have no value."""
+    return Facts([row for row in rows if row[1]])

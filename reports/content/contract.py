@@ -1,0 +1,81 @@
+"""The contract panel. A majority can outvote the one judge that was right, so dissent comes first."""
+
+from lensgate.domain.contract.result import CheckResult, ContractResult, Detail, Judgement, LensVerdict
+from lensgate.reports.content.blocks import Block, Item, Note, Output, Section, Tone, View, facts, listed
+from lensgate.reports.content.words import clip, place, sentence, spoken
+
+_OUTPUT_LINES = 12
+
+
+def dissenters(contract: ContractResult) -> list[Judgement]:
+    """A judge whose call failed has no opinion, so it is a gap and not dissent."""
+    return [judge for judge in _judges(contract) if not judge.passed and judge.error is None]
+
+
+def contract_section(contract: ContractResult | None, view: View) -> Section:
+    if contract is None:
+        return Section("contract", "Contract", [])
+    against = dissenters(contract)
+    judges = _judges(contract)
+    others = [judge for judge in judges if judge.error is not None or (judge.passed and view.explain)]
+    blocks = listed([_judge(judge, contract, view) for judge in (*against, *others)], view)
+    if contract.panel:
+        blocks += listed([_unmet(detail) for detail in contract.panel.details], view)
+    blocks.append(
+        facts(
+            ("Title", contract.title),
+            ("Panel", f"{contract.panel.summary} (score {contract.panel.score})" if contract.panel else ""),
+            ("In favour", ", ".join(judge.lens for judge in judges if judge.passed)),
+            ("Veto", ", ".join(contract.veto)),
+            ("Why", " ".join(map(sentence, contract.reasons))),
+        )
+    )
+    state = {True: "met", False: "not met", None: "undecided"}[contract.passed]
+    return Section("contract", f"Contract: {state}", blocks + _checks(contract.checks, view))
+
+
+def _judges(contract: ContractResult) -> tuple[Judgement, ...]:
+    verdicts: tuple[LensVerdict, ...] = contract.panel.lens_verdicts if contract.panel else ()
+    return contract.judges or tuple(Judgement(**verdict.model_dump()) for verdict in verdicts)
+
+
+def _judge(judge: Judgement, contract: ContractResult, view: View) -> Item:
+    name = judge.lens + (" (veto)" if judge.lens in contract.veto else "")
+    if view.explain and judge.model:
+        name += f" (`{judge.model}`)"
+    if judge.error is not None:
+        return Item(name, "no verdict", "warn", details=[judge.error])
+    details = [judge.feedback] if judge.feedback and judge.feedback != judge.summary else []
+    if view.explain:
+        details += [f"{'Met' if d.passed else 'Unmet'}, {d.criterion}: {d.message}" for d in judge.details]
+    if judge.passed:
+        return Item(f"{name}: {judge.summary}", "passed", "good", details=details)
+    outvoted = contract.panel is not None and contract.panel.passed
+    return Item(f"{name}: {judge.summary}", "dissent" if outvoted else "failed", "bad", details=details)
+
+
+def _unmet(detail: Detail) -> Item:
+    return Item(f"{detail.criterion}: {detail.message}", "unmet", "bad", place(detail.file, detail.line))
+
+
+def _checks(checks: tuple[CheckResult, ...], view: View) -> list[Block]:
+    ordered = sorted(checks, key=lambda check: (check.status == "passed", not check.required))
+    blocks = listed([_check(check) for check in ordered], view)
+    for check in view.bound(ordered)[0]:
+        if check.output.strip() and (view.explain or check.status != "passed"):
+            lines = check.output.strip("\n").split("\n")
+            shown = lines if view.explain else [clip(line, 400) for line in lines[-_OUTPUT_LINES:]]
+            part = f", last {len(shown)} of {len(lines):,} lines" if len(shown) < len(lines) else ""
+            blocks += [Note(f"Output of {check.name}{part}:", "quiet"), Output("\n".join(shown))]
+    return blocks
+
+
+def _check(check: CheckResult) -> Item:
+    blocking = check.required and check.status != "not_run"
+    tone: Tone = "good" if check.status == "passed" else "bad" if blocking else "warn"
+    about = ["required" if check.required else "optional"]
+    if check.exit_code:
+        about.append(f"exit {check.exit_code}")
+    if check.duration_s:
+        about.append(f"{check.duration_s:.1f} s")
+    return Item(f"check {check.name} ({', '.join(about)})", spoken(check.status), tone)

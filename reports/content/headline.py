@@ -1,0 +1,84 @@
+"""The outcome in a sentence, with whatever a reader must not miss."""
+
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.stakeholder.plan import Bypass
+from lensgate.reports.content.blocks import Headline
+from lensgate.reports.content.contract import dissenters
+from lensgate.reports.content.findings import is_cleared
+from lensgate.reports.content.words import count, sentence, series
+
+NOTHING = "nothing to review"
+
+
+def headline(result: ReviewResult) -> Headline:
+    notes = _notes(result)
+    if result.outcome == "fail":
+        return Headline("FAIL", "bad", _why_failed(result), notes)
+    if result.outcome == "error":
+        return Headline("ERROR", "bad", "No model call was answered, so the change was not reviewed.", notes)
+    if result.outcome == "incomplete":
+        blocks = ", and that blocks the change" if result.exit_code else ""
+        return Headline("INCOMPLETE", "warn", f"Part of the review is missing{blocks}.", notes)
+    if result.meta.nothing_to_review:
+        return Headline(NOTHING, "quiet", why_nothing(len(result.meta.coverage)), notes)
+    return Headline("PASS", "good", _why_passed(result), notes)
+
+
+def lens_findings(result: ReviewResult) -> tuple[LensFinding, ...]:
+    return result.stakeholder.findings if result.stakeholder else ()
+
+
+def why_nothing(files: int) -> str:
+    return "Every changed file is excluded or binary." if files else "The change is empty."
+
+
+def describe_bypass(bypass: Bypass) -> str:
+    rules = f" (required by {series(bypass.rules)})" if bypass.rules else ""
+    return sentence(f"Mandatory review by {series(bypass.lenses)}{rules} was bypassed. Reason: {bypass.reason}")
+
+
+def _why_failed(result: ReviewResult) -> str:
+    causes = []
+    technical = sum(finding.gating for finding in result.kept)
+    lenses = [finding.lens for finding in lens_findings(result) if finding.gating]
+    if technical:
+        causes.append(count(technical, "finding"))
+    if lenses:
+        causes.append(f"{count(len(lenses), 'mandatory-lens finding')} ({series(sorted(set(lenses)))})")
+    if result.contract and result.contract.passed is False:
+        if result.meta.nothing_to_review and not causes:
+            return f"There is {NOTHING}, so the contract is not met."
+        causes.append("an unmet contract")
+    return f"Blocked by {series(causes)}." if causes else "The change is blocked."
+
+
+def _why_passed(result: ReviewResult) -> str:
+    findings = (*result.kept, *lens_findings(result))
+    cleared = sum(map(is_cleared, findings))
+    parts = [f"{count(len(findings) - cleared, 'finding')} to consider"] if len(findings) > cleared else []
+    if cleared:
+        parts.append(f"{count(cleared, 'finding')} cleared by a decision")
+    said = f"Nothing blocks this change: {series(parts)}." if parts else "Nothing blocks this change."
+    return said + (" The contract is met." if result.contract else "")
+
+
+def _notes(result: ReviewResult) -> list[str]:
+    notes = []
+    if result.outcome == "fail" and result.meta.incomplete:
+        notes.append("The review is also incomplete, so there may be more to find.")
+    if result.outcome == "incomplete" and result.exit_code == 0:
+        notes.append(_why_not_blocking(result))
+    if result.contract and result.contract.passed is None:
+        notes.append("The contract is undecided.")
+    if result.contract and result.contract.passed is not False and (against := dissenters(result.contract)):
+        notes.append(f"Dissent on the contract from {series([judge.lens for judge in against])}.")
+    if result.stakeholder and result.stakeholder.bypass:
+        notes.append(describe_bypass(result.stakeholder.bypass))
+    return notes
+
+
+def _why_not_blocking(result: ReviewResult) -> str:
+    if any(gap.gating for gap in result.meta.incomplete):
+        return f"It does not block, because `--allow-{result.meta.tolerance}` lifts the gaps that would."
+    return "It does not block, because every gap is in an advisory part of the review."

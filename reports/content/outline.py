@@ -1,0 +1,29 @@
+"""A whole report, in reading order: the outcome and the gaps, what to do, the findings, then the rest."""
+
+from lensgate.domain.result import ReviewResult
+from lensgate.reports.content.account import coverage_section, notices_section, run_section
+from lensgate.reports.content.blocks import Outline, View
+from lensgate.reports.content.contract import contract_section
+from lensgate.reports.content.findings import finding_sections
+from lensgate.reports.content.gaps import gaps_section
+from lensgate.reports.content.headline import headline
+from lensgate.reports.content.lens_findings import lens_finding_sections
+from lensgate.reports.content.lens_runs import lens_runs_section
+from lensgate.reports.content.steps import steps_section
+
+EVERYTHING = View(votes=True, explain=True, limit=None)
+
+
+def outline(result: ReviewResult, view: View) -> Outline:
+    sections = [
+        gaps_section(result, view),
+        steps_section(result, view),
+        contract_section(result.contract, view),
+        *finding_sections(result, view),
+        lens_runs_section(result.stakeholder, view),
+        *lens_finding_sections(result.stakeholder, view),
+        notices_section(result.meta.notices, view),
+        coverage_section(result.meta.coverage, view),
+        run_section(result),
+    ]
+    return Outline(headline(result), [section for section in sections if section.blocks])

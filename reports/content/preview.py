@@ -1,0 +1,71 @@
+"""What a dry run says."""
+
+from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
+from lensgate.reports.content.account import coverage_section, describe_coverage, notices_section, profile_rows
+from lensgate.reports.content.blocks import Headline, Item, Note, Outline, Section, View, facts, listed
+from lensgate.reports.content.headline import NOTHING, describe_bypass, why_nothing
+from lensgate.reports.content.steps import ask_for
+from lensgate.reports.content.words import count, describe_origin, money, sentence, series
+
+_ON_TOP = "Votes, safety checks and synthesis depend on what is found, and come on top."
+
+
+def outline_preview(preview: Preview) -> Outline:
+    view = View(explain=True, limit=20)
+    calls = listed([_call(call) for call in sorted(preview.calls, key=lambda call: call.fits)], view)
+    totals = facts(
+        ("Change", describe_origin(preview.origin)),
+        ("Files", describe_coverage(preview.coverage)),
+        *profile_rows(preview.profiles),
+        ("Input", f"about {count(preview.input_tokens, 'token')}" if calls else ""),
+        ("Cost", _cost(preview) if calls else ""),
+    )
+    sections = [
+        Section("steps", "Missing evidence", listed(ask_for(preview.questions), view)),
+        Section("run", "Plan", [totals, *([Note(_ON_TOP, "quiet")] if calls else [])]),
+        Section("lenses", "Stakeholder lenses", listed([_lens(lens) for lens in preview.lenses], view)),
+        Section("calls", "Planned calls", calls),
+        coverage_section(preview.coverage, view)._replace(title="Coverage, if every call succeeds"),
+        notices_section(preview.notices, view),
+    ]
+    return Outline(_headline(preview), [section for section in sections if section.blocks])
+
+
+def _headline(preview: Preview) -> Headline:
+    notes = [describe_bypass(preview.bypass)] if preview.bypass else []
+    if preview.nothing_to_review:
+        return Headline(NOTHING, "quiet", f"{why_nothing(len(preview.coverage))} This was a dry run.", notes)
+    if too_large := sum(not call.fits for call in preview.calls):
+        notes.append(f"{count(too_large, 'request')} would be too large, and leave a gap.")
+    if lacking := [lens.lens for lens in preview.lenses if lens.missing]:
+        notes.append(f"{series(lacking)} would lack required evidence, and leave a gap.")
+    cached = sum(call.cached for call in preview.calls)
+    planned = count(len(preview.calls), "call") + " planned" + (f", {cached:,} already cached" if cached else "")
+    return Headline("DRY RUN", "warn" if notes else "quiet", f"{planned}. No model was called.", notes)
+
+
+def _cost(preview: Preview) -> str:
+    if all(call.cached for call in preview.calls):
+        return "nothing: the cache answers every planned call"
+    if preview.input_cost_usd is None or preview.max_cost_usd is None:
+        unpriced = dict.fromkeys(call.model for call in preview.calls if call.max_cost_usd is None and not call.cached)
+        return "unknown" + (f": no price for {series(list(unpriced))}" if unpriced else "")
+    return (
+        f"about {money(preview.input_cost_usd)} for input, and {money(preview.max_cost_usd)} with the longest replies"
+    )
+
+
+def _lens(lens: PlannedLens) -> Item:
+    isolation = "tool-free" if lens.isolation == "tool-free" else "isolation not enforced"
+    details = [sentence(f"Selected: {'; '.join(lens.reasons)}")] if lens.reasons else []
+    if lens.missing:
+        details.append(f"Lacks {series(lens.missing)}, so it would not run.")
+    label = "mandatory" if lens.mandatory else "optional"
+    return Item(f"{lens.lens} ({lens.model}, {isolation})", label, "warn" if lens.missing else "quiet", details=details)
+
+
+def _call(call: PlannedCall) -> Item:
+    about = f"{call.model}, about {call.input_tokens:,} tokens in, at most {call.max_output_tokens:,} out"
+    if not call.fits:
+        return Item(about, "too large", "bad", call.name)
+    return Item(about, "cached" if call.cached else "", "good", call.name)

@@ -1,0 +1,84 @@
+"""What to do next, most pressing first."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from lensgate.domain.calls import FailureKind
+from lensgate.domain.gaps import GapReason
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.plan import Question
+from lensgate.reports.content.blocks import Item, Items, Section, View
+from lensgate.reports.content.findings import finding_place
+from lensgate.reports.content.headline import lens_findings
+from lensgate.reports.content.words import count, sentence, series
+
+_REMEDIES = {
+    GapReason.REQUEST_TOO_LARGE: "Split the change, or use a model with a larger context.",
+    GapReason.EVIDENCE_OMITTED: "Split the change, or use a model with a larger context.",
+    GapReason.FINDINGS_CAPPED: "Raise `limits.max_findings` and review again.",
+    GapReason.CONTENT_WITHHELD: "Review from git, or make the diff again with `git diff --text`.",
+    GapReason.CHECKS_NOT_RUN: "If you trust this code to run, review again with `--run-checks`.",
+}
+
+
+def steps_section(result: ReviewResult, view: View) -> Section:
+    questions = result.stakeholder.questions if result.stakeholder else ()
+    steps = [*_fix(result, view), *_close_gaps(result), *ask_for(questions), *_decide(result, view)]
+    return Section("steps", "What to do", [Items(steps, numbered=True)] if steps else [])
+
+
+def ask_for(questions: Sequence[Question]) -> list[Item]:
+    return [
+        Item(
+            f"Supply `{question.item}`, which {series(question.lenses)} cannot work without.",
+            details=[" ".join(sentence(part) for part in (question.missing, question.why, question.how))],
+        )
+        for question in questions
+    ]
+
+
+def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
+    if gating := [finding_place(finding) for finding in result.kept if finding.gating]:
+        places, more = view.bound(list(dict.fromkeys(gating)))
+        yield Item(f"Fix {count(len(gating), 'blocking finding')}.", names=places, more_names=more)
+    if lenses := [finding.lens for finding in lens_findings(result) if finding.gating]:
+        yield Item(
+            f"Investigate {count(len(lenses), 'blocking finding')} from {series(sorted(set(lenses)))}, "
+            "then fix or decide on each.",
+            command=f"lensgate triage {shlex.quote(result.run_id)}",
+        )
+    if (contract := result.contract) and contract.passed is False:
+        yield Item("Meet the contract.", details=[sentence(reason) for reason in contract.reasons])
+
+
+def _close_gaps(result: ReviewResult) -> Iterator[Item]:
+    gaps = result.meta.incomplete
+    if result.retryable:
+        failures = {kind for gap in gaps for kind in gap.failures}
+        first = {
+            FailureKind.PERMANENT: "First check the key and the model's name: `lensgate doctor` tries both.",
+            FailureKind.LIMIT: "A token, cost or time limit stopped some calls; see `limits` in the configuration.",
+        }
+        yield Item(
+            "Ask again for what is missing. Answers already given are kept.",
+            details=[advice for kind, advice in first.items() if kind in failures],
+            command=f"lensgate retry {shlex.quote(result.run_id)}",
+        )
+    yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if gap.reason in _REMEDIES))
+    for lens in result.stakeholder.lenses if result.stakeholder else ():
+        if lens.status == "LENS_AGENT_UNAVAILABLE":
+            yield Item(f"Give {lens.lens} a model that it can use, and review again.")
+        elif lens.what_would_make_actionable and view.stakeholder:
+            yield Item(f"Give {lens.lens} more to go on.", details=[lens.what_would_make_actionable])
+
+
+def _decide(result: ReviewResult, view: View) -> Iterator[Item]:
+    ids = [finding.id for finding in result.kept if finding.gating]
+    if view.stakeholder:
+        ids += [finding.finding_id for finding in lens_findings(result) if finding.gating]
+    if ids:
+        which = shlex.quote(ids[0]) if len(ids) == 1 else "ID"
+        yield Item(
+            "If a finding is wrong, dismiss it. That holds until its code changes.",
+            command=f'lensgate decide {which} dismiss --reason "…"',
+        )
