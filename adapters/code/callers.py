@@ -1,0 +1,129 @@
+"""Where a definition is called, or handed to a router."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lensgate.adapters.code.definitions import SELF, Place
+from lensgate.adapters.code.languages import family
+from lensgate.adapters.code.library import Library, Need, Search
+from lensgate.adapters.code.modules import fold, module_of
+from lensgate.adapters.code.names import is_common
+from lensgate.adapters.code.outline import Definition
+from lensgate.adapters.code.source import Source, Use
+from lensgate.domain.surroundings import is_test, nearest
+
+_MOST_FILES = 8
+_CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize")
+_GO_RECEIVER = re.compile(r"func \((?:\w++ )?\*?(\w++)")
+_ROUTE = re.compile(r"""["'`](?:[A-Z]+ )?/|@\w*(?:Mapping|Get|Post|Put|Delete|Patch)\b|\b(?:re_)?path\(""")
+
+
+class _Target(NamedTuple):
+    source: Source
+    definition: Definition
+    owner: str
+    """The type of which it is a member, if any."""
+    local: bool
+    default: bool
+
+
+def is_route(place: Place) -> bool:
+    found, lines = place.definition, place.source.lines
+    rows = (*range(found.start, found.head_end + 1), *place.focus)
+    return found.kind == "route" or any(_ROUTE.search(lines[row - 1]) for row in rows)
+
+
+def find_callers(library: Library, place: Place) -> Search[list[Place]]:
+    """Best first: production code, then proven links before namesakes, then routes, then the nearest."""
+    if not (target := _target(place)):
+        return []
+    home, name = place.source.path, target.definition.name
+    paths, rare = [home], False
+    if not target.local:
+        # Whoever calls `Store.get` is found through `Store`, and a default export through its file's name.
+        module = re.findall(r"\w+", "".join(module_of(home)[-1:]))[:1]
+        handles = [word for word in (target.owner, *module) if not is_common(word)][:1]
+        words = handles if is_common(name) else [name, *(handles if target.default else ())]
+        if words:
+            yield Need(words=words)
+        hits = [hit for word in words for hit in library.hits(word, home)]
+        files = nearest(home, (hit.path for hit in hits))
+        rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MOST_FILES
+        naming = {hit.path for hit in hits if not is_test(hit.path) and any(word in hit.text for word in handles)}
+        paths += sorted(files, key=lambda path: path not in naming)[: _MOST_FILES + 1]
+        if is_common(name) and family(home) in ("go", "java"):
+            paths += nearest(home, library.modules.siblings(home))[:_MOST_FILES]
+    paths = nearest(home, paths)
+    yield Need(paths=paths)
+
+    found: dict[tuple[str, Definition], tuple[bool, Place]] = {}
+    for source in library.sources(paths):
+        for use, linked in _references(library, source, target):
+            scopes = source.scopes(use.line)
+            itself = source is target.source and target.definition in scopes
+            declares = (scopes[-1].name, scopes[-1].name_line) == (use.name, use.line)
+            caller = Place(source, scopes, (use.line,))
+            if not itself and not declares and (linked or (rare and (use.called or is_route(caller)))):
+                found.setdefault((source.path, scopes[-1]), (linked, caller))
+    ranked = sorted(found.values(), key=lambda each: (is_test(each[1].source.path), not each[0], not is_route(each[1])))
+    return [caller for _, caller in ranked]
+
+
+def _target(place: Place) -> _Target | None:
+    source, export = place.source, place.source.default_export
+    scopes = [scope for scope in place.scopes if scope.kind not in ("route", "statement")]
+    if len(scopes) > 1 and scopes[-1].name in _CONSTRUCTORS:
+        scopes.pop()
+    if export and place.scopes[0].start == export[0] and (not scopes or scopes[-1].name == "exports"):
+        return _Target(source, place.scopes[0]._replace(name="default"), "", local=False, default=True)
+    if not scopes:
+        return None
+    *outer, definition = scopes
+    receiver = _GO_RECEIVER.match(source.lines[definition.name_line - 1])
+    owner = receiver[1] if receiver else next((scope.name for scope in reversed(outer) if scope.kind == "type"), "")
+    local = bool(outer) and outer[-1].kind == "function"
+    return _Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
+
+
+def _references(library: Library, source: Source, target: _Target) -> Iterator[tuple[Use, bool]]:
+    """Each use that may mean the target, and whether the file's imports or package bear that out."""
+    home, name = target.source.path, target.definition.name
+    inward = {each.local: each for each in source.bindings if home in library.modules.imported(source.path, each)}
+    package = source is target.source or (
+        family(home) in ("go", "java") and source.path.rpartition("/")[0] == home.rpartition("/")[0]
+    )
+    originals = (name, "default") if target.default else (name,)
+    aliases = [local for local, binding in inward.items() if binding.original in originals]
+    shadowed = source is not target.source and any(len(scopes) == 1 for scopes in source.definitions(name))
+    for local in dict.fromkeys((name, *aliases)):
+        for use in source.mentions(local):
+            binding = source.bound.get(use.qualifier or "") if use.qualifier is not None else source.bound.get(local)
+            if source.imports_at(use.line) or source.lines[use.line - 1].startswith(("export {", "module.exports = {")):
+                continue
+            if binding and binding.local in inward:
+                yield use, True
+            elif binding:
+                # It may have come through a package that exports it again, but not from a library.
+                if (paths := library.modules.imported(source.path, binding)) and not _defines(library, paths, name):
+                    yield use, False
+            elif use.qualifier is None:
+                if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs")):
+                    yield use, package or "*" in inward
+            elif _could_receive(use, target, source):
+                yield use, package or bool(inward) or fold(use.qualifier) == fold("".join(module_of(home)[-1:]))
+
+
+def _defines(library: Library, paths: list[str], name: str) -> bool:
+    return any(source.definitions(name) for source in library.sources(paths[:1]))
+
+
+def _could_receive(use: Use, target: _Target, source: Source) -> bool:
+    """`options.get` is not `Store.get`, but `user_store.get` may be."""
+    receiver = fold(use.qualifier or "")
+    holder = fold(target.owner or "".join(module_of(target.source.path)[-1:]))
+    if use.qualifier in SELF:
+        return bool(target.owner) and (source is target.source or not is_common(use.name))
+    if receiver and holder and (receiver in holder or holder in receiver):
+        return True
+    return not is_common(use.name) and (bool(target.owner) or source is not target.source)

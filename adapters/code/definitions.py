@@ -1,0 +1,129 @@
+"""Where a name is defined: in its own file, in a file that the imports point at, or failing those, anywhere."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lensgate.adapters.code.languages import family
+from lensgate.adapters.code.library import Library, Need, Search
+from lensgate.adapters.code.modules import fold
+from lensgate.adapters.code.names import is_common
+from lensgate.adapters.code.outline import Definition
+from lensgate.adapters.code.source import Source, Use
+from lensgate.domain.surroundings import Piece, Role, is_test, nearest
+
+SELF = ("self", "this", "cls", "Self")
+_MOST_NAMESAKES = 3
+_MOST_SIBLINGS = 20
+
+
+class Place(NamedTuple):
+    """A definition, with the scopes around it and the lines in it that matter."""
+
+    source: Source
+    scopes: Sequence[Definition]
+    focus: tuple[int, ...] = ()
+
+    @property
+    def definition(self) -> Definition:
+        return self.scopes[-1]
+
+    def piece(self, rank: int, role: Role) -> Piece:
+        found = self.definition
+        return Piece(rank, self.source.path, found.start, found.end, role, found.name, found.head_end, self.focus)
+
+
+def find_definitions(library: Library, source: Source, use: Use) -> Search[list[Place]]:
+    own = use.qualifier is None or use.qualifier in SELF
+    binding = source.bound.get(use.name if use.qualifier is None else use.qualifier)
+    name = use.name
+    if binding:
+        if not (paths := library.modules.imported(source.path, binding)):
+            return []
+        if use.qualifier is None and binding.original not in ("", "default"):
+            name = binding.original
+    elif (own or not is_common(name)) and (found := _in_own_file(source, use)):
+        return found
+    elif use.called or use.qualifier is None or use.qualifier[:1].isupper():
+        paths = _likely_files(library, source, use)
+    else:
+        return []
+
+    yield Need(paths=paths)
+    for other in library.sources(paths):
+        default = binding and binding.original == "default" and use.qualifier is None
+        if found := (default and _default_export(other)) or _defined(other, name, members=use.qualifier is not None):
+            return found
+    if is_common(name) or not (binding or use.called or name[0].isupper()):
+        return []
+    return (yield from _anywhere(library, source, name, use))
+
+
+def _in_own_file(source: Source, use: Use) -> list[Place]:
+    if use.qualifier not in (None, *SELF) and not use.called:
+        return []
+    # A bare name sees what its own scopes define. Of several methods, that of its own class is meant.
+    around = source.scopes(use.line)
+    everywhere = source.definitions(use.name)
+    visible = [scopes for scopes in everywhere if all(scope in around for scope in scopes[:-1])]
+    if use.qualifier is not None and family(source.path) != "go":
+        everywhere = [scopes for scopes in everywhere if len(scopes) > 1]
+        visible = [scopes for scopes in visible if len(scopes) > 1 and use.qualifier in SELF]
+    # `repo.find()` inside `find` delegates; it does not recurse.
+    others = [scopes for scopes in everywhere if use.qualifier is not None and scopes[-1] not in around]
+    return [Place(source, scopes) for scopes in (visible or others)[:_MOST_NAMESAKES]]
+
+
+def _likely_files(library: Library, source: Source, use: Use) -> list[str]:
+    """For a name that no import binds: files named like its qualifier, wildcard imports, and its own package."""
+    modules, path = library.modules, source.path
+    if use.qualifier is not None:
+        receiver = fold(use.qualifier)
+        alike = [each for each in source.bindings if len(receiver) > 2 and receiver in fold(each.local)]
+        imported = [other for binding in alike for other in modules.imported(path, binding)]
+        return imported + (modules.named(path, [use.qualifier])[:_MOST_NAMESAKES] if receiver else [])
+    paths = [other for each in source.bindings if each.local == "*" for other in modules.named(path, each.module)]
+    if family(path) == "go":
+        paths += nearest(path, modules.siblings(path))[:_MOST_SIBLINGS]
+    elif family(path) == "java" and use.name[0].isupper():
+        paths += modules.named(path, [use.name])[:1]
+    return paths
+
+
+def _defined(source: Source, name: str, *, members: bool) -> list[Place]:
+    found = [scopes for scopes in source.definitions(name) if all(scope.kind != "function" for scope in scopes[:-1])]
+    # Only Python and JavaScript cannot reach a member by its bare name.
+    if not members and family(source.path) in ("py", "js"):
+        found = [scopes for scopes in found if all(scope.kind != "type" for scope in scopes[:-1])]
+    depth = min(map(len, found), default=0)
+    # Python's overloads come before the implementation.
+    return [Place(source, scopes) for scopes in found if len(scopes) == depth][-_MOST_NAMESAKES:]
+
+
+def _default_export(source: Source) -> list[Place]:
+    if not source.default_export:
+        return []
+    line, name = source.default_export
+    return (_defined(source, name, members=False) if name else []) or [Place(source, source.scopes(line))]
+
+
+def _anywhere(library: Library, source: Source, name: str, use: Use) -> Search[list[Place]]:
+    yield Need(words=[name])
+    # Parsing is the real test. This only keeps files that merely call the name from being read.
+    header = re.compile(
+        rf"\b(?:defp?|fn|fun|func|function\*?|sub|class|struct|enum|trait|interface|type|record|const|static|var|let"
+        rf"|macro_rules!) (?:\([^)]*+\) |self\.)?{name}\b|^\s*+(?:[\w.]*exports\.)?{name}\s*+[:=]"
+        rf"|(?<!return)(?<!await)(?<!new)(?<=[\w>\]*&]) \*?{name}(?:\([^;]*+$|\(.*\{{| =)|^\s*+{name}\(.*\{{\s*+$"
+    )
+    paths = {hit.path for hit in library.hits(name, source.path) if header.search(hit.text)}
+    paths = {path for path in paths if path != source.path and (is_test(source.path) or not is_test(path))}
+    imported = {path for binding in source.bindings for path in library.modules.imported(source.path, binding)}
+    folder = source.path.rpartition("/")[0]
+    # Among many namesakes with nothing to choose between them, showing one would mislead.
+    if len(paths & imported) or len(paths) > _MOST_NAMESAKES * 2:
+        paths = paths & imported or {path for path in paths if path.rpartition("/")[0] == folder}
+    chosen = nearest(source.path, paths)[: _MOST_NAMESAKES * 2]
+    yield Need(paths=chosen)
+    members = use.qualifier is not None
+    found = [place for other in library.sources(chosen) for place in _defined(other, name, members=members)]
+    return found[:2]

@@ -1,0 +1,112 @@
+"""Import statements, and the names that they bring in. Read from the text, so a broken file has them too."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lensgate.adapters.code.languages import family
+from lensgate.domain.surroundings import LONGEST_LINE
+
+_START = re.compile(
+    r"\s*+(?:import[\s{(*]|from \S++ import\b|(?:pub(?:\(\w++\))? )?(?:use [\w:\\{]|mod \w++;)|extern crate "
+    r"|using [\w. =]++;|#\s*+include\b|(?:require|include)(?:_relative|_once)?[ (]"
+    r"|(?:const|let|var) [^=]++=\s*+require\()"
+)
+_LONGEST_STATEMENT = 200
+_QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
+_MEMBER = re.compile(r"(?<!\w)(\w++|\*)(?:(?:\s++as\s++|:\s*+)(\w++))?")
+_DOTTED = re.compile(r"(?<![\w.])([\w.]++\*?)(?:\s++as\s++(\w++))?")
+_RUST_STEP = re.compile(r"\w++(?: as \w++)?|[{},;*]")
+
+
+class Binding(NamedTuple):
+    local: str
+    """What this file calls it; `*` for a wildcard."""
+    original: str
+    """Its name where it is defined: empty for a whole module, `default` for JavaScript's default export."""
+    module: tuple[str, ...]
+
+
+def import_spans(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+    end = 0
+    for start, line in enumerate(lines, 1):
+        if start <= end or len(line) > LONGEST_LINE:
+            continue
+        destructures = line.rstrip() == "const {"
+        if not (destructures or _START.match(line)):
+            continue
+        depth = 0
+        for end in range(start, min(len(lines), start + _LONGEST_STATEMENT) + 1):
+            row = lines[end - 1]
+            depth += row.count("(") + row.count("{") - row.count(")") - row.count("}")
+            if depth <= 0 and not row.rstrip().endswith("\\"):
+                break
+        else:
+            end = start
+        if not destructures or "require(" in lines[end - 1]:
+            yield start, end
+
+
+def bindings(path: str, statement: str) -> list[Binding]:
+    reader = {"py": _python, "js": _javascript, "go": _go, "java": _java, "rs": _rust}.get(family(path))
+    return list(reader(path, re.sub(r"(?<!\S)(?:#|//).*", "", statement).strip())) if reader else []
+
+
+def _python(path: str, statement: str) -> Iterator[Binding]:
+    source, *names = re.split(r"\bimport\b", statement, maxsplit=1)
+    source = source.removeprefix("from").strip()
+    dots = len(source) - len(source.lstrip("."))
+    module = (*(path.split("/")[:-dots] if dots else ()), *filter(None, source.split(".")))
+    if source:
+        yield from (Binding(alias or name, name, module) for name, alias in _MEMBER.findall("".join(names)))
+        return
+    for dotted, alias in _DOTTED.findall("".join(names)):
+        parts = tuple(dotted.split("."))
+        yield Binding(alias or parts[-1], "", parts)
+
+
+def _javascript(path: str, statement: str) -> Iterator[Binding]:
+    if not (source := _QUOTED.search(statement)):
+        return
+    target = re.sub(r"\.[cm]?[jt]sx?$", "", source[1])
+    if target.startswith("."):
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+    module = tuple(target.split("/"))
+    clause = re.sub(r"\b(?:import|type|from|const|let|var|require)\b", "", statement[: source.start()])
+    outside, _, members = clause.partition("{")
+    picked = re.match(r"\)\.(\w++)", statement[source.end() :])
+    for name, alias in _MEMBER.findall(outside):
+        yield Binding(alias or name, picked[1] if picked else "" if alias else "default", module)
+    yield from (Binding(alias or name, name, module) for name, alias in _MEMBER.findall(members))
+
+
+def _go(path: str, statement: str) -> Iterator[Binding]:
+    for alias, target in re.findall(r'(?<![\w.])(?:([\w.]++) )?"([^"\n]++)"', statement.removeprefix("import")):
+        module = tuple(re.sub(r"/v\d+$", "", target).split("/"))
+        yield Binding("*" if alias == "." else alias or module[-1], "", module)
+
+
+def _java(path: str, statement: str) -> Iterator[Binding]:
+    for dotted, alias in _DOTTED.findall(re.sub(r"^import\s++(?:static\s)?", "", statement))[:1]:
+        *module, name = dotted.split(".")
+        yield Binding(alias or name, name, tuple(module))
+
+
+def _rust(path: str, statement: str) -> Iterator[Binding]:
+    groups: list[list[str]] = [[]]
+    steps: list[str] = []
+    for step in _RUST_STEP.findall(statement.partition("use ")[2]):
+        if step == "{":
+            groups.append(groups[-1] + steps)
+        elif step not in "},;":
+            steps.append(step)
+            continue
+        elif steps:
+            last, _, alias = steps[-1].partition(" as ")
+            parts = [part for part in (*groups[-1], *steps[:-1], last) if part not in ("crate", "super", "self")]
+            if parts:
+                yield Binding(alias or parts[-1], parts[-1], tuple(parts[:-1]))
+        if step == "}" and len(groups) > 1:
+            groups.pop()
+        steps = []

@@ -1,0 +1,111 @@
+"""What each grammar calls the things that we look for. A new language is one more entry."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    loader: str
+    """`module:function`, imported when the first such file is parsed."""
+    functions: frozenset[str]
+    types: frozenset[str]
+    values: frozenset[str]
+    """These count outside functions, or anywhere if they hold a function."""
+    lambdas: frozenset[str]
+    wrappers: Mapping[str, str | None] = field(default_factory=dict)
+    """Nodes that belong to the definition inside them, with the field that holds it (None: the first child)."""
+    prefixes: frozenset[str] = frozenset()
+    """Nodes that belong to the definition that follows them."""
+    name_fields: tuple[str, ...] = ("name",)
+    """Followed from a definition, for as long as one applies, to reach its name."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_PYTHON = Grammar(
+    "tree_sitter_python:language",
+    functions=_set("function_definition"),
+    types=_set("class_definition"),
+    values=_set("assignment"),
+    lambdas=_set("lambda"),
+    wrappers={"decorated_definition": "definition", "expression_statement": None},
+    name_fields=("name", "left"),
+)
+_JAVASCRIPT = Grammar(
+    "tree_sitter_javascript:language",
+    functions=_set("function_declaration generator_function_declaration method_definition"),
+    types=_set("class_declaration abstract_class_declaration interface_declaration enum_declaration"),
+    values=_set(
+        "variable_declarator assignment_expression field_definition public_field_definition pair type_alias_declaration"
+    ),
+    lambdas=_set("arrow_function function_expression generator_function"),
+    wrappers={
+        "export_statement": "declaration",
+        "lexical_declaration": None,
+        "variable_declaration": None,
+        "expression_statement": None,
+    },
+    prefixes=_set("decorator"),
+    name_fields=("name", "left", "property", "key"),
+)
+_GO = Grammar(
+    "tree_sitter_go:language",
+    functions=_set("function_declaration method_declaration"),
+    types=_set("type_spec type_alias"),
+    values=_set("const_spec var_spec"),
+    lambdas=_set("func_literal"),
+    wrappers={"type_declaration": None, "const_declaration": None, "var_declaration": None},
+)
+_JAVA = Grammar(
+    "tree_sitter_java:language",
+    functions=_set("method_declaration constructor_declaration compact_constructor_declaration"),
+    types=_set(
+        "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration"
+    ),
+    values=_set("field_declaration constant_declaration"),
+    lambdas=_set("lambda_expression"),
+    name_fields=("name", "declarator"),
+)
+_RUST = Grammar(
+    "tree_sitter_rust:language",
+    functions=_set("function_item macro_definition"),
+    types=_set("struct_item enum_item union_item trait_item impl_item"),
+    values=_set("const_item static_item type_item"),
+    lambdas=_set("closure_expression"),
+    prefixes=_set("attribute_item"),
+    name_fields=("name", "type"),
+)
+_TYPESCRIPT = replace(_JAVASCRIPT, loader="tree_sitter_typescript:language_typescript")
+_TSX = replace(_JAVASCRIPT, loader="tree_sitter_typescript:language_tsx")
+
+GRAMMARS: Mapping[str, Grammar] = {
+    **dict.fromkeys(("py", "pyi"), _PYTHON),
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs"), _JAVASCRIPT),
+    **dict.fromkeys(("ts", "mts", "cts"), _TYPESCRIPT),
+    "tsx": _TSX,
+    "go": _GO,
+    "java": _JAVA,
+    "rs": _RUST,
+}
+
+_FAMILIES = {
+    "pyi": "py",
+    **dict.fromkeys(("jsx", "mjs", "cjs", "ts", "mts", "cts", "tsx", "vue", "svelte"), "js"),
+    **dict.fromkeys(("kt", "scala", "groovy"), "java"),
+    **dict.fromkeys(("h", "cc", "cpp", "cxx", "hpp"), "c"),
+    **dict.fromkeys(("md", "rst", "txt", "json", "yaml", "yml", "toml", "lock", "csv", "svg", "xml", "ini"), "data"),
+}
+
+
+def suffix(path: str) -> str:
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if dot else ""
+
+
+def family(path: str) -> str:
+    """Names are followed only between files of one family, and not at all in `data`."""
+    ending = suffix(path)
+    return _FAMILIES.get(ending, ending)

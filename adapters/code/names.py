@@ -1,0 +1,33 @@
+"""What a name alone says about how worthwhile it is to follow."""
+
+import re
+
+# Methods and built-ins of the standard libraries, and names that every project has dozens of.
+_COMMON = frozenset(
+    """
+    abs add all and any append apply args array as_ref as_str assert bind bool boolean box build bytes call catch clear
+    clone close collect concat console contains context copy count create data date debug decode default delete dict
+    done encode endswith entries enumerate equals err error errorf exception exec execute exists expect extend fetch
+    filter find first float flush fmt foreach format from get getattr handle handler has hasattr hash hashmap includes
+    index indexof info init insert int integer into into_iter is_empty isempty isinstance issubclass item items iter
+    join json key keyerror keys len length list load lock log long lower main make map match max min name new next none
+    number object open option override parse pop post print printf println process promise property push put query range
+    read reduce remove render replace repr request require resolve response result round run runtimeerror save self send
+    set setattr setdefault setup size slice some sort sorted split sprintf start startswith staticmethod classmethod
+    status stop str stream string stringify strip sum super test text then this to_owned to_string tostring trim true
+    false tuple type typeerror unwrap update upper use value valueerror values vec wait warn warning write zip
+    """.split()  # noqa: SIM905
+)
+_GUARD = re.compile(
+    r"valid|saniti|escape|quote|clean|check|verif|ensure|require|auth|permi|allow|safe|guard|limit|normali|admin|login",
+    re.IGNORECASE,
+)
+
+
+def is_common(name: str) -> bool:
+    """Such a name is never searched for across the repository, only in the files that imports lead to."""
+    return len(name) < 3 or name.lower() in _COMMON or name.startswith("__")
+
+
+def is_guard(name: str) -> bool:
+    return _GUARD.search(name) is not None

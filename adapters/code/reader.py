@@ -1,0 +1,103 @@
+"""The code around a change, chosen by code: requests carry no tools, so a model cannot fetch it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lensgate.adapters.code.hints import find_helpers
+from lensgate.adapters.code.hunks import changed_lines, not_shown, removed_text
+from lensgate.adapters.code.library import Library, together
+from lensgate.adapters.code.source import Source
+from lensgate.adapters.code.trail import enclosing_places, follow
+from lensgate.adapters.git.snapshot import Snapshot
+from lensgate.domain.change import Excerpt, FileChange, Revision
+from lensgate.domain.surroundings import Piece, Tier, is_test, select
+
+# No budget has room for the callers and callees of more files than this.
+_MOST_FOLLOWED_FILES = 20
+
+
+class Site(NamedTuple):
+    path: str
+    lines: Sequence[int]
+    extra_text: str = ""
+    """Removed code, whose names also count."""
+
+
+class CodeReader:
+    """Blocking, safe to share between threads, and deterministic. With no revision, every answer is empty."""
+
+    def __init__(self, revision: Revision | None, exclude: Sequence[str]) -> None:
+        self.snapshot = Snapshot(revision, exclude) if revision else None
+        self._library = Library(self.snapshot) if self.snapshot else None
+
+    def surroundings_many(self, sites: Sequence[Site], budget_tokens: int) -> list[tuple[Excerpt, ...]]:
+        """For each site, best first, within a budget of its own. Sites share their searches but not their results."""
+        if not (library := self._library) or budget_tokens <= 0:
+            return [() for _ in sites]
+        sources = {source.path: source for source in library.sources([site.path for site in sites])}
+        searches = [
+            # Code removed from the end of a file is cited one line past it.
+            follow(library, source, [min(line, len(source.lines)) for line in site.lines], site.extra_text)
+            for site in sites
+            if (source := sources.get(site.path))
+        ]
+        found = iter(library.run(together(searches)))
+        return [select(next(found), library.lines, budget_tokens) if site.path in sources else () for site in sites]
+
+    def enclosing(self, path: str, line: int) -> Excerpt | None:
+        """The innermost definition around a line, whole however long; at top level, the statement."""
+        for source in self._library.sources([path]) if self._library else ():
+            for place in enclosing_places(source, [line]):
+                found = place.definition
+                text = "\n".join(source.lines[found.start - 1 : found.end])
+                return Excerpt(
+                    path=path, start=found.start, end=found.end, role="enclosing", name=found.name, text=text
+                )
+        return None
+
+    def around_hunks(self, files: Sequence[FileChange], budget_tokens: int) -> tuple[Excerpt, ...]:
+        """The enclosing definitions that the hunks do not already show whole."""
+        if not (library := self._library) or budget_tokens <= 0:
+            return ()
+        edited = _with_sources(library, [file for file in files if file.kind != "added"])
+        pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
+        excerpts = select(not_shown(pieces, [file for file, _ in edited]), library.lines, budget_tokens)
+        return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
+
+    def for_change(
+        self, files: Sequence[FileChange], budget_tokens: int, *, hints: Sequence[str] = ()
+    ) -> tuple[Excerpt, ...]:
+        """One selection for all the hunks, plus the helpers named like `hints` that the code beside them uses."""
+        if not (library := self._library) or budget_tokens <= 0:
+            return ()
+        changed = _with_sources(library, files)
+        changed.sort(key=lambda pair: (is_test(pair[0].path), -pair[0].count("+") - pair[0].count("-")))
+        followed = changed[:_MOST_FOLLOWED_FILES]
+        helpers, *trails = library.run(
+            together(
+                [
+                    find_helpers(library, [file.path for file, _ in followed], hints),
+                    *(follow(library, src, changed_lines(file, src), removed_text(file)) for file, src in followed),
+                ]
+            )
+        )
+        rest = [piece for trail in trails for piece in trail]
+        rest += [piece for file, source in changed[_MOST_FOLLOWED_FILES:] for piece in _enclosing(file, source)]
+        # A large change's own definitions would fill any budget, so the helpers are served first, from a third of it.
+        shown = [file for file, _ in changed]
+        first = select(not_shown(helpers, shown), library.lines, budget_tokens // 3)
+        reserved = [Piece(Tier.RESERVED, each.path, each.start, each.end, each.role, each.name) for each in first]
+        return select(reserved + not_shown(helpers + rest, shown), library.lines, budget_tokens)
+
+
+def _with_sources(library: Library, files: Sequence[FileChange]) -> list[tuple[FileChange, Source]]:
+    readable = {file.path: file for file in files if file.content == "text" and file.kind != "deleted" and file.hunks}
+    return [(readable[source.path], source) for source in library.sources(sorted(readable))]
+
+
+def _enclosing(file: FileChange, source: Source) -> list[Piece]:
+    """Small definitions first, so that as many hunks as possible get theirs."""
+    return [
+        place.piece(Tier.ENCLOSING + (place.definition.end - place.definition.start) // 20, "enclosing")
+        for place in enclosing_places(source, changed_lines(file, source))
+    ]

@@ -1,0 +1,156 @@
+"""From some lines outwards: what encloses them, what they call, who calls them, and what those check first."""
+
+from collections.abc import Iterator, Sequence
+
+from lensgate.adapters.code.callers import find_callers, is_route
+from lensgate.adapters.code.definitions import Place, find_definitions
+from lensgate.adapters.code.languages import family
+from lensgate.adapters.code.library import Library, Search, together
+from lensgate.adapters.code.names import is_common, is_guard
+from lensgate.adapters.code.outline import Definition
+from lensgate.adapters.code.source import Source, Use, scan
+from lensgate.domain.surroundings import Piece, Tier, is_test
+from lensgate.domain.text import split_lines
+
+_MOST_PLACES = 6
+_MOST_CITED_LINES = 200
+_MOST_NAMES = 16
+_MOST_CALLER_NAMES = 6
+_LINES_BEFORE, _LINES_AFTER = 150, 20
+# How many callers of one definition are shown, one, two and three calls up.
+_CALLERS = (4, 2, 2)
+
+
+def enclosing_places(source: Source, lines: Sequence[int]) -> list[Place]:
+    grouped: dict[Definition, tuple[list[Definition], list[int]]] = {}
+    for line in dict.fromkeys(lines):
+        if 1 <= line <= len(source.lines):
+            scopes = source.scopes(line)
+            grouped.setdefault(scopes[-1], (scopes, []))[1].append(line)
+    return [Place(source, scopes, tuple(focus)) for scopes, focus in grouped.values()]
+
+
+def follow(library: Library, source: Source, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
+    places = enclosing_places(source, lines)
+    pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
+    if not places or family(source.path) == "data":
+        return pieces
+    places = [place for place in places if not source.imports_at(place.focus[0])][:_MOST_PLACES]
+    cited = source.uses([line for place in places for line in place.focus][:_MOST_CITED_LINES])
+    anchor = places[0].focus[0] if places else 1
+    cited += [use for text in split_lines(extra_text)[:_MOST_CITED_LINES] for use in scan(text, anchor)]
+    cited.sort(key=lambda use: (not is_guard(use.name), not use.called))
+    nearby = [use for place in places for use in _nearby(place)]
+    searches = [
+        _callees(library, source, cited, Tier.CITED, _MOST_NAMES),
+        _callees(library, source, nearby, Tier.NEARBY, _MOST_NAMES),
+        *(_callers(library, place, depth=0, delay=order) for order, place in enumerate(places)),
+    ]
+    pieces += _imports(source, cited + nearby)
+    pieces += [piece for place in places for piece in _frame(place, Tier.NEARBY)]
+    return pieces + [piece for found in (yield from together(searches)) for piece in found]
+
+
+def _imports(source: Source, uses: Sequence[Use]) -> Iterator[Piece]:
+    """Each block of imports. A long one narrows to the statements that bring in the names in use."""
+    blocks: list[list[int]] = []
+    for start, end in source.imports:
+        if blocks and start - blocks[-1][1] <= 3:
+            blocks[-1][1] = end
+        else:
+            blocks.append([start, end])
+    names = {use.name for use in uses} & source.bound.keys()
+    for order, (start, end) in enumerate(blocks):
+        rows = range(start, end + 1)
+        focus = tuple(row for row in rows if any(use.name in names for use in scan(source.lines[row - 1], row)))
+        if focus or order == 0 or not source.lines[start - 1][0].isspace():
+            yield Piece(Tier.IMPORTS, source.path, start, end, "imports", focus=focus)
+
+
+def _middleware(place: Place) -> list[int]:
+    """`router.use(auth)` above a route guards it as much as an argument does."""
+    lines = place.source.lines_with(r"\.[uU]se\(") if is_route(place) else ()
+    return [line for line in lines if line < place.definition.start][-4:]
+
+
+def _frame(place: Place, rank: int) -> Iterator[Piece]:
+    """What applies to a definition from outside: middleware, and the heads of the class or function around it."""
+    for line in _middleware(place):
+        yield Piece(rank, place.source.path, line, line, "caller")
+    role = "enclosing" if rank == Tier.NEARBY else "caller"
+    for scope in place.scopes[:-1]:
+        yield Piece(rank, place.source.path, scope.start, scope.head_end, role, scope.name)
+
+
+def _nearby(place: Place) -> list[Use]:
+    """Names that the definition uses around its lines of interest, those likeliest to guard them first."""
+    source, found, last = place.source, place.definition, max(place.focus)
+    window = range(max(found.start, last - _LINES_BEFORE), min(found.end, last + _LINES_AFTER) + 1)
+    heads = [row for scope in place.scopes for row in range(scope.start, scope.head_end + 1)]
+    uses = source.uses(sorted({*heads, *_middleware(place), *(place.focus if found.kind == "type" else window)}))
+    values = {use.name for use in uses if use.line in place.focus and not use.called} - {"self", "this"}
+    sharing = {use.line for use in uses if use.name in values}
+    declared = {(scope.name, scope.name_line) for scope in place.scopes}
+    wanted = [
+        use
+        for use in uses
+        if (use.name, use.line) not in declared
+        and (use.called or use.name.isupper() or is_guard(use.name) or (use.qualifier or use.name) in source.bound)
+    ]
+    return sorted(
+        wanted,
+        key=lambda use: (not is_guard(use.name), use.line > last, use.line not in sharing, is_common(use.name)),
+    )
+
+
+def _callees(library: Library, source: Source, uses: Sequence[Use], rank: int, most: int) -> Search[list[Piece]]:
+    distinct: dict[tuple[str, str | None], Use] = {}
+    for use in uses:
+        distinct.setdefault((use.name, use.qualifier), use)
+    searches = [find_definitions(library, source, use) for use in list(distinct.values())[: most * 2]]
+    resolved = [places for places in (yield from together(searches)) if places]
+    pieces = []
+    for order, places in enumerate(resolved[:most]):
+        for alternative, place in enumerate(places):
+            own = rank + order + 4 * alternative
+            pieces.append(place.piece(own, "definition"))
+            if is_guard(place.definition.name) or order < 2:
+                pieces += _constants(place, own + 6)
+    return pieces
+
+
+def _constants(place: Place, rank: int) -> Iterator[Piece]:
+    """A validator is only as good as the pattern or the list that it checks against."""
+    source, found = place.source, place.definition
+    if found.kind != "function":
+        return
+    uses = source.uses(range(found.head_end, min(found.end, found.head_end + _LINES_AFTER) + 1))
+    names = dict.fromkeys(use.name for use in uses if use.qualifier is None and not use.called)
+    for name in [name for name in names if name.isupper() or family(source.path) == "go"][:8]:
+        for scopes in source.definitions(name)[:1]:
+            if scopes[-1].kind == "value":
+                yield Place(source, scopes).piece(rank, "definition")
+
+
+def _callers(library: Library, place: Place, depth: int, delay: int) -> Search[list[Piece]]:
+    callers = yield from find_callers(library, place)
+    if depth == len(_CALLERS) - 1:
+        # This far up, only the registration of a handler is still worth its room.
+        callers = [caller for caller in callers if is_route(caller)]
+    pieces, searches = [], []
+    for order, caller in enumerate(callers[: _CALLERS[depth]]):
+        late = delay + 2 * order
+        rank = (Tier.ROUTE if depth else Tier.CALLER) + late
+        if is_test(caller.source.path) and not is_test(place.source.path):
+            pieces += [caller.piece(Tier.TEST + late, "caller")] if depth == order == 0 else []
+            continue
+        pieces += [caller.piece(rank, "caller"), *_frame(caller, rank + 1)]
+        # What a caller does after the call cannot have protected it.
+        before = [use for use in _nearby(caller) if use.line <= max(caller.focus[0], caller.definition.head_end)]
+        if depth == len(_CALLERS) - 1:
+            before = [use for use in before if is_guard(use.name)]
+        else:
+            searches.append(_callers(library, caller, depth + 1, late))
+        before = [use for use in before if use.name != place.definition.name]
+        searches.append(_callees(library, caller.source, before, Tier.GUARD + depth + late, _MOST_CALLER_NAMES))
+    return pieces + [piece for found in (yield from together(searches)) for piece in found]

@@ -1,0 +1,142 @@
+"""Which of the code found around a change is shown: the order, and how it is cut to fit a budget."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import groupby, takewhile
+from typing import Literal, NamedTuple
+
+from lensgate.domain.calls import estimate_tokens
+from lensgate.domain.change import Excerpt
+from lensgate.domain.listing import list_excerpt
+
+Role = Literal["enclosing", "imports", "definition", "caller"]
+
+LONGEST_LINE = 1000
+"""A longer line is generated or minified. It is neither searched nor shown."""
+
+# The most of the budget that one piece takes, so that one long function cannot crowd out the rest.
+_SHARES: dict[Role, float] = {"enclosing": 0.4, "imports": 0.1, "definition": 0.12, "caller": 0.12}
+_SMALLEST_SHARE = 120
+_RADII = (256, 128, 96, 64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1, 0)
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|specs?|testdata|fixtures|e2e)/|(?:^|/)(?:test_|conftest\.)"
+    r"|[._-](?:tests?|spec)\.\w+$|[a-z](?:Tests?|IT)\.\w+$"
+)
+
+
+class Tier(IntEnum):
+    """The rank of the first piece of each kind. Later ones rank lower, so a tenth callee yields to a first caller."""
+
+    RESERVED = -1
+    ENCLOSING = 0
+    IMPORTS = 1
+    CITED = 10
+    HINTED = 11
+    NEARBY = 12
+    CALLER = 15
+    ROUTE = 17
+    GUARD = 18
+    TEST = 100
+
+
+class Piece(NamedTuple):
+    """A stretch of code worth showing. Lower ranks are served first."""
+
+    rank: int
+    path: str
+    start: int
+    end: int
+    role: Role
+    name: str = ""
+    head_end: int = 0
+    """The last line of its signature, which stays when the piece is narrowed."""
+    focus: tuple[int, ...] = ()
+    """The lines that it is narrowed around."""
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def nearest(origin: str, paths: Iterable[str]) -> list[str]:
+    """The same file, then production code before tests, then by the folders shared with `origin`."""
+    home = origin.split("/")[:-1]
+
+    def distance(path: str) -> tuple[bool, bool, int, int, str]:
+        folders = path.split("/")[:-1]
+        shared = sum(takewhile(bool, map(str.__eq__, home, folders)))
+        return path != origin, is_test(path), -shared, len(folders), path
+
+    return sorted(set(paths), key=distance)
+
+
+def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], budget: int) -> tuple[Excerpt, ...]:
+    """Best first. No line is shown twice, and the listed excerpts together stay within the budget."""
+    taken: dict[str, set[int]] = {}
+    chosen: dict[Piece, list[Excerpt]] = {}
+    left = budget
+
+    def place(piece: Piece, allowance: int) -> int:
+        rows = taken.setdefault(piece.path, set())
+        chosen[piece] = _fit(piece, lines_of(piece.path), rows, allowance)
+        rows.update(_rows(chosen[piece]))
+        return _cost(chosen[piece])
+
+    for piece in sorted(set(pieces)):
+        left -= place(piece, min(left, max(int(budget * _SHARES[piece.role]), _SMALLEST_SHARE)))
+    # What nothing else needed goes to widening the enclosing definitions.
+    for piece, excerpts in list(chosen.items()):
+        if piece.role == "enclosing" and (rows := _rows(excerpts)) != set(range(piece.start, piece.end + 1)):
+            taken[piece.path] -= rows
+            left += _cost(excerpts)
+            left -= place(piece, left)
+    return tuple(excerpt for excerpts in chosen.values() for excerpt in excerpts)
+
+
+def _fit(piece: Piece, lines: Sequence[str], taken: set[int], allowance: int) -> list[Excerpt]:
+    for shape in _shapes(piece, most_rows=allowance // 2):
+        rows = [row for row in shape if row not in taken and len(lines[row - 1]) <= LONGEST_LINE]
+        if sum(len(lines[row - 1]) for row in rows) <= allowance * 3:
+            excerpts = list(_excerpts(piece, lines, rows))
+            if _cost(excerpts) <= allowance:
+                return excerpts
+    return []
+
+
+def _shapes(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
+    """The whole piece, then its signature with ever smaller windows, then the first line of interest alone."""
+    if piece.end - piece.start < most_rows:
+        yield range(piece.start, piece.end + 1)
+    focus = piece.focus[:most_rows] or (max(piece.head_end, piece.start),)
+    # A signature alone says little of what a helper does, and is not worth its heading.
+    smallest = 0 if piece.focus else 3
+    for radius in (radius for radius in _RADII if smallest <= radius < most_rows):
+        rows = set(range(piece.start, piece.head_end + 1))
+        for line in focus:
+            # Checks come before the line that they protect, so the window leans upwards.
+            after = (radius + 1) // 2 if piece.focus else radius
+            rows.update(range(max(piece.start, line - radius), min(piece.end, line + after) + 1))
+            if len(rows) > most_rows:
+                break
+        else:
+            yield sorted(rows)
+    if piece.role == "enclosing":
+        yield focus[:1]
+
+
+def _excerpts(piece: Piece, lines: Sequence[str], rows: Sequence[int]) -> Iterator[Excerpt]:
+    for _, run in groupby(enumerate(rows), key=lambda pair: pair[1] - pair[0]):
+        if filled := [row for _, row in run if lines[row - 1].strip()]:
+            start, end = filled[0], filled[-1]
+            text = "\n".join(lines[start - 1 : end])
+            yield Excerpt(path=piece.path, start=start, end=end, role=piece.role, name=piece.name, text=text)
+
+
+def _rows(excerpts: Iterable[Excerpt]) -> set[int]:
+    return {row for excerpt in excerpts for row in range(excerpt.start, excerpt.end + 1)}
+
+
+def _cost(excerpts: Iterable[Excerpt]) -> int:
+    """One token more for each, for the blank line between excerpts."""
+    return sum(estimate_tokens(list_excerpt(excerpt)) + 1 for excerpt in excerpts)
