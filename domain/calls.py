@@ -84,6 +84,18 @@ class Route(Frozen):
     api_base: str | None = None
     api_key_env: str | None = None
     command: tuple[str, ...] = ()
+    endpoint: str = ""
+    """A digest of the endpoint that the environment chose, if it chose one. The URL itself may hold credentials."""
+
+    @property
+    def vendor(self) -> str:
+        """The name's first part, such as `openai`."""
+        return self.model.partition("/")[0]
+
+    @property
+    def name(self) -> str:
+        """What the vendor calls the model."""
+        return self.model.partition("/")[2]
 
     def reply_tokens(self, wanted: int) -> int:
         """The room to leave for a reply. A small model keeps most of its window for the request."""
@@ -114,7 +126,15 @@ class Request(Frozen):
 
     def key(self, route: Route) -> str:
         """What an answer is stored under."""
-        return digest(route.model, route.api_base or "", *route.command, self.model_dump_json())
+        return digest(route.model, route.api_base or "", route.endpoint, *route.command, self.model_dump_json())
+
+    def with_schema_in_prompt(self) -> "Request":
+        """For a model that cannot be held to a schema. Providers send none when `json_schema` is empty."""
+        if not self.json_schema:
+            return self
+        rule = f"Reply with one JSON object and nothing else. It must match the JSON schema `{self.schema_name}`:"
+        system = f"{self.system}\n\n{rule}\n{json.dumps(self.json_schema)}"
+        return self.model_copy(update={"system": system, "json_schema": {}})
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Calling models: the catalog, the gateway, and one module for each provider."""

@@ -1,0 +1,55 @@
+"""litellm's table of context windows and prices, read as a file: importing litellm takes seconds."""
+
+import json
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any
+
+from lensgate.domain.calls import Price
+
+Row = dict[str, Any]
+
+
+@cache
+def _table() -> tuple[dict[str, Row], str]:
+    litellm = distribution("litellm")
+    text = litellm.locate_file("litellm/model_prices_and_context_window_backup.json").read_text(encoding="utf-8")
+    wanted = ("litellm_provider", "max_input_tokens", "max_output_tokens", "alias_of", *_PRICES.values())
+    rows = {name: {key: row[key] for key in wanted if key in row} for name, row in json.loads(text).items()}
+    return rows, f"litellm-{litellm.version}"
+
+
+_PRICES = {
+    "input": "input_cost_per_token",
+    "output": "output_cost_per_token",
+    "cache_read": "cache_read_input_token_cost",
+    "cache_write": "cache_creation_input_token_cost",
+}
+
+
+def _row(name: str) -> Row:
+    rows = _table()[0]
+    row = rows.get(name, {})
+    return rows.get(row.get("alias_of", ""), {}) | row
+
+
+def vendor_of(name: str) -> str | None:
+    """Who serves a name that was given without a vendor."""
+    listed = _row(name).get("litellm_provider")
+    return listed and str(listed).partition("-")[0].removesuffix("_converse")
+
+
+def look_up(vendor: str, name: str) -> Row:
+    """Empty when unknown. Only exact names count: a guess from a similar one could be far off."""
+    vendor = vendor.removesuffix("_chat")
+    if vendor == "bedrock":
+        name = name.removeprefix("converse/").removeprefix("invoke/")
+    return _row(f"{vendor}/{name}") or (_row(name) if vendor_of(name) == vendor else {})
+
+
+def price_of(row: Row) -> Price | None:
+    """The table writes zero for prices that it does not know."""
+    if not row.get(_PRICES["input"]) or _PRICES["output"] not in row:
+        return None
+    dollars = {field: round(row[key] * 1_000_000, 6) for field, key in _PRICES.items() if row.get(key) is not None}
+    return Price(**dollars, source=_table()[1])

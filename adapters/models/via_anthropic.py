@@ -1,0 +1,96 @@
+"""Claude through the Anthropic SDK. `message_params` and `read_message` also suit Message Batches."""
+
+import asyncio
+from typing import Any
+
+import anthropic
+from anthropic.types import Message, TextBlockParam
+from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
+
+from lensgate.adapters.models.environment import api_key, base_url
+from lensgate.adapters.models.failures import http_failure
+from lensgate.adapters.models.provider import ProviderError, Reply
+from lensgate.domain.calls import FailureKind, Request, Route
+
+_FAULTS: dict[str | None, FailureKind | None] = {
+    "end_turn": None,
+    "stop_sequence": None,
+    "max_tokens": FailureKind.TRUNCATED,
+    "model_context_window_exceeded": FailureKind.TRUNCATED,
+    "refusal": FailureKind.REFUSED,
+}
+
+
+def message_params(route: Route, request: Request) -> MessageCreateParamsNonStreaming:
+    system: TextBlockParam = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
+    blocks: list[TextBlockParam] = [{"type": "text", "text": block} for block in request.blocks if block.strip()]
+    # The last block is this request's own: writing it to the prompt cache would cost extra and serve nobody.
+    if len(blocks) > 1:
+        blocks[-2]["cache_control"] = {"type": "ephemeral"}
+    params: MessageCreateParamsNonStreaming = {
+        "model": route.name,
+        "max_tokens": request.max_tokens,
+        "system": [system],
+        "messages": [{"role": "user", "content": blocks}],
+    }
+    if request.json_schema:
+        params["output_config"] = {"format": {"type": "json_schema", "schema": request.json_schema}}
+    return params
+
+
+def read_message(message: Message) -> Reply:
+    """The SDK does not validate what it receives, and a proxy may answer 200 with anything at all."""
+    try:
+        usage: Any = message.usage or anthropic.types.Usage(input_tokens=0, output_tokens=0)
+        read, written = int(usage.cache_read_input_tokens or 0), int(usage.cache_creation_input_tokens or 0)
+        return Reply(
+            text="".join(block.text for block in message.content if block.type == "text"),
+            input_tokens=int(usage.input_tokens or 0) + read + written,
+            output_tokens=int(usage.output_tokens or 0),
+            cache_read_tokens=read,
+            cache_write_tokens=written,
+            fault=_FAULTS.get(message.stop_reason, FailureKind.UNUSABLE),
+        )
+    except (AttributeError, TypeError, ValueError):
+        return Reply("", fault=FailureKind.UNUSABLE)
+
+
+def _message_of(error: anthropic.APIStatusError) -> str:
+    match error.body:
+        case {"error": {"type": str(kind), "message": str(message)}}:
+            return f"{kind}: {message}"
+    return error.message
+
+
+class AnthropicProvider:
+    def __init__(self) -> None:
+        self._clients: dict[tuple[str | None, str | None], anthropic.AsyncAnthropic] = {}
+
+    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+        create = self._client(route).messages.create
+        try:
+            # The SDK's own timeout bounds each read, not the whole. Giving one also lifts its cap on max_tokens.
+            async with asyncio.timeout(timeout_s):
+                return read_message(await create(**message_params(route, request), timeout=timeout_s))
+        except anthropic.APIStatusError as error:
+            raise http_failure(error.status_code, _message_of(error), error.response.headers) from None
+        except anthropic.APITimeoutError:
+            raise TimeoutError from None
+        except anthropic.APIConnectionError as error:
+            raise ProviderError(FailureKind.TRANSIENT, f"no connection: {error.__cause__ or error}") from None
+        except anthropic.AnthropicError as error:
+            raise ProviderError(FailureKind.PERMANENT, str(error)) from None
+        except ValueError:  # A 200 that is not the JSON it claims to be.
+            return Reply("", fault=FailureKind.UNUSABLE)
+
+    def _client(self, route: Route) -> anthropic.AsyncAnthropic:
+        url, key = base_url(route) or "https://api.anthropic.com", api_key(route)
+        if (url, key) not in self._clients:
+            self._clients[url, key] = anthropic.AsyncAnthropic(
+                api_key=key, base_url=url, max_retries=0, open_telemetry=False
+            )
+        return self._clients[url, key]
+
+    async def aclose(self) -> None:
+        for client in self._clients.values():
+            await client.close()

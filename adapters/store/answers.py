@@ -1,0 +1,84 @@
+"""Answers, one file each: in the run's folder for a retry, and in `<home>/cache` for later reviews."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from lensgate.adapters.store.home import home, safe_name, storing, write_private
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import Failure
+from lensgate.domain.errors import StoreError
+
+VERSION = 1
+
+Place = Literal["run", "cache"]
+
+
+class Paid(Frozen):
+    """What an answer took. The defaults describe one that was free."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    latency_s: float = 0
+    cost_estimate_usd: float | None = 0
+    cost_source: str = "cache"
+
+
+class Entry(Frozen):
+    """A masked reply, or a failure that its caller works around."""
+
+    schema_version: int = VERSION
+    outcome: str | Failure
+    paid: Paid = Paid()
+
+
+class Answers:
+    def __init__(self, run_folder: Path | None, *, read_cache: bool, write_cache: bool) -> None:
+        self._run = run_folder / "answers" if run_folder else None
+        self._cache = home() / "cache"
+        self._read_cache = read_cache
+        self._write_cache = write_cache
+
+    def has(self, key: str) -> bool:
+        try:
+            return bool(self.get("run", key) or self.get("cache", key))
+        except StoreError:
+            return False
+
+    def get(self, place: Place, key: str) -> Entry | None:
+        """A damaged entry is a miss. One from a newer lensgate raises `StoreError`."""
+        path = self._path(place, key, self._read_cache)
+        if path is None:
+            return None
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["schema_version"] > VERSION:
+                raise StoreError("Some stored answers come from a newer lensgate and were not used.", "Upgrade it.")
+            return Entry.model_validate(stored)
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            return None
+
+    def put(self, place: Place, key: str, entry: Entry) -> None:
+        if path := self._path(place, key, self._write_cache):
+            write_private(path, entry.model_dump_json().encode())
+
+    def _path(self, place: Place, key: str, use_cache: bool) -> Path | None:
+        name = f"{safe_name(key)}.json"
+        if place == "run":
+            return self._run / name if self._run else None
+        return self._cache / key[:2] / name if use_cache else None
+
+
+def prune_cache(older_than: datetime) -> int:
+    """Delete the answers cached before a time, and any writes that a kill left half done. Returns how many."""
+    pruned = 0
+    for path in (home() / "cache").glob("??/*"):
+        with storing(path):
+            try:
+                if path.stat().st_mtime < older_than.timestamp():
+                    path.unlink()
+                    pruned += 1
+            except FileNotFoundError:
+                continue  # Another process pruned it first.
+    return pruned
