@@ -1,0 +1,179 @@
+"""events.duckdb: a copy of the journals with typed columns, which can always be built again from them."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from lensgate.adapters.store import journal, schema
+from lensgate.adapters.store.home import home, private_dir, storing
+from lensgate.adapters.store.locks import Busy, locked
+from lensgate.adapters.store.schema import literal
+from lensgate.domain.errors import StoreError
+from lensgate.domain.events import SCHEMA_VERSION, newer_version, timestamp
+
+# DuckDB has one exception type for all of these, so its words are all there is to tell them by.
+_HELD = ("Could not set lock", "used by another process", "already open in", "Unique file handle conflict")
+_NOT_DAMAGE = ("No space left", "quota exceeded", "File too large", "Permission denied", "Read-only file system")
+
+_ROW_GROUP_SIZE = 8192
+"""Closing the file can rewrite the last row group, so its size bounds what one more review costs."""
+
+
+class _Outdated(Exception):
+    """The file has an older layout, or holds lines that a journal no longer does."""
+
+
+def database_path() -> Path:
+    return home() / "events.duckdb"
+
+
+@contextmanager
+def exclusive(wait_s: float) -> Iterator[Path]:
+    """Writers that rely on DuckDB's own lock can lose rows, so ours goes round it. Gives an empty scratch folder."""
+    with locked("database", wait_s):
+        scratch = home() / "scratch" / "database"
+        shutil.rmtree(scratch, ignore_errors=True)
+        try:
+            yield private_dir(scratch)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def catch_up(budget: int) -> bool:
+    """Take in about `budget` bytes at most, and wait for nobody. Returns whether that was all."""
+    with exclusive(wait_s=0) as scratch:
+        return update(database_path(), scratch, budget)
+
+
+def rebuild() -> None:
+    """A new file rather than deleted rows, as those would linger in its free blocks."""
+    with exclusive(wait_s=600) as scratch:
+        discard(database_path())
+        update(database_path(), scratch)
+
+
+def discard(path: Path) -> None:
+    with storing(path):
+        for each in (*path.parent.glob(f"{path.name}*.wal*"), path):
+            each.unlink(missing_ok=True)
+
+
+def update(path: Path, scratch: Path, budget: float = float("inf")) -> bool:
+    """Bring the file up to date, starting it again if it is damaged. Raises `Busy` if someone has it open."""
+    try:
+        return _update(path, scratch, budget)
+    except _Outdated:
+        pass
+    except duckdb.Error as error:
+        if not is_damage(error):
+            raise failure(path, error) from error
+    discard(path)
+    try:
+        return _update(path, scratch, budget)
+    except _Outdated:
+        raise Busy("A journal was rewritten while it was being read.", "Try again.") from None
+    except duckdb.Error as error:
+        raise failure(path, error) from error
+
+
+def is_damage(error: duckdb.Error) -> bool:
+    return not isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException) and not any(
+        words in str(error) for words in (*_HELD, *_NOT_DAMAGE)
+    )
+
+
+def failure(path: Path, error: duckdb.Error) -> StoreError:
+    if any(words in str(error) for words in _HELD):
+        return Busy(f"Another program has {path} open.")
+    return StoreError(
+        f"Could not use {path}: {str(error).splitlines()[0]}",
+        "Free some space or fix the permissions, then run `lensgate events rebuild`.",
+    )
+
+
+def connect(path: Path, scratch: Path, *, read_only: bool) -> Connection:
+    """The file is attached as `store`, and is the default catalog."""
+    connection = duckdb.connect(
+        config={
+            "storage_compatibility_version": "v1.0.0",
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "temp_directory": str(scratch / "spill"),
+        }
+    )
+    options = "READ_ONLY" if read_only else f"ROW_GROUP_SIZE {_ROW_GROUP_SIZE}"
+    try:
+        connection.execute(f"SET enable_progress_bar = false; ATTACH {literal(path)} AS store (TYPE duckdb, {options})")
+        connection.execute("USE store")
+    except duckdb.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def positions(connection: Connection) -> dict[str, journal.Position]:
+    rows = connection.execute("SELECT project, bytes, mark FROM internal.positions").fetchall()
+    return {project: journal.Position(offset, mark) for project, offset, mark in rows}
+
+
+def _update(path: Path, scratch: Path, budget: float) -> bool:
+    is_new = not path.exists()
+    with closing(connect(path, scratch, read_only=False)) as connection:
+        _keep_private(path)
+        if is_new:
+            layout = f"INSERT INTO internal.layout VALUES ({schema.VERSION}, {literal(schema.layout_digest())})"
+            connection.execute(f"BEGIN; {schema.tables()} {schema.views()} {layout}; COMMIT")
+        layout_rows = connection.execute("SELECT version, digest FROM internal.layout").fetchall()
+        if any(version > schema.VERSION for version, _ in layout_rows):
+            raise newer_version(path)
+        known, projects = positions(connection), journal.projects()
+        if layout_rows != [(schema.VERSION, schema.layout_digest())] or known.keys() - projects:
+            raise _Outdated
+        for project in projects:
+            with journal.opened(project) as file:
+                position = known.get(project, journal.Position())
+                if not journal.holds(file, position):
+                    raise _Outdated
+                while data := journal.whole_lines(file, position.offset, int(max(0, min(budget, journal.CHUNK_BYTES)))):
+                    if budget <= 0:
+                        return False
+                    budget -= len(data)
+                    position = journal.position_at(file, position.offset + len(data))
+                    _keep_private(path)
+                    _ingest(connection, scratch, project, data, position)
+    return True
+
+
+def _keep_private(path: Path) -> None:
+    """DuckDB would create its log readable by all, but keeps the mode of one that is there."""
+    with storing(path):
+        path.chmod(0o600)
+        path.with_name(f"{path.name}.wal").touch(0o600)
+
+
+def _ingest(connection: Connection, scratch: Path, project: str, data: bytes, position: journal.Position) -> None:
+    """Rows and position are one transaction, so whatever is lost of one is lost of both, and read again."""
+    lines = scratch / "lines.jsonl"
+    with storing(lines), open(lines, "wb", opener=journal.private_opener) as file:
+        file.write(data)
+    connection.execute(schema.stage(lines, longest=len(data)))
+    [(malformed, version)] = connection.execute(
+        "SELECT count_if(NOT valid), max(schema_version) FROM staged"
+    ).fetchall()
+    if (version or 0) > SCHEMA_VERSION:
+        raise newer_version(journal.path_of(project))
+    own = f"FROM internal.positions WHERE project = {literal(project)}"
+    connection.execute(f"""
+        BEGIN;
+        {schema.insert_staged()};
+        INSERT INTO internal.positions SELECT {literal(project)}, {position.offset}, {literal(position.mark)},
+            coalesce(max(malformed), 0) + {malformed or 0}, {literal(timestamp(datetime.now(UTC)))} {own};
+        DELETE {own} AND bytes < {position.offset};
+        COMMIT
+    """)

@@ -1,0 +1,219 @@
+-- The views of events.duckdb. They keep to what DuckDB 1.0 reads with no extension, and docs/analysts.md lists them.
+-- `internal.selected` is all of `internal.log` in the file; `lensgate stats` narrows it in memory to apply its filters.
+
+-- A retried run counts once, by its latest attempt.
+CREATE VIEW internal.latest AS
+SELECT * FROM internal.selected
+SEMI JOIN (
+    SELECT run_key, max(attempt) AS attempt FROM internal.log WHERE type = 'review' GROUP BY run_key
+) AS attempts USING (run_key, attempt);
+
+-- Of the cached copies of an answer none counts, unless the original is not here. Then the first does.
+CREATE VIEW internal.ballots AS
+SELECT *, NOT cached OR answer_key IS NULL OR seq IN (
+    SELECT min(seq) FROM internal.latest
+    WHERE type = 'vote' AND keep IS NOT NULL GROUP BY answer_key HAVING bool_and(cached)
+) AS counted
+FROM internal.latest WHERE type = 'vote';
+
+-- An answer replayed from an earlier attempt was paid for then. It counts here only if that attempt left no record.
+CREATE VIEW internal.calls AS
+SELECT *, (source = 'wire' AND (tries > 0 OR error_kind IS NULL)) OR seq IN (
+    SELECT min(seq) FROM internal.log
+    WHERE type = 'model_call'
+        AND run_key IN (SELECT run_key FROM internal.log WHERE type = 'model_call' AND source = 'run')
+    GROUP BY run_key, answer_key, error_kind HAVING bool_and(source = 'run' AND NOT cached)
+) AS paid
+FROM internal.selected WHERE type = 'model_call';
+
+CREATE VIEW internal.dispositions AS
+SELECT *, CASE
+    WHEN ts <= max(ts) FILTER (decision = 'revoked') OVER (PARTITION BY finding_key) THEN 'revoked'
+    WHEN row_number() OVER (PARTITION BY finding_key, code_digest ORDER BY ts DESC, seq DESC) > 1 THEN 'superseded'
+    ELSE 'current'
+END AS standing
+FROM internal.log WHERE type = 'disposition';
+
+-- What people last said about each finding.
+CREATE VIEW internal.labels AS
+SELECT finding_key,
+    last(decision ORDER BY ts, seq) FILTER (decision IS NOT NULL) AS decision,
+    last(validity ORDER BY ts, seq) FILTER (validity IS NOT NULL) AS validity,
+    last(outcome ORDER BY ts, seq) FILTER (outcome IS NOT NULL) AS outcome
+FROM (
+    SELECT finding_key, ts, seq, decision, validity, outcome FROM internal.dispositions WHERE standing = 'current'
+    UNION ALL
+    SELECT finding_key, ts, seq, NULL, validity, outcome FROM internal.log WHERE type IN ('validation', 'outcome')
+)
+GROUP BY finding_key;
+
+CREATE VIEW events AS
+SELECT event_id, schema_version, type, ts, project, run_id, attempt, head, request, panel, profile, lens, payload
+FROM internal.selected;
+
+CREATE VIEW model_calls AS
+SELECT project, run_id, ts, head, request, attempt, panel, profile, lens, model, stage, name, call_key, source, cached,
+    paid, tries, error_kind, latency_s,
+    CASE WHEN paid THEN input_tokens ELSE 0 END AS input_tokens,
+    CASE WHEN paid THEN output_tokens ELSE 0 END AS output_tokens,
+    CASE WHEN paid THEN cost_usd ELSE 0 END AS cost_usd,
+    cost_source
+FROM internal.calls;
+
+CREATE VIEW reviews AS
+SELECT project, run_id, ts, head, request, base, source, attempt AS attempts, actor, version, started_at, duration_s,
+    outcome, exit_code, tolerance, files, added, removed, findings, gaps, quality_score, passed AS contract_passed,
+    mandatory_policy, reason AS bypass_reason,
+    string_split(bypassed_lenses, chr(10)) AS bypassed_lenses, string_split(bypassed_rules, chr(10)) AS bypassed_rules,
+    coalesce(paid_calls, 0) AS paid_calls, coalesce(cached_calls, 0) AS cached_calls,
+    coalesce(unpriced_calls, 0) AS unpriced_calls,
+    coalesce(spent.input_tokens, 0) AS input_tokens, coalesce(spent.output_tokens, 0) AS output_tokens,
+    CASE WHEN unpriced_calls > 0 THEN spent.cost_usd ELSE coalesce(spent.cost_usd, 0) END AS cost_usd
+FROM internal.latest
+LEFT JOIN (
+    SELECT run_key, count(*) FILTER (paid) AS paid_calls, count(*) FILTER (cached) AS cached_calls,
+        count(*) FILTER (paid AND cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0)) AS unpriced_calls,
+        sum(input_tokens) FILTER (paid)::BIGINT AS input_tokens,
+        sum(output_tokens) FILTER (paid)::BIGINT AS output_tokens,
+        sum(cost_usd) FILTER (paid) AS cost_usd
+    FROM internal.calls GROUP BY run_key
+) AS spent USING (run_key)
+WHERE type = 'review';
+
+CREATE VIEW lens_runs AS
+SELECT project, run_id, ts, head, request, panel, profile, lens, lens_version, model, cached,
+    NOT cached OR seq IN (
+        SELECT min(seq) FROM internal.latest
+        WHERE type = 'lens_run' AND status <> 'CALL_FAILED' GROUP BY answer_key HAVING bool_and(cached)
+    ) AS counted,
+    status, coalesce(mandatory, false) AS mandatory, findings, calls, string_split(missing, chr(10)) AS missing,
+    summary
+FROM internal.latest WHERE type = 'lens_run';
+
+CREATE VIEW findings AS
+SELECT project, run_id, ts, head, request, panel, profile, lens, lens_version, model, cached, finding, finding_id,
+    status, level, gating, category, file, line, summary, recommendation, source, novelty, cluster, code_digest,
+    found.decision AS applied_decision, labels.decision, labels.validity, labels.outcome
+FROM internal.latest AS found LEFT JOIN internal.labels USING (finding_key)
+WHERE type = 'finding';
+
+CREATE VIEW votes AS
+SELECT project, run_id, ts, head, request, profile, lens, lens_version, model, cached, counted, finding, finding_id,
+    status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key
+FROM internal.ballots;
+
+CREATE VIEW decisions AS
+SELECT project, run_id, made.ts, reviews.head, reviews.request, made.profile, made.lens, finding, decision, reason,
+    made.actor, made.source, code_digest, "until", standing
+FROM internal.dispositions AS made
+LEFT JOIN (SELECT run_key, head, request FROM internal.latest WHERE type = 'review') AS reviews USING (run_key)
+WHERE decision <> 'revoked';
+
+CREATE VIEW feedback AS
+SELECT project, run_id, ts, reviews.head, reviews.request, profile, lens, finding, type, validity, relevance, routing,
+    outcome, note, actor
+FROM internal.selected
+LEFT JOIN (SELECT run_key, head, request FROM internal.latest WHERE type = 'review') AS reviews USING (run_key)
+WHERE type IN ('validation', 'routing_feedback', 'outcome');
+
+CREATE VIEW lens_stats AS
+WITH runs AS (
+    SELECT lens_key, count(*) AS invocations, count(*) FILTER (cached) AS cached_invocations,
+        count(*) FILTER (status = 'INSUFFICIENT_EVIDENCE') AS insufficient_evidence,
+        count(*) FILTER (status IN (
+            'CALL_FAILED', 'MALFORMED_OUTPUT', 'SAFETY_VALIDATION_FAILED', 'LENS_AGENT_UNAVAILABLE'
+        )) AS failed_invocations,
+        count(*) FILTER (status = 'FAILED') AS objections
+    FROM internal.latest WHERE type = 'lens_run' GROUP BY lens_key
+), spent AS (
+    SELECT lens_key, count(*) AS paid_calls,
+        count(*) FILTER (cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0)) AS unpriced_calls,
+        count(*) FILTER (error_kind IS NULL) AS timed_calls,
+        avg(latency_s) FILTER (error_kind IS NULL) AS mean_latency_s,
+        quantile_cont(latency_s, 0.95) FILTER (error_kind IS NULL) AS p95_latency_s,
+        sum(cost_usd) AS cost_usd,
+        sum(cost_usd) / nullif(count(DISTINCT run_key) FILTER (cost_usd IS NOT NULL), 0) AS mean_cost_usd
+    FROM internal.calls WHERE paid GROUP BY lens_key
+), voted AS (
+    SELECT lens_key, count(*) AS votes, count(*) FILTER (keep) AS keep_votes,
+        count(*) FILTER (keep IS NULL) AS failed_votes, count(*) FILTER (decisive) AS decisive_votes
+    FROM internal.ballots WHERE counted GROUP BY lens_key
+), strays AS (
+    -- Labels on findings that were reviewed on another machine, or pruned, go to the lens that the label names.
+    SELECT *, md5_number_lower(coalesce(profile, '') || '/' || lens || '/' || panel) AS lens_key FROM (
+        SELECT CASE WHEN profile IS NULL THEN 'stakeholder' ELSE 'voting' END AS panel, profile,
+            CASE WHEN profile IS NULL THEN lens ELSE 'finder' END AS lens, finding_key
+        FROM internal.selected
+        ANTI JOIN (SELECT finding_key FROM internal.log WHERE type = 'finding') AS known USING (finding_key)
+        WHERE type IN ('disposition', 'validation', 'outcome')
+    )
+), backed AS (
+    -- A lens answers for the findings that it raised or voted to keep, each once however many runs repeat it.
+    SELECT lens_key, finding_key, bool_or(kept) AS kept, bool_or(novel) AS novel FROM (
+        SELECT lens_key, finding_key, status = 'kept' AS kept, novelty = 'NOVEL' AS novel
+        FROM internal.latest WHERE type = 'finding' OR keep
+        UNION ALL
+        SELECT lens_key, finding_key, false, false FROM strays
+    )
+    GROUP BY lens_key, finding_key
+), found AS (
+    SELECT lens_key, count(*) FILTER (kept) AS findings, count(*) FILTER (novel) AS novel_findings,
+        count(*) FILTER (validity = 'confirmed') AS confirmed, count(*) FILTER (validity = 'refuted') AS refuted,
+        count(*) FILTER (decision = 'fix_now') AS fix_now, count(*) FILTER (decision = 'track') AS track,
+        count(*) FILTER (decision = 'defer') AS defer, count(*) FILTER (decision = 'accept_risk') AS accept_risk,
+        count(*) FILTER (decision = 'dismiss') AS dismiss, count(*) FILTER (outcome = 'fixed') AS fixed,
+        count(*) FILTER (outcome = 'incident') AS incident, count(*) FILTER (outcome = 'no_effect') AS no_effect
+    FROM backed LEFT JOIN internal.labels USING (finding_key) GROUP BY lens_key
+), lenses AS (
+    SELECT lens_key, any_value(panel) AS panel, any_value(profile) AS profile, any_value(lens) AS lens FROM (
+        SELECT lens_key, panel, profile, lens FROM internal.selected WHERE type = 'lens_run'
+        UNION ALL
+        SELECT lens_key, panel, profile, lens FROM strays
+    )
+    WHERE lens_key IS NOT NULL GROUP BY lens_key
+)
+SELECT panel, profile, lens,
+    coalesce(invocations, 0) AS invocations, coalesce(cached_invocations, 0) AS cached_invocations,
+    coalesce(failed_invocations, 0) AS failed_invocations, coalesce(insufficient_evidence, 0) AS insufficient_evidence,
+    coalesce(objections, 0) AS objections,
+    coalesce(findings, 0) AS findings, coalesce(novel_findings, 0) AS novel_findings,
+    coalesce(confirmed, 0) AS confirmed, coalesce(refuted, 0) AS refuted,
+    confirmed / nullif(confirmed + refuted, 0) AS "precision",
+    coalesce(fix_now, 0) AS fix_now, coalesce(track, 0) AS track, coalesce(defer, 0) AS defer,
+    coalesce(accept_risk, 0) AS accept_risk, coalesce(dismiss, 0) AS dismiss,
+    coalesce(fixed, 0) AS fixed, coalesce(incident, 0) AS incident, coalesce(no_effect, 0) AS no_effect,
+    coalesce(paid_calls, 0) AS paid_calls, coalesce(unpriced_calls, 0) AS unpriced_calls,
+    coalesce(timed_calls, 0) AS timed_calls, mean_latency_s, p95_latency_s, cost_usd, mean_cost_usd,
+    coalesce(votes, 0) AS votes, coalesce(keep_votes, 0) AS keep_votes, coalesce(failed_votes, 0) AS failed_votes,
+    coalesce(decisive_votes, 0) AS decisive_votes,
+    keep_votes / nullif(votes - failed_votes, 0) AS keep_rate, failed_votes / votes AS failure_rate,
+    decisive_votes / nullif(votes - failed_votes, 0) AS decisive_rate
+FROM lenses
+LEFT JOIN runs USING (lens_key) LEFT JOIN spent USING (lens_key)
+LEFT JOIN voted USING (lens_key) LEFT JOIN found USING (lens_key);
+
+CREATE VIEW lens_agreement AS
+WITH answered AS MATERIALIZED (
+    SELECT ballot_key, profile, voters, lens, keep, counted FROM internal.ballots WHERE keep IS NOT NULL
+), pairs AS (
+    SELECT a.profile, a.voters, a.lens AS lens_a, b.lens AS lens_b, count(*) AS findings,
+        count(*) FILTER (a.keep AND b.keep) AS both_keep, count(*) FILTER (a.keep AND NOT b.keep) AS only_a,
+        count(*) FILTER (b.keep AND NOT a.keep) AS only_b, count(*) FILTER (NOT a.keep AND NOT b.keep) AS neither
+    FROM answered AS a JOIN (SELECT ballot_key, lens, keep, counted FROM answered) AS b USING (ballot_key)
+    WHERE a.lens < b.lens AND (a.counted OR b.counted)
+    GROUP BY a.profile, a.voters, a.lens, b.lens
+)
+SELECT *, (both_keep + neither) / findings AS agreement,
+    (both_keep::DOUBLE * neither - only_a::DOUBLE * only_b) / nullif(sqrt(
+        (both_keep + only_a)::DOUBLE * (only_b + neither) * (both_keep + only_b) * (only_a + neither)
+    ), 0) AS phi
+FROM pairs;
+
+CREATE VIEW as_of AS
+SELECT project, coalesce(events, 0) AS events, first_event_at, last_event_at, ingested_at, bytes AS journal_bytes,
+    malformed AS malformed_lines
+FROM internal.positions
+LEFT JOIN (
+    SELECT project, count(*) AS events, min(ts) AS first_event_at, max(ts) AS last_event_at
+    FROM internal.log GROUP BY project
+) AS held USING (project);

@@ -1,0 +1,146 @@
+"""An event of the journal, and the ones that people cause. Those of a review are in `review_events`."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal, get_args
+
+from pydantic import AwareDatetime, ConfigDict, Field, field_serializer
+
+from lensgate.domain.base import Frozen, digest
+from lensgate.domain.decisions import Decision
+from lensgate.domain.errors import StoreError, UsageError
+
+SCHEMA_VERSION = 1
+
+EventType = Literal[
+    "review",
+    "lens_run",
+    "finding",
+    "vote",
+    "model_call",
+    "insufficient_evidence",
+    "malformed_output",
+    "synthesis",
+    "disposition",
+    "validation",
+    "routing_feedback",
+    "outcome",
+]
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+
+Validity = Literal["confirmed", "refuted", "unsure"]
+Relevance = Literal["relevant", "irrelevant"]
+Routing = Literal["right", "unneeded", "missed"]
+Result = Literal["fixed", "incident", "no_effect"]
+
+REVOKED = "revoked"
+"""The `decision` of a disposition that withdraws the earlier ones."""
+
+
+class Event(Frozen):
+    """The fields that every event has. Those of its type sit beside them, and are read through `data`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: EventType
+    schema_version: Literal[1] = 1
+    ts: AwareDatetime
+    project: str = Field(min_length=1)
+    run_id: str
+    event_id: str = Field(min_length=1)
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+    @field_serializer("ts")
+    def _in_utc(self, ts: datetime) -> str:
+        return timestamp(ts)
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def newer_version(place: object) -> StoreError:
+    return StoreError(f"{place} holds data from a newer lensgate than this one.", "Upgrade lensgate.")
+
+
+def event(kind: EventType, project: str, run_id: str, at: datetime, subject: tuple[str, ...], **data: object) -> Event:
+    """The id comes from what the event is about, so the same fact written twice is one event."""
+    identity = digest(kind, project, run_id, *subject, length=32)
+    envelope = {"type": kind, "ts": timestamp(at), "project": project, "run_id": run_id, "event_id": identity}
+    return Event.model_validate(envelope | {name: value for name, value in data.items() if value is not None})
+
+
+def disposition_event(
+    project: str, run_id: str, decision: Decision, *, lens: str | None = None, profile: str | None = None
+) -> Event:
+    """Give `lens` for a stakeholder finding and `profile` for a technical one."""
+    return event(
+        "disposition",
+        project,
+        run_id,
+        decision.decided_at,
+        (decision.finding, decision.code_digest, decision.decision, timestamp(decision.decided_at)),
+        finding=decision.finding,
+        lens=lens,
+        profile=profile,
+        decision=decision.decision,
+        reason=decision.reason,
+        code_digest=decision.code_digest,
+        actor=decision.decided_by,
+        until=decision.until.isoformat() if decision.until else None,
+        source=decision.source,
+    )
+
+
+def revocation_event(
+    project: str,
+    run_id: str,
+    finding: str,
+    *,
+    lens: str | None = None,
+    profile: str | None = None,
+    reason: str = "",
+    by: str = "",
+    at: datetime | None = None,
+) -> Event:
+    """Withdraws every decision made on the finding up to `at`, whatever code it was made on."""
+    at = at or datetime.now(UTC)
+    about = {"finding": finding, "lens": lens, "profile": profile, "reason": reason, "actor": by, "source": "local"}
+    return event("disposition", project, run_id, at, (finding, REVOKED, timestamp(at)), decision=REVOKED, **about)
+
+
+def feedback_events(
+    project: str,
+    run_id: str,
+    finding: str | None,
+    *,
+    lens: str | None = None,
+    profile: str | None = None,
+    validity: Validity | None = None,
+    relevance: Relevance | None = None,
+    routing: Routing | None = None,
+    outcome: Result | None = None,
+    note: str = "",
+    by: str = "",
+    at: datetime | None = None,
+) -> list[Event]:
+    """One event for each kind of label given. Routing is about a lens, so it needs no finding."""
+    if finding is None and (validity or relevance or outcome):
+        raise UsageError("Validity, relevance and outcome are about a finding.", "Name the finding.")
+    if routing and not (lens or profile):
+        raise UsageError("Routing feedback is about a lens.", "Name the lens.")
+    at = at or datetime.now(UTC)
+    about = {"finding": finding, "lens": lens, "profile": profile, "note": note, "actor": by}
+    subject = (finding or "", lens or "", profile or "", by, timestamp(at))
+    labels: dict[EventType, dict[str, str | None]] = {
+        "validation": {"validity": validity, "relevance": relevance},
+        "routing_feedback": {"routing": routing},
+        "outcome": {"outcome": outcome},
+    }
+    return [
+        event(kind, project, run_id, at, (*subject, *map(str, given.values())), **about, **given)
+        for kind, given in labels.items()
+        if any(given.values())
+    ]

@@ -1,0 +1,222 @@
+"""The events of one attempt of a review, made from its result."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lensgate.domain.base import digest
+from lensgate.domain.calls import CallRecord
+from lensgate.domain.decisions import AppliedDecision
+from lensgate.domain.events import Event, EventType, event, timestamp
+from lensgate.domain.result import ProfileRun, ReviewResult
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.profile import LEVELS, Level, Thresholds
+
+FINDER = "finder"
+"""A profile's finder is recorded as one of its lenses, so that its cost and precision show beside theirs."""
+
+Data = dict[str, Any]
+Fact = tuple[EventType, tuple[str, ...], Data]
+"""A type, what the event is about within its attempt, and its fields."""
+Calls = dict[tuple[str, str | None, str | None], list[CallRecord]]
+"""By panel, profile and lens."""
+
+
+def review_events(result: ReviewResult, actor: str) -> list[Event]:
+    """The `review` event is last: an attempt counts once it is there, so a write cut short never counts by half."""
+    meta = result.meta
+    calls: Calls = defaultdict(list)
+    judged = {judge.call_key for judge in result.contract.judges} if result.contract else set()
+    for call in meta.calls:
+        panel = "voting" if call.profile else "contract" if call.key in judged else "stakeholder"
+        calls[panel, call.profile, call.lens or (FINDER if call.profile else None)].append(call)
+
+    facts = [*_model_calls(calls), *_contract(result, calls)]
+    for name, profile in meta.profiles.items():
+        facts += _profile(result, name, profile, calls)
+    if result.stakeholder:
+        facts += _stakeholder(result.stakeholder, calls)
+    facts.append(("review", (), _review(result, actor)))
+
+    shared = {"attempt": meta.attempt, "head": meta.origin.head, "request": meta.origin.request}
+    return [
+        event(kind, meta.project, result.run_id, meta.finished_at, (str(meta.attempt), *subject), **shared, **data)
+        for kind, subject, data in facts
+    ]
+
+
+def _review(result: ReviewResult, actor: str) -> Data:
+    meta, stakeholder = result.meta, result.stakeholder
+    bypass = stakeholder.bypass if stakeholder else None
+    return {
+        "outcome": result.outcome,
+        "exit_code": result.exit_code,
+        "actor": actor,
+        "version": meta.version,
+        "source": meta.origin.source,
+        "base": meta.origin.base,
+        "started_at": timestamp(meta.started_at),
+        "duration_s": (meta.finished_at - meta.started_at).total_seconds(),
+        "files": len(meta.coverage),
+        "added": sum(row.added for row in meta.coverage),
+        "removed": sum(row.removed for row in meta.coverage),
+        "findings": len(result.kept) + (len(stakeholder.findings) if stakeholder else 0),
+        "gaps": len(meta.incomplete),
+        "tolerance": meta.tolerance,
+        "quality_score": result.quality_score,
+        "passed": result.contract.passed if result.contract else None,
+        "mandatory_policy": stakeholder.mandatory_policy if stakeholder else "not_applicable",
+        "reason": bypass.reason if bypass else None,
+        "bypassed_lenses": list(bypass.lenses) if bypass else None,
+        "bypassed_rules": list(bypass.rules) if bypass else None,
+    }
+
+
+def _model_calls(calls: Calls) -> Iterator[Fact]:
+    for (panel, profile, lens), records in calls.items():
+        for index, call in enumerate(sorted(records, key=lambda call: (call.name, call.key))):
+            data = call.model_dump(exclude={"key", "failure", "answered", "cost_estimate_usd", "attempts"}) | {
+                "panel": panel,
+                "lens": lens,
+                "call_key": call.key,
+                "cached": _from_cache(call),
+                "tries": call.attempts,
+                "cost_usd": call.cost_estimate_usd,
+                "error_kind": call.failure.kind.value if call.failure else None,
+            }
+            yield "model_call", (panel, profile or "", lens or "", str(index)), data
+
+
+def _lens_run(calls: Calls, panel: str, profile: str | None, lens: str, **data: object) -> Fact:
+    own = calls.get((panel, profile, lens), [])
+    key = digest(*sorted(call.key for call in own)) if own else None
+    about = {"panel": panel, "profile": profile, "lens": lens, "calls": len(own), "cached": _cached(own)}
+    return "lens_run", (panel, profile or "", lens), about | {"call_key": key} | data
+
+
+def _from_cache(call: CallRecord) -> bool:
+    """Also when an earlier attempt took it from the cache and this one replayed it."""
+    return "cache" in (call.source, call.cost_source)
+
+
+def _cached(calls: Sequence[CallRecord]) -> bool:
+    return bool(calls) and all(map(_from_cache, calls))
+
+
+def _decided(decision: AppliedDecision | None) -> Data:
+    """Shared and forge decisions have no disposition of their own here, so the finding says what applied."""
+    if decision is None or decision.standing != "in_force":
+        return {}
+    return {"decision": decision.decision, "reason": decision.reason, "actor": decision.decided_by}
+
+
+def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls) -> Iterator[Fact]:
+    groups = {"kept": result.kept, "discarded": result.discarded, "unreviewed": result.unreviewed}
+    found = [(status, each) for status, group in groups.items() for each in group if each.profile == name]
+    finder = {"model": profile.models.get(FINDER)}
+    finder_calls = calls.get(("voting", name, FINDER), [])
+    if finder_calls or found:
+        failed = bool(finder_calls) and all(call.failure for call in finder_calls)
+        kept = sum(status == "kept" for status, _ in found)
+        yield _lens_run(calls, "voting", name, FINDER, status=_status(failed, kept), findings=kept, **finder)
+
+    from_cache = {call.key for call in result.meta.calls if _from_cache(call)}
+    from_cache -= {call.key for call in result.meta.calls if not _from_cache(call)}
+    for status, finding in found:
+        data = _finding(finding) | finder | {"status": status, "cached": _cached(finder_calls)}
+        yield "finding", (name, finding.id), data
+        yield from _votes(finding, status, profile.policy, from_cache)
+
+    for lens in profile.lenses:
+        votes = [(status, vote) for status, each in found for vote in each.votes if vote.lens == lens]
+        if votes:
+            kept = sum(status == "kept" and vote.keep is True for status, vote in votes)
+            status = _status(all(vote.keep is None for _, vote in votes), kept)
+            who = {"model": votes[0][1].model, "lens_version": votes[0][1].lens_version}
+            yield _lens_run(calls, "voting", name, lens, status=status, findings=kept, **who)
+
+
+def _status(failed: bool, findings: int) -> str:
+    return "CALL_FAILED" if failed else "FINDINGS" if findings else "NO_MATERIAL_FINDINGS"
+
+
+def _finding(finding: Finding) -> Data:
+    same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
+    named = {"finding": finding.fingerprint, "finding_id": finding.id, "level": finding.confidence}
+    return {"panel": "voting", "lens": FINDER} | named | finding.model_dump(include=same) | _decided(finding.decision)
+
+
+def _level(keeps: int, policy: Thresholds) -> Level | None:
+    return next((level for level in LEVELS if (needed := getattr(policy, level)) and keeps >= needed), None)
+
+
+def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[str]) -> Iterator[Fact]:
+    keeps = sum(vote.keep is True for vote in finding.votes)
+    level = _level(keeps, policy)
+    for vote in finding.votes:
+        flipped = _level(keeps + (-1 if vote.keep else 1), policy)
+        answered = vote.keep is not None
+        data = vote.model_dump(mode="json", exclude={"context", "error"}) | {
+            "panel": "voting",
+            "profile": finding.profile,
+            "finding": finding.fingerprint,
+            "finding_id": finding.id,
+            "status": status,
+            "voters": ", ".join(sorted(each.lens for each in finding.votes)),
+            "cached": vote.call_key in from_cache,
+            "decisive": (flipped is None) != (level is None) if answered else None,
+            "changes_level": flipped != level if answered else None,
+        }
+        yield "vote", (finding.profile, finding.id, vote.lens), data
+
+
+def _contract(result: ReviewResult, calls: Calls) -> Iterator[Fact]:
+    for judge in result.contract.judges if result.contract else ():
+        status = "CALL_FAILED" if judge.error else "PASSED" if judge.passed else "FAILED"
+        data = judge.model_dump(include={"model", "lens_version", "summary"})
+        yield _lens_run(calls, "contract", None, judge.lens, status=status, findings=0, **data)
+
+
+def _stakeholder(result: StakeholderResult, calls: Calls) -> Iterator[Fact]:
+    for run in result.lenses:
+        who = {"panel": "stakeholder", "lens": run.lens, "lens_version": run.lens_version, "model": run.model}
+        own = [finding for finding in result.findings if finding.lens == run.lens]
+        cached = _cached(calls.get(("stakeholder", None, run.lens), []))
+        for finding in own:
+            yield "finding", (finding.finding_id,), who | _lens_finding(finding) | {"cached": cached}
+
+        same = {"status", "mandatory", "lens_version", "model", "safety", "rejected", "below_threshold", "beyond_limit"}
+        data = run.model_dump(include=same) | {"missing": list(run.missing_required), "summary": run.detail}
+        yield _lens_run(calls, "stakeholder", None, run.lens, findings=len(own), **data)
+        if run.status == "INSUFFICIENT_EVIDENCE":
+            lacking = {"missing": list(run.missing_required), "reason": run.why_insufficient}
+            yield "insufficient_evidence", (run.lens,), who | lacking
+        if run.status in ("MALFORMED_OUTPUT", "SAFETY_VALIDATION_FAILED") or run.rejected or run.malformed_lines:
+            faults = run.model_dump(mode="json", include={"status", "rejected", "malformed_lines", "validation_errors"})
+            yield "malformed_output", (run.lens,), who | faults
+    if result.synthesis or result.synthesis_error:
+        lists = result.synthesis.model_dump(mode="json") if result.synthesis else {}
+        yield "synthesis", (), {"panel": "stakeholder", "reason": result.synthesis_error} | lists
+
+
+def _lens_finding(finding: LensFinding) -> Data:
+    return {
+        "finding": finding.finding_id,
+        "finding_id": finding.finding_id,
+        "status": "kept",
+        "file": finding.evidence.path,
+        "line": finding.evidence.line,
+        "category": finding.severity,
+        "level": finding.decision_impact,
+        "summary": finding.stakeholder_frame,
+        "recommendation": finding.recommended_action,
+        "novelty": finding.novelty_vs_tech_review,
+        "novelty_vs_generic_adversarial": finding.novelty_vs_generic_adversarial,
+        "evidence_key": finding.evidence_key,
+        "evidence_strength": finding.evidence_strength,
+        "cluster": finding.evidence_cluster_id,
+        "code_digest": finding.code_digest,
+        "gating": finding.gating,
+    } | _decided(finding.decision)

@@ -1,0 +1,48 @@
+"""Which of a journal's dispositions still stand."""
+
+from collections.abc import Iterable
+
+from lensgate.domain.decisions import Decision
+from lensgate.domain.events import REVOKED, Event
+
+
+def latest_dispositions(events: Iterable[Event]) -> list[Event]:
+    """All that can still matter, oldest first: the last decision on each (finding, code), and the last revocations.
+
+    Time decides, not place in the journal, as an import appends older events after newer ones.
+    """
+    latest: dict[tuple[str, str | None], Event] = {}
+    for each in sorted(events, key=lambda each: each.ts):
+        if each.data.get("decision") == REVOKED or _is_decision(each):
+            key = (str(each.data.get("finding")), None if _revokes(each) else each.data["code_digest"])
+            latest.pop(key, None)
+            latest[key] = each
+    return list(latest.values())
+
+
+def unrevoked(events: Iterable[Event]) -> list[Event]:
+    latest = latest_dispositions(events)
+    revoked = {str(each.data.get("finding")): each.ts for each in latest if _revokes(each)}
+    return [
+        each
+        for each in latest
+        if not _revokes(each) and (each.data["finding"] not in revoked or each.ts > revoked[each.data["finding"]])
+    ]
+
+
+def decision_of(disposition: Event) -> Decision:
+    given = disposition.data
+    return Decision.model_validate(given | {"decided_by": given.get("actor", ""), "decided_at": disposition.ts})
+
+
+def _revokes(disposition: Event) -> bool:
+    return disposition.data.get("decision") == REVOKED
+
+
+def _is_decision(disposition: Event) -> bool:
+    """One that cannot be read clears nothing."""
+    try:
+        decision_of(disposition)
+    except ValueError:
+        return False
+    return True
