@@ -1,0 +1,79 @@
+"""Which models the configuration names, and what a repository may not say about them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from lensgate.adapters.config.layers import Layer, Setting, strongest
+from lensgate.adapters.config.library import Library
+from lensgate.domain.calls import Price
+from lensgate.domain.settings import ModelSettings
+from lensgate.domain.spelling import suggest
+from lensgate.domain.stakeholder.registry import by_any_name
+
+_ROLES = ("default", "safety", "synthesis")
+_HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_MOVE_IT = "Move it to your own config.yaml, or to a folder that you pass with --config."
+
+
+def role_models(layers: Sequence[Layer], library: Library) -> dict[str, Setting]:
+    names = {name: name for name in (*_ROLES, *library.contract, *library.unreadable)}
+    names |= {alias: lens.lens for alias, lens in by_any_name(library.stakeholder.values()).items()}
+    models: dict[str, Setting] = {}
+    for layer in layers:
+        for role, model in strongest([layer], "models.", lambda file: file.models).items():
+            if role not in names:
+                voting = role == "finder" or role in library.voting
+                remedy = f"Set it at profiles.NAME.models.{role}." if voting else suggest(role, names)
+                model.fault("This is not a role, a stakeholder lens or a contract lens.", remedy)
+            elif names[role] in models and models[names[role]].layer is layer:
+                model.fault(f"{models[names[role]].key} names the same lens.", "Remove one.")
+            else:
+                models[names[role]] = model
+    return models
+
+
+def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
+    merged: dict[str, dict[str, object]] = {}
+    for layer in layers:
+        for model, section in layer.content.model_settings.items():
+            given = {key: value for key, value in section.given().items() if value is not None}
+            if section.price:
+                given["price"] = Price(**section.price.given())
+            merged.setdefault(model, {}).update(given)
+    return {model: ModelSettings.model_validate(fields) for model, fields in merged.items()}
+
+
+def refuse_machine_settings(layer: Layer) -> None:
+    """Whoever can merge to a repository must not thereby choose where keys go, or what runs on a machine."""
+    file = layer.content
+    keys = [key for key in ("forbid_models", "provider_limits") if key in file.model_fields_set]
+    for model, section in file.model_settings.items():
+        prefix = f"model_settings.{model}"
+        keys += [f"{prefix}.{key}" for key in ("api_base", "api_key_env", "command") if key in section.model_fields_set]
+        if section.isolation == "tool-free":
+            layer.source.fault(f"{prefix}.isolation", "A repository may mark a model only as `behavioral`.", _MOVE_IT)
+    for key in keys:
+        layer.source.fault(key, "A repository's configuration may not set this.", _MOVE_IT)
+
+
+def check_named_models(named: Iterable[Setting], layers: Sequence[Layer], root: Path | None) -> None:
+    forbidden = [(pattern, layer.source.name) for layer in layers for pattern in layer.content.forbid_models]
+    for model in named:
+        if model.layer.kind == "repository" and _is_local_folder(model.value, root):
+            model.fault("A repository's configuration may not name a model by its folder.", _MOVE_IT)
+        for pattern, file in forbidden:
+            if model.layer.kind != "invocation" and fnmatchcase(model.value.lower(), pattern.lower()):
+                message = f"{model.value} is forbidden by `{pattern}` in {file}."
+                model.fault(message, "Name another model; --model replaces the default, and --config all the rest.")
+
+
+def _is_local_folder(model: str, root: Path | None) -> bool:
+    provider, _, name = model.partition("/")
+    if provider.lower() != "local":
+        return False
+    # `models/small` is a hub id only for as long as nobody adds a folder of that name.
+    return (
+        len(name) > 200 or not _HUB_ID.fullmatch(name) or any((at / name).is_dir() for at in (root or Path(), Path()))
+    )

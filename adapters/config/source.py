@@ -1,0 +1,142 @@
+"""One file being checked. Problems are collected, not raised, so that one run reports them all."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from lensgate.adapters.config.fields import Section
+from lensgate.adapters.config.yaml_file import Document, child_key, read_yaml_text
+from lensgate.domain.errors import ConfigError, Problem
+from lensgate.domain.spelling import suggest
+
+S = TypeVar("S", bound=Section)
+
+_EXPECTED = {
+    "dict": ("a mapping", "Write `key: value` lines, indented below it."),
+    "model": ("a mapping", "Write `key: value` lines, with a space after each colon."),
+    "list": ("a list", "Write [a, b], or one `- item` a line."),
+    "string": ("text", "Write a value, in quotes if it holds `: ` or starts with a symbol."),
+    "int": ("a whole number", "Write digits only, with no unit or separator."),
+    "float": ("a number", "Write digits only, with a point for decimals and no unit."),
+    "finite": ("a finite number", "Write digits only."),
+    "bool": ("true or false", "Write one of them."),
+    "date": ("a date", "Write YYYY-MM-DD."),
+    "datetime": ("a time", "Write YYYY-MM-DDThh:mm:ssZ."),
+}
+
+
+class File(NamedTuple):
+    name: str
+    """As it is shown to the user."""
+    data: bytes
+
+
+@dataclass
+class Issues:
+    problems: list[Problem] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except ConfigError as error:
+            self.problems.extend(error.problems)
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise ConfigError(dict.fromkeys(self.problems))
+
+
+@dataclass
+class Source:
+    name: str
+    issues: Issues
+    lines: dict[str, int] = field(default_factory=dict)
+    invalid: set[str] = field(default_factory=set)
+    """The keys whose values were refused. What depends on them is not checked, as that would only add noise."""
+
+    def fault(self, key: str, message: str, remedy: str) -> None:
+        found = key
+        while found and found not in self.lines:
+            found = found[: max(found.rfind("."), found.rfind("["), 0)]
+        place = f"{self.name}:{self.lines[found]}" if found else self.name
+        self.issues.problems.append(Problem(place, key, message, remedy))
+
+    def parse(self, text: str, first_line: int = 1) -> object:
+        """Raises ConfigError when nothing more can be learnt from the file."""
+        document = Document(text, self.name, first_line)
+        self.lines = document.lines
+        self.issues.problems.extend(document.duplicates)
+        version = document.value.get("version") if isinstance(document.value, dict) else None
+        if isinstance(version, int | float) and version > 1:
+            message = f"The file is in format version {version}, and this lensgate reads version 1."
+            raise ConfigError([Problem(self.name, "version", message, "Upgrade lensgate.")])
+        return document.value
+
+    def check(self, model: type[S], value: object) -> S | None:
+        """Report what is wrong with the value, and return the rest of it, if that can stand alone."""
+        first = True
+        while True:
+            try:
+                return model.model_validate(value)
+            except ValidationError as error:
+                errors = error.errors()
+            for details in errors:
+                steps = details["loc"]
+                self.invalid.update(reduce(child_key, steps[:end], "") for end in range(len(steps) + 1))
+                if first:
+                    self.fault(reduce(child_key, steps, ""), *_explain(details))
+            first = False
+            paths = [details["loc"][: -1 if details["type"] == "missing" else None] for details in errors]
+            if () in paths:
+                return None
+            value = _without(value, paths)
+
+
+def read_file(file: File | None, model: type[S], issues: Issues) -> tuple[S, Source]:
+    """A file that is absent or unreadable sets nothing."""
+    source = Source(file.name if file else "", issues)
+    content = None
+    if file:
+        with issues.collecting():
+            content = source.check(model, source.parse(read_yaml_text(file.data, file.name)))
+    return content or model.model_construct(), source
+
+
+def _without(value: Any, paths: Sequence[tuple[int | str, ...]]) -> object:
+    below: dict[int | str, list[tuple[int | str, ...]]] = {}
+    for step, *rest in paths:
+        below.setdefault(step, []).append(tuple(rest))
+    kept = {}
+    for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if step not in below:
+            kept[step] = item
+        elif () not in below[step] and isinstance(item, dict | list) and (rest := _without(item, below[step])) != item:
+            kept[step] = rest
+    return kept if isinstance(value, dict) else list(kept.values())
+
+
+def _explain(error: ErrorDetails) -> tuple[str, str]:
+    """Values are never quoted here: a key pasted in the wrong place must not reach a log."""
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "extra_forbidden":
+        return "This key is unknown.", suggest(str(error["loc"][-1]), error["input"].known)
+    if kind == "value_error":
+        message, remedy = context["error"].args
+        return message, remedy
+    if kind == "missing":
+        return "This key is required.", "Add it."
+    if kind.endswith("too_short") or error["input"] is None:
+        return "This is empty.", "Give it a value."
+    if kind.startswith("greater_than"):
+        bound = f"above {context['gt']:g}" if "gt" in context else f"of at least {context['ge']:g}"
+        return "This is too small.", f"Use a number {bound}."
+    if expected := _EXPECTED.get(kind.partition("_")[0]):
+        return f"This must be {expected[0]}.", expected[1]
+    return f"{error['msg']}.", "Correct it."

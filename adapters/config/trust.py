@@ -1,0 +1,131 @@
+"""Which version of a project's configuration applies. A change cannot alter the rules that judge it."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from lensgate.adapters.config.folder import (
+    FOLDER,
+    Folder,
+    intended_path,
+    paths_on_disk,
+    read_bytes,
+    read_unlinked,
+    sort_files,
+)
+from lensgate.adapters.config.source import Issues
+from lensgate.adapters.config.yaml_file import read_text
+from lensgate.adapters.git.repository import Repository
+from lensgate.domain.errors import UsageError
+
+_PREFIX = f"{FOLDER}/"
+
+
+@dataclass
+class Project:
+    """A project's configuration files, and how far they are trusted."""
+
+    folder: Folder = field(default_factory=Folder)
+    origin: tuple[str, ...] = ()
+    in_repository: bool = True
+    root: Path | None = None
+    read_artifact: Callable[[str], bytes | None] = lambda path: None
+
+
+def config_edit_notice(changed_paths: Iterable[str], trusted_ref: str | None) -> str | None:
+    """For a change whose committed or supplied paths include the configuration."""
+    edited = sorted({path for path in changed_paths if path == FOLDER or path.startswith(_PREFIX)})
+    if not edited:
+        return None
+    applies = f"the version on {trusted_ref} applies" if trusted_ref else "there is no base version to apply"
+    return (
+        f"This change edits {_listed(edited)}. A change cannot alter the rules that judge it, so {applies}. "
+        f"To try the edited rules, pass `--config {FOLDER}`."
+    )
+
+
+def from_config_dir(config_dir: Path, repo: Repository | None, issues: Issues) -> Project:
+    folder = config_dir / FOLDER if (config_dir / FOLDER).is_dir() else config_dir
+    if not folder.is_dir():
+        state = "is not a folder" if folder.exists() else "does not exist"
+        raise UsageError(f"--config {config_dir} {state}.", "Name the folder that holds config.yaml.")
+    contents = {path: read_bytes(folder / path) for path in paths_on_disk(folder)}
+    if not contents:
+        issues.notices.append(f"--config {config_dir} holds no configuration file, so no project rules apply.")
+    root = repo.root if repo else Path.cwd()
+    return Project(sort_files(contents, str(folder), issues), (str(folder),), False, root, partial(_within, root))
+
+
+def from_disk(repo: Repository, issues: Issues) -> Project:
+    if not (repo.root / FOLDER).is_dir():
+        return Project()
+    contents = {path: read_unlinked(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)}
+    origin = (f"{_PREFIX} in the working tree",) if contents else ()
+    return Project(sort_files(contents, FOLDER, issues), origin, True, repo.root, partial(_within, repo.root))
+
+
+def from_base(repo: Repository, commit: str | None, ref: str | None, worktree: bool, issues: Issues) -> Project:
+    tree = repo.read_tree(commit, FOLDER) if commit else {}
+    contents = {path.removeprefix(_PREFIX): data for path, data in tree.items()}
+    base = ref or commit or "the base"
+    origin = [f"{_PREFIX} on {base}"] if contents else []
+    edited = _apply_uncommitted(repo, contents, base, issues) if worktree else []
+    if edited:
+        origin.insert(0, f"uncommitted edits in {_PREFIX}")
+        issues.notices.append(f"Your uncommitted edits to {_listed(edited)} apply to this review.")
+    on_disk = commit is None or any(path.startswith(f"{_PREFIX}product-context.") for path in edited)
+    read = partial(_within, repo.root) if on_disk else partial(repo.read_file, str(commit))
+    return Project(sort_files(contents, FOLDER, issues), tuple(origin), True, repo.root, read)
+
+
+def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, issues: Issues) -> list[str]:
+    """Replay on the base's files what changed since HEAD, and so nothing that the branch committed."""
+    head, applied = repo.head(), []
+    for path in repo.uncommitted(FOLDER):
+        name = path.removeprefix(_PREFIX)
+        if name == path or not intended_path(name):
+            continue
+        versions = (contents.get(name), repo.read_file(head, path) if head else None, read_unlinked(repo.root, path))
+        trusted, committed, edited = (None if data is None else read_text(data, path) for data in versions)
+        if edited in (committed, trusted):
+            continue
+        if committed != trusted and (edited := _merge(repo, trusted, committed, edited)) is None:
+            issues.notices.append(
+                f"Your uncommitted edits to {path} do not apply: they cannot be separated from the commits in which "
+                f"it differs from {base}. To use the file as it is on disk, pass `--config {FOLDER}`."
+            )
+            continue
+        if edited is None:
+            del contents[name]
+        else:
+            contents[name] = (versions[2] or b"") if committed == trusted else edited.encode()
+        applied.append(path)
+    return applied
+
+
+def _merge(repo: Repository, *texts: str | None) -> str | None:
+    """A three-way merge of the trusted, committed and edited text. None if they conflict."""
+    if None in texts:
+        return None
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, str(index)) for index in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(str(text).encode())
+        merged = repo.attempt("merge-file", "--stdout", "--quiet", *map(str, paths))
+    return None if merged.returncode else merged.stdout.decode()
+
+
+def _within(root: Path, path: str) -> bytes | None:
+    try:
+        target = (root / path).resolve()
+    except RuntimeError:  # a loop of links
+        return None
+    if not target.is_relative_to(root.resolve()) or ".git" in target.relative_to(root.resolve()).parts:
+        raise ValueError("This path leads out of the repository's files.", "Point it at a file in the repository.")
+    return read_bytes(target) if target.is_file() else None
+
+
+def _listed(paths: list[str]) -> str:
+    return ", ".join(paths[:5]) + (f" and {len(paths) - 5} more" if len(paths) > 5 else "")
