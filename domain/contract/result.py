@@ -16,6 +16,20 @@ class CheckResult(Frozen):
     output: str = ""
     """Masked and bounded."""
     duration_s: float = 0
+    note: str = ""
+    """Why it was ended, could not start or was not run."""
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ("passed", "not_run")
+
+    @property
+    def ending(self) -> str:
+        """How it went, as the rest of a sentence that starts with its name."""
+        words = "was not run" if self.status == "not_run" else self.status.replace("_", " ")
+        if self.note:
+            return f"{words}: {self.note}"
+        return f"{words} with exit code {self.exit_code}" if self.exit_code else words
 
 
 class Detail(Frozen):
@@ -61,6 +75,8 @@ class ContractResult(Frozen):
     title: str = ""
     reasons: tuple[str, ...] = ()
     """Why it failed or is undecided."""
+    feedback: str = ""
+    """All that there is to act on, as one text: the reasons, failed checks' output and the judges' objections."""
     checks: tuple[CheckResult, ...] = ()
     panel: Panel | None = None
     """None when there was nothing to judge."""

@@ -13,6 +13,8 @@ class Contract(Frozen):
     success_criteria: tuple[Criterion, ...] = ()
     definition_of_done: str = ""
     non_goals: tuple[str, ...] = ()
+    background: str = ""
+    """Explains the work and demands nothing."""
 
 
 class ContractLens(Frozen):

@@ -1,0 +1,82 @@
+"""The contract panel: the checks once, then every judge side by side."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.contract.process import run_check
+from lensgate.adapters.contract.results import store_result, stored_result
+from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
+from lensgate.domain.calls import Call, Failure, FailureKind
+from lensgate.domain.contract.account import account_for
+from lensgate.domain.contract.decide import decide, nothing_to_judge
+from lensgate.domain.contract.result import CheckResult, ContractResult
+from lensgate.domain.contract.terms import Check, Contract
+from lensgate.domain.job import Job
+from lensgate.domain.panel import Account
+from lensgate.flows.engine import together
+from lensgate.flows.run import Run
+from lensgate.stages.contract.checks import check_stage, not_run
+from lensgate.stages.contract.evidence import SURROUNDINGS, evidence, surroundings
+from lensgate.stages.contract.judge import Verdict, judge_call, judgement
+
+
+async def contract_panel(run: Run) -> tuple[ContractResult, Account]:
+    job, settings = run.job, run.job.config.contract
+    assert job.contract is not None
+    if job.change.is_empty:
+        return nothing_to_judge(job.contract.title, settings.veto), Account()
+    with run.gateway.gating_work():
+        # Read before any check runs, since one that runs in place may rewrite files.
+        around = await run.step(SURROUNDINGS, lambda: surroundings(run.code, job.change, job.config))
+        checks = await _checks(run)
+        calls = _judge_calls(job, job.contract, checks, around)
+        outcomes = await together(run.ask(call) for call in calls)
+    judges = [judgement(*each) for each in zip(settings.lenses, calls, outcomes, strict=True)]
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    result = decide(job.contract.title, checks, judges, settings.veto, now)
+    return result, account_for(result, job.change)
+
+
+def planned_calls(job: Job) -> list[Call[Verdict]]:
+    """The judges' calls as they would be if no check ran. Checks that do run add their output."""
+    if job.contract is None or job.change.is_empty:
+        return []
+    around = surroundings(CodeReader(job.change.revision, job.config.exclude), job.change, job.config)
+    return _judge_calls(job, job.contract, [not_run(check, "") for check in job.config.checks], around)
+
+
+def _judge_calls(job: Job, contract: Contract, checks: Sequence[CheckResult], around: str) -> list[Call[Verdict]]:
+    blocks = evidence(contract, job.change, job.config, checks)
+    return [
+        judge_call(lens, job.routes[job.config.judge_model(lens.id)], blocks, around)
+        for lens in job.config.contract.lenses
+    ]
+
+
+async def _checks(run: Run) -> list[CheckResult]:
+    """In order and in one folder, so that a test can use what the build before it made."""
+    checks = run.job.config.checks
+    results = {check: result for check in checks if (result := stored_result(run.folder, check))}
+    if pending := [check for check in checks if check not in results]:
+        try:
+            async with workspace(run.job, run.folder) as place:
+                for check in pending:
+                    results[check] = await _check(run, check, place)
+        except CannotRun as obstacle:
+            results |= {check: not_run(check, str(obstacle)) for check in pending}
+    return [results[check] for check in checks]
+
+
+async def _check(run: Run, check: Check, place: Workspace) -> CheckResult:
+    async def work() -> CheckResult:
+        result = await run_check(check, place.folder, place.environment, place.secrets)
+        store_result(run.folder, check, result)
+        return result
+
+    stage = check_stage(check)
+    name = f"{stage.name}:{check.name}"
+    run.progress.started(name)
+    result = await run.async_step(stage, work, check.name)
+    run.progress.finished(name, Failure(kind=FailureKind.PERMANENT, detail=result.ending) if result.failed else None)
+    return result
