@@ -123,7 +123,5 @@ def _command_problem(route: Route) -> str | None:
     if os.sep in program and not Path(program).is_absolute():
         return f"{route.model} names {program} by a relative path, but runs in an empty folder. Give the full path."
     if not shutil.which(program):
-        return (
-            f"{route.model} runs {program}, which was not found or is not executable. Install it or correct `command`."
-        )
+        return f"{route.model} runs {program}, which is missing or not executable. Install it or correct `command`."
     return None

@@ -1,0 +1,172 @@
+"""Every other hosted or served model, through litellm."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from lensgate.adapters.models.environment import api_key, base_url
+from lensgate.adapters.models.failures import http_failure
+from lensgate.adapters.models.provider import ProviderError, Reply
+from lensgate.domain.calls import FailureKind, Request, Route
+
+# Left to itself, litellm's import fetches files and loads a `.env`, which may be the reviewed repository's.
+_BEFORE_IMPORT = {
+    "LITELLM_MODE": "PRODUCTION",
+    "LITELLM_OFFLINE_MODE": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+}
+
+# For other vendors litellm may imitate a schema with a tool, so they get it in the prompt.
+_NATIVE_SCHEMAS = {
+    "openai",
+    "azure",
+    "gemini",
+    "vertex_ai",
+    "ollama_chat",
+    "openrouter",
+    "hosted_vllm",
+    "mistral",
+    "xai",
+}
+
+_FAULTS = {"stop": None, "length": FailureKind.TRUNCATED, "content_filter": FailureKind.REFUSED}
+
+
+class LitellmProvider:
+    def __init__(self) -> None:
+        os.environ.update(_BEFORE_IMPORT)
+        import litellm
+
+        litellm.suppress_debug_info = True
+        # Its log goes to stdout, and quotes requests and errors unmasked.
+        logging.getLogger("LiteLLM").disabled = True
+        self._litellm: Any = litellm
+
+    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+        try:
+            arguments = self._arguments(route, request)
+            async with asyncio.timeout(timeout_s):
+                response = await self._litellm.acompletion(**arguments, timeout=timeout_s)
+        except (TimeoutError, self._litellm.Timeout):
+            raise TimeoutError from None
+        except Exception as error:  # noqa: BLE001 - litellm's errors share no base class
+            return self._explain(error)
+        return _read(response)
+
+    def _arguments(self, route: Route, request: Request) -> dict[str, Any]:
+        schema = {"name": request.schema_name, "strict": True, "schema": request.json_schema}
+        response_format = {"type": "json_schema", "json_schema": schema}
+        arguments: dict[str, Any] = {"model": route.model, "max_tokens": request.max_tokens, "max_retries": 0}
+        if request.json_schema and self._takes_schema(route, response_format):
+            arguments["response_format"] = response_format
+        else:
+            request = request.with_schema_in_prompt()
+        arguments["messages"] = [
+            {"role": "system", "content": request.system},
+            {"role": "user", "content": request.user},
+        ]
+        if url := base_url(route):
+            arguments["api_base"] = url
+        # OpenAI's client insists on a key, even for a server that wants none.
+        if key := api_key(route) or ("none" if route.vendor == "openai" else None):
+            arguments["api_key"] = key
+        if route.vendor == "ollama_chat":
+            # Otherwise Ollama cuts the prompt to its own small default window, and says nothing.
+            arguments |= {"num_ctx": route.context_tokens, "extra_body": {"truncate": False}}
+        return arguments
+
+    def _takes_schema(self, route: Route, response_format: dict[str, Any]) -> bool:
+        if route.vendor not in _NATIVE_SCHEMAS or (route.vendor == "vertex_ai" and not route.name.startswith("gemini")):
+            return False
+        # Within those vendors it can still depend on the model or the API version, so ask what litellm would send.
+        planned = self._litellm.get_optional_params(
+            model=route.name, custom_llm_provider=route.vendor, response_format=response_format, drop_params=True
+        )
+        return "tools" not in planned and bool({"response_format", "response_mime_type", "format"} & planned.keys())
+
+    def _explain(self, error: Exception) -> Reply:
+        """litellm renames errors and changes their statuses, so go by the HTTP response that lies behind one."""
+        litellm, causes = self._litellm, list(_chain(error))
+        if isinstance(error, litellm.ContentPolicyViolationError):
+            return Reply("", fault=FailureKind.REFUSED)
+        if isinstance(error, litellm.ContextWindowExceededError):
+            raise ProviderError(FailureKind.TOO_LARGE, str(error)) from None
+        if origin := next((each for each in reversed(causes) if _is_http_error(each)), None):
+            response: Any = getattr(origin, "response")  # noqa: B009 - httpx and the SDKs each have their own class
+            raise http_failure(response.status_code, _body(origin, response), response.headers) from None
+        if any(_is_network_error(each) for each in causes):
+            raise ProviderError(FailureKind.TRANSIENT, f"no connection: {causes[-1] or error}") from None
+        if any(_is_bad_body(each) for each in causes):
+            return Reply("", fault=FailureKind.UNUSABLE)
+        status = getattr(error, "status_code", None)
+        if isinstance(status, int) and not isinstance(error, litellm.APIConnectionError):
+            raise http_failure(status, str(error), getattr(error, "litellm_response_headers", None) or {}) from None
+        # What is left never reached the wire, such as missing credentials.
+        raise ProviderError(FailureKind.PERMANENT, str(error).partition("\nTraceback")[0], outage=True) from None
+
+    async def aclose(self) -> None:
+        """litellm's clients are shared by the whole process, and it closes them at exit."""
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _from(error: BaseException, *names: str) -> bool:
+    """By name, as httpx and httpx2 are both in use. litellm's own errors borrow these classes, with made-up content."""
+    kind = type(error)
+    return not kind.__module__.startswith("litellm") and any(base.__name__ in names for base in kind.__mro__)
+
+
+def _is_http_error(error: BaseException) -> bool:
+    return _from(error, "HTTPStatusError", "APIStatusError")
+
+
+def _is_network_error(error: BaseException) -> bool:
+    return _from(error, "TransportError", "ClientError", "APIConnectionError", "ConnectionError")
+
+
+def _is_bad_body(error: BaseException) -> bool:
+    return _from(error, "JSONDecodeError") or "no 'choices'" in str(error) or "Invalid response object" in str(error)
+
+
+def _body(error: BaseException, response: Any) -> str:
+    try:
+        match response.json():
+            case {"error": {"message": str(message)} as told}:
+                return f"{told['code']}: {message}" if told.get("code") else message
+    except (ValueError, RuntimeError):
+        pass
+    return str(response.text if response.is_closed else error)
+
+
+def _read(response: Any) -> Reply:
+    usage = getattr(response, "usage", None)
+    text = ""
+    fault: FailureKind | None = FailureKind.UNUSABLE
+    if response.choices:
+        message = response.choices[0].message
+        refused = getattr(message, "refusal", None) or (message.provider_specific_fields or {}).get("refusal")
+        text = message.content if isinstance(message.content, str) else ""
+        fault = FailureKind.REFUSED if refused else _FAULTS.get(response.choices[0].finish_reason, fault)
+    stated = getattr(usage, "cost", None)
+    return Reply(
+        text=text,
+        input_tokens=_count(usage, "prompt_tokens"),
+        output_tokens=_count(usage, "completion_tokens"),
+        cache_read_tokens=_count(getattr(usage, "prompt_tokens_details", None), "cached_tokens"),
+        cache_write_tokens=_count(usage, "cache_creation_input_tokens"),
+        cost_usd=stated if isinstance(stated, float) and stated > 0 else None,
+        fault=fault,
+    )
+
+
+def _count(usage: object, name: str) -> int:
+    count = getattr(usage, name, 0)
+    return count if isinstance(count, int) else 0

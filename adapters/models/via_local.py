@@ -1,0 +1,90 @@
+"""A model that runs inside this process, through mistral.rs."""
+
+import asyncio
+import json
+import os
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from lensgate.adapters.models.bounded_schema import bounded
+from lensgate.adapters.models.local_files import downloaded
+from lensgate.adapters.models.provider import ProviderError, Reply
+from lensgate.domain.calls import FailureKind, Request, Route
+
+_FILES = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "tokenizer.model"]
+
+# One generation already uses every core.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def _open(folder: str) -> Any:
+    os.environ["RUST_LOG"] = "off"  # Its log goes to stdout, which belongs to the result.
+    import mistralrs
+
+    return mistralrs.Runner(which=mistralrs.Which.Plain(model_id=folder, dtype=mistralrs.ModelDType.F32), max_seqs=1)
+
+
+@cache
+def _runner(hub_id: str, folder: str | None) -> Any:
+    if folder:
+        return _open(folder)
+    if (cached := downloaded(hub_id)) and any(cached.glob("*.safetensors")):
+        with suppress(ValueError):  # An interrupted download is completed below.
+            return _open(str(cached))
+    from huggingface_hub import snapshot_download
+
+    return _open(snapshot_download(hub_id, allow_patterns=_FILES, ignore_patterns=["*/*"]))
+
+
+def _generate(runner: Any, request: Request) -> Reply:
+    from mistralrs import ChatCompletionRequest
+
+    # Free whitespace would let the model pad its JSON without end.
+    grammar = bounded(request.json_schema, request.max_tokens) | {"x-guidance": {"whitespace_flexible": False}}
+    asked = ChatCompletionRequest(
+        model="default",
+        messages=[{"role": "system", "content": request.system}, {"role": "user", "content": request.user}],
+        max_tokens=request.max_tokens,
+        grammar_type="json_schema",
+        grammar=json.dumps(grammar),
+    )
+    response = runner.send_chat_completion_request(asked)
+    choice, usage = response.choices[0], response.usage
+    fault = {"stop": None, "length": FailureKind.TRUNCATED}.get(choice.finish_reason, FailureKind.UNUSABLE)
+    return Reply(choice.message.content or "", usage.prompt_tokens, usage.completion_tokens, fault=fault)
+
+
+def _work(route: Route, request: Request, begun: Future[None], done: Future[Reply]) -> None:
+    """Both futures are always settled, even by a panic in Rust, which is no `Exception`."""
+    with _ONE_AT_A_TIME:
+        if not begun.set_running_or_notify_cancel():
+            return
+        try:
+            runner = _runner(route.name, route.api_base)
+        except BaseException as error:  # noqa: BLE001
+            detail = f"{route.name} could not be downloaded or loaded: {error}"
+            begun.set_exception(ProviderError(FailureKind.PERMANENT, detail, outage=True))
+            return
+        done.set_running_or_notify_cancel()
+        begun.set_result(None)
+        try:
+            done.set_result(_generate(runner, request))
+        except BaseException as error:  # noqa: BLE001
+            kind = FailureKind.TOO_LARGE if "sequence length is greater" in str(error) else FailureKind.PERMANENT
+            done.set_exception(ProviderError(kind, str(error)))
+
+
+class LocalProvider:
+    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+        begun, done = Future[None](), Future[Reply]()
+        # A generation cannot be interrupted. On a daemon thread, Ctrl-C need not wait for it.
+        threading.Thread(target=_work, args=(route, request, begun, done), daemon=True).start()
+        await asyncio.wrap_future(begun)
+        async with asyncio.timeout(timeout_s):
+            return await asyncio.wrap_future(done)
+
+    async def aclose(self) -> None:
+        """The model stays loaded for the life of the process."""
