@@ -23,7 +23,7 @@ _REMEDIES = {
 
 def steps_section(result: ReviewResult, view: View) -> Section:
     questions = result.stakeholder.questions if result.stakeholder else ()
-    steps = [*_fix(result, view), *_close_gaps(result), *ask_for(questions), *_decide(result, view)]
+    steps = [*_fix(result, view), *_close_gaps(result, view), *ask_for(questions), *_decide(result, view)]
     return Section("steps", "What to do", [Items(steps, numbered=True)] if steps else [])
 
 
@@ -44,14 +44,14 @@ def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
     if lenses := [finding.lens for finding in lens_findings(result) if finding.gating]:
         yield Item(
             f"Investigate {count(len(lenses), 'blocking finding')} from {series(sorted(set(lenses)))}, "
-            "then fix or decide on each.",
+            "then fix or decide.",
             command=f"lensgate triage {shlex.quote(result.run_id)}",
         )
     if (contract := result.contract) and contract.passed is False:
         yield Item("Meet the contract.", details=[sentence(reason) for reason in contract.reasons])
 
 
-def _close_gaps(result: ReviewResult) -> Iterator[Item]:
+def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
     gaps = result.meta.incomplete
     if result.retryable:
         failures = {kind for gap in gaps for kind in gap.failures}
