@@ -1,0 +1,152 @@
+"""A result as a flat list of things at places, for formats that a forge reads."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from lensgate.domain.base import digest
+from lensgate.domain.decisions import AppliedDecision
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.voting.findings import Finding
+from lensgate.reports.content.blocks import Items, View
+from lensgate.reports.content.contract import dissenters
+from lensgate.reports.content.findings import describe_decision, is_cleared, tally, vote_mark
+from lensgate.reports.content.gaps import GapGroup
+from lensgate.reports.content.headline import headline, lens_findings
+from lensgate.reports.content.steps import steps_section
+from lensgate.reports.content.words import clip, sentence, series, spoken
+
+Weight = Literal["blocking", "advisory", "note"]
+
+
+class Rule(NamedTuple):
+    id: str
+    title: str
+    about: str
+    tags: tuple[str, ...]
+
+
+class Issue(NamedTuple):
+    rule: Rule
+    weight: Weight
+    sentences: tuple[str, ...]
+    path: str
+    line: int
+    fingerprint: str
+    end_line: int = 0
+    id: str = ""
+    cleared_by: AppliedDecision | None = None
+
+
+def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
+    """Fingerprints are unique: a forge shows only one of those that share one."""
+    anchor = fallback_path(result)
+    found = [
+        *_contract(result, anchor),
+        *(_technical(finding, explain) for finding in (*result.kept, *result.unreviewed)),
+        *(_stakeholder(finding, anchor) for finding in lens_findings(result)),
+    ]
+    seen = Counter[str]()
+    unique = []
+    # In the order of the code, so that twins keep their numbers when votes or decisions reorder the result.
+    for index, issue in sorted(enumerate(found), key=lambda pair: pair[1].line):
+        seen[issue.fingerprint] += 1
+        unique.append((index, issue._replace(fingerprint=f"{issue.fingerprint}:{seen[issue.fingerprint]}")))
+    return [issue for _, issue in sorted(unique, key=lambda pair: pair[0])]
+
+
+def fallback_path(result: ReviewResult) -> str:
+    """Forges need a file for everything, even for what concerns the whole change."""
+    rows = sorted(result.meta.coverage, key=lambda row: (row.status in ("excluded", "binary"), not row.added))
+    return rows[0].path if rows else "."
+
+
+def outcome_sentences(result: ReviewResult) -> list[str]:
+    head = headline(result)
+    lists = [block for block in steps_section(result, View()).blocks if isinstance(block, Items)]
+    steps = [f"{step.text} `{step.command}`" if step.command else step.text for each in lists for step in each.items]
+    return [f"{head.label}: {head.text}", *head.notes, *steps]
+
+
+def gap_sentences(group: GapGroup) -> list[str]:
+    files = [f"Affects {series(group.files, 5)}."] if group.files else []
+    return [group.title, *(sentence(clip(detail, 400)) for detail in group.details[:1]), *files]
+
+
+def _weight(finding: Finding | LensFinding) -> Weight:
+    return "blocking" if finding.gating else "note" if is_cleared(finding) else "advisory"
+
+
+def _technical(finding: Finding, explain: bool) -> Issue:
+    profile, category = finding.profile, finding.category
+    tags = [profile]
+    if category.startswith("CWE-") and category[4:].isdecimal():
+        tags += ["security", f"external/cwe/cwe-{category[4:].zfill(3)}"]
+    about = f"A {category} finding of the {profile} profile. Its confidence is a count of votes, not a probability."
+    sentences = [
+        finding.summary if finding.confidence else f"Unreviewed: {finding.summary}",
+        "It concerns a line that was removed here" if finding.side == "removed" else "",
+        finding.recommendation,
+        f"Votes: {tally(finding)}",
+        *(f"{v.lens} ({vote_mark(v)[0]}): {v.error or v.reasoning}" for v in finding.votes if explain),
+        describe_decision(finding.decision),
+        f"Id: {finding.id}",
+    ]
+    return Issue(
+        Rule(f"{profile}/{category}", f"{category} ({profile})", about, tuple(dict.fromkeys(tags))),
+        _weight(finding) if finding.confidence else "note",
+        tuple(map(sentence, filter(None, sentences))),
+        finding.file,
+        finding.line,
+        finding.fingerprint,
+        id=finding.id,
+        cleared_by=finding.decision if is_cleared(finding) else None,
+    )
+
+
+def _stakeholder(finding: LensFinding, anchor: str) -> Issue:
+    cited = finding.evidence
+    path = cited.path or next(iter(cited.paths or ()), None)
+    title = f"{spoken(finding.severity).capitalize()} ({finding.lens})"
+    about = f"Something that the {finding.lens} lens asks a person to investigate."
+    sentences = [
+        finding.stakeholder_frame,
+        cited.description,
+        "" if path else "It concerns the change as a whole, not this line",
+        finding.recommended_action,
+        describe_decision(finding.decision),
+        f"Id: {finding.finding_id}",
+    ]
+    return Issue(
+        Rule(f"{finding.lens}/{finding.severity}", title, about, ("stakeholder", finding.lens)),
+        _weight(finding),
+        tuple(map(sentence, filter(None, sentences))),
+        path or anchor,
+        cited.line or 1 if cited.path else 1,
+        digest(finding.finding_id),
+        cited.end_line or 0 if cited.path else 0,
+        finding.finding_id,
+        finding.decision if is_cleared(finding) else None,
+    )
+
+
+def _contract(result: ReviewResult, anchor: str) -> Iterator[Issue]:
+    if (contract := result.contract) is None:
+        return
+    weight: Weight = "blocking" if contract.passed is False else "advisory"
+    rule = Rule(
+        "contract/unmet", "Unmet contract", "A judge or a check holds that the contract is unmet.", ("contract",)
+    )
+    for judge in dissenters(contract):
+        said = (sentence(f"{judge.lens}: {judge.summary}"), sentence(judge.feedback))
+        yield Issue(rule, weight, said, anchor, 1, digest("judge", contract.title, judge.lens))
+    changed = {row.path for row in result.meta.coverage}
+    for detail in contract.panel.details if contract.panel else ():
+        # Nothing has checked a judge's path, and a forge may refuse a whole report over one bad one.
+        path, line = (detail.file, detail.line or 1) if detail.file and detail.file in changed else (anchor, 1)
+        message = sentence(f"{detail.criterion}: {detail.message}")
+        yield Issue(rule, weight, (message,), path, line, digest("criterion", detail.criterion, path))
+    if contract.passed is False:
+        reasons = ("The contract is not met.", *map(sentence, contract.reasons))
+        yield Issue(rule, weight, reasons, anchor, 1, digest("contract", contract.title))

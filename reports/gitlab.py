@@ -1,0 +1,41 @@
+"""GitLab's Code Quality report. It can hold only issues, so the outcome and the gaps are issues too."""
+
+from collections.abc import Iterable
+
+from lensgate.domain.base import digest
+from lensgate.domain.result import ReviewResult
+from lensgate.reports.content.gaps import blocks_merge, group_gaps
+from lensgate.reports.content.headline import headline
+from lensgate.reports.content.issues import fallback_path, gap_sentences, issues, outcome_sentences
+from lensgate.reports.safe import inert_json, one_line, plain
+
+_SEVERITIES = {"blocking": "blocker", "advisory": "minor", "note": "info"}
+
+
+def render(result: ReviewResult, *, explain: bool) -> str:
+    anchor = fallback_path(result)
+    entries = []
+    # GitLab hides an issue that the target branch's report also has, so these two kinds are new in every run.
+    if result.outcome != "pass" or headline(result).notes:
+        severity = "blocker" if result.exit_code else "info"
+        entries.append(_entry("outcome", outcome_sentences(result), severity, digest(result.run_id), anchor))
+    for number, group in enumerate(group_gaps(result)):
+        severity = "blocker" if blocks_merge(group.first, result) else "major"
+        said = ["Incomplete review:", *gap_sentences(group)]
+        key = digest(result.run_id, str(number))
+        entries.append(_entry(f"gap/{group.first.reason}", said, severity, key, (*group.files, anchor)[0]))
+    entries += [
+        _entry(each.rule.id, each.sentences, _SEVERITIES[each.weight], digest(each.fingerprint), each.path, each.line)
+        for each in issues(result, explain=explain)
+    ]
+    return inert_json(entries)
+
+
+def _entry(name: str, said: Iterable[str], severity: str, key: str, path: str, line: int = 1) -> dict[str, object]:
+    return {
+        "description": plain(" ".join(" ".join(said).split())),
+        "check_name": f"lensgate/{one_line(name)}",
+        "fingerprint": key,
+        "severity": severity,
+        "location": {"path": path, "lines": {"begin": max(line, 1)}},
+    }

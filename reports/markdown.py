@@ -1,0 +1,127 @@
+"""The Markdown report, and the comments that go on a pull request."""
+
+from collections.abc import Iterator, Sequence
+
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.findings import Finding
+from lensgate.reports.content.blocks import (
+    Block,
+    Card,
+    Code,
+    Facts,
+    Headline,
+    Item,
+    Items,
+    Note,
+    Output,
+    Section,
+    View,
+)  # fmt: skip
+from lensgate.reports.content.findings import finding_card
+from lensgate.reports.content.gaps import group_gaps
+from lensgate.reports.content.outline import EVERYTHING, outline
+from lensgate.reports.content.words import count, series
+from lensgate.reports.safe import one_line
+from lensgate.reports.safe_markdown import code_block, code_span, inline
+
+_FOLDED = {"discarded", "coverage", "run"}
+_KEPT_LONGEST = (
+    "gaps", "steps", "findings", "contract", "stakeholder", "contradictions", "unreviewed", "notices", "lenses",
+    "cleared", "synthesis", "run", "coverage",
+)  # fmt: skip
+_LIST_LIMITS = (10, 4, 1)
+
+
+def render(result: ReviewResult, *, explain: bool) -> str:
+    report = outline(result, EVERYTHING if explain else View())
+    return _join([_headline(report.headline), *map(_section, report.sections)])
+
+
+def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: int) -> str:
+    """At most `limit` characters. Sections get shorter lists or are left out whole, and the reader is told which."""
+    reports = [outline(result, View(reasoning, stakeholder=stakeholder, limit=size)) for size in _LIST_LIMITS]
+    sections = reports[0].sections
+    head = _headline(reports[0].headline)
+    if len(whole := _join([head, *map(_section, sections)])) <= limit:
+        return whole
+    room = limit - len(_join([head, _left_out(sections)]))
+    kept: dict[str, str] = {}
+    for key in _KEPT_LONGEST:
+        forms = [_section(section) for report in reports for section in report.sections if section.key == key]
+        if fitting := next((form for form in forms if len(form) + 2 <= room), None):
+            kept[key] = fitting
+            room -= len(fitting) + 2
+    if room < 0 or (result.meta.incomplete and "gaps" not in kept):
+        return _barest(result, reports[0].headline, limit)
+    dropped = [section for section in sections if section.key not in kept]
+    return _join([head, *(kept.get(section.key, "") for section in sections), _left_out(dropped)])
+
+
+def finding_comment(finding: Finding, *, reasoning: bool) -> str:
+    """For a comment on the finding's own line, where the forge already shows the place and the code."""
+    card = finding_card(finding, View(reasoning))
+    blocks = [block for block in card.blocks if not isinstance(block, Code)]
+    return _join([f"**{card.label.capitalize()}:** {inline(card.title)}", _about(card), *_blocks(blocks, 4)])
+
+
+def _barest(result: ReviewResult, head: Headline, limit: int) -> str:
+    """Made of our own words alone, so it can be cut anywhere."""
+    reasons = list(dict.fromkeys(group.first.reason.value for group in group_gaps(result)))
+    gaps = f", with {count(len(result.meta.incomplete), 'gap')}: {', '.join(reasons)}" if reasons else ""
+    return f"{head.label}{gaps}. The report is too long to show here.\n"[: max(limit, 0)]
+
+
+def _left_out(sections: Sequence[Section]) -> str:
+    titles = series([section.title.split(",")[0].lower() for section in sections], limit=len(sections))
+    return f"_Left out for length: {titles}._" if sections else ""
+
+
+def _join(parts: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _headline(head: Headline) -> str:
+    return "\n\n".join([f"## lensgate: {head.label}", f"**{inline(head.text)}**", *map(inline, head.notes)])
+
+
+def _section(section: Section) -> str:
+    body = "\n\n".join(_blocks(section.blocks, 4))
+    if section.key in _FOLDED:
+        return f"<details><summary>{section.title}</summary>\n\n{body}\n\n</details>"
+    return f"### {section.title}\n\n{body}"
+
+
+def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
+    for index, block in enumerate(blocks):
+        # A change of bullet keeps two lists in a row from merging into one loose list.
+        bullet = "-*"[index % 2]
+        match block:
+            case Note(text, tone):
+                yield f"<sub>{inline(text)}</sub>" if tone == "quiet" else inline(text)
+            case Items(items, more, numbered):
+                lines = [_item(item, f"{n}. " if numbered else f"{bullet} ") for n, item in enumerate(items, 1)]
+                yield "\n".join(lines + ([f"{bullet} … and {more:,} more"] if more else []))
+            case Facts(rows):
+                yield "\n".join(f"{bullet} **{inline(label)}:** {inline(value)}" for label, value in rows)
+            case Code(rows):
+                digits = max(len(row.number) for row in rows)
+                lines = [f"{r.sign} {'>' if r.cited else ' '} {r.number:>{digits}} │ {one_line(r.text)}" for r in rows]
+                yield code_block("\n".join(lines), "diff")
+            case Output(text):
+                yield code_block(text)
+            case Card():
+                yield f"{'#' * level} {block.label.capitalize()} {code_span(block.place)}".rstrip()
+                yield inline(block.title)
+                yield _about(block)
+                yield from _blocks(block.blocks, level + 1)
+
+
+def _about(card: Card) -> str:
+    return f"<sub>{' · '.join(filter(None, [*map(inline, card.tags), code_span(card.id)]))}</sub>"
+
+
+def _item(item: Item, bullet: str) -> str:
+    first = [f"**{item.label.capitalize()}**" if item.label else "", code_span(item.name), inline(item.text)]
+    names = ", ".join(map(code_span, item.names)) + (f" and {item.more_names:,} more" if item.more_names else "")
+    lines = [" ".join(filter(None, first)), *map(inline, item.details), names, code_span(item.command)]
+    return bullet + f"\\\n{' ' * len(bullet)}".join(filter(None, lines))
