@@ -1,6 +1,6 @@
 """Trees and blobs, any number of them through one git process."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from lensgate.adapters.git.process import stream
@@ -46,7 +46,7 @@ def list_tree(repo: "Repository", commit: str, *paths: str) -> dict[str, TreeEnt
     return entries
 
 
-def blobs(repo: "Repository", oids: Sequence[str]) -> Iterator[Blob]:
+def blobs(repo: "Repository", oids: Sequence[str]) -> Generator[Blob, None, None]:
     """The objects in order. What the caller does not read of one is skipped, never held."""
     if not oids:
         return

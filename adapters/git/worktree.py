@@ -1,4 +1,4 @@
-"""What differs in the working tree. Files are read as they are on disk: no filter runs and the index is not refreshed."""
+"""What differs in the working tree. Files are read as they are: no filter runs and the index is not refreshed."""
 
 import hashlib
 import io
@@ -54,7 +54,7 @@ def open_on_disk(root: Path, path: str) -> Iterator[IO[bytes]]:
     place = disk_path(root, path)
     try:
         if place.is_symlink():
-            source: IO[bytes] = io.BytesIO(os.readlink(os.fsencode(place)))
+            source: IO[bytes] = io.BytesIO(os.readlink(os.fsencode(place)))  # noqa: PTH115 (pathlib normalises)
         elif place.is_file():
             source = place.open("rb")
         else:

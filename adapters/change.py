@@ -1,0 +1,99 @@
+"""Read the change under review, from a repository, a diff or a plan."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lensgate.adapters.git.anchor import anchor
+from lensgate.adapters.git.compare import compare
+from lensgate.adapters.git.entries import Entry, commit_entries, staged_entries
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.git.worktree import with_untracked, worktree_entries
+from lensgate.adapters.locate import ChangeSpec, Located, locate
+from lensgate.domain.binary import is_binary
+from lensgate.domain.change import Change, Revision
+from lensgate.domain.diff.limits import MAX_DIFF_BYTES, check_file_count, check_size
+from lensgate.domain.diff.parser import parse_diff
+from lensgate.domain.diff.patch import Patch, RawHunk, to_file
+from lensgate.domain.diff.series import squash
+from lensgate.domain.errors import UsageError
+from lensgate.domain.globs import matches
+from lensgate.domain.text import decode, decode_path, split_lines
+
+__all__ = ["ChangeSpec", "Located", "locate", "read_change"]
+
+_NAMED_IN_A_NOTICE = 10
+
+
+def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[str]]:
+    """The change, masked, with notices for the user."""
+    spec, repo, origin = located.spec, located.repo, located.origin
+    if spec.plan is not None:
+        return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), _trust_notices(located)
+    if spec.diff is not None:
+        patches = squash(parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"))
+        revision = anchor(repo, patches, exclude) if repo else None
+        notices = _trust_notices(located)
+        if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
+            notices.append("The diff could not be matched to this repository's code, so no surrounding code is shown.")
+    else:
+        assert repo is not None
+        entries, notices = _entries(located, repo, exclude)
+        committed = origin.source == "commits"
+        patches, overlay = compare(repo, entries, exclude, overlay=not committed)
+        revision = Revision(root=str(repo.root), commit=origin.head if committed else origin.base, overlay=overlay)
+    return Change(origin=origin, files=tuple(to_file(patch, exclude) for patch in patches), revision=revision), notices
+
+
+def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[Entry], list[str]]:
+    origin = located.origin
+    if origin.source == "commits" and origin.base and origin.head:
+        return commit_entries(repo, origin.base, origin.head), []
+    if origin.source == "staged":
+        return staged_entries(repo, origin.base), []
+    entries, untracked = worktree_entries(repo, origin.base), repo.untracked()
+    if not located.spec.untracked:
+        left_out = [path for path in untracked if not matches(path, exclude)]
+        return entries, _naming("Untracked files are not reviewed (--untracked includes them)", left_out)
+    check_file_count(len(untracked))
+    nested = [path for path in untracked if path.endswith("/")]
+    files = [path for path in untracked if not path.endswith("/")]
+    return with_untracked(repo.root, entries, files), _naming("Untracked repositories are not reviewed", nested)
+
+
+def _naming(notice: str, paths: Sequence[str]) -> list[str]:
+    more = f" and {len(paths) - _NAMED_IN_A_NOTICE:,} more" if len(paths) > _NAMED_IN_A_NOTICE else ""
+    return [f"{notice}: {', '.join(paths[:_NAMED_IN_A_NOTICE])}{more}."] if paths else []
+
+
+def _trust_notices(located: Located) -> list[str]:
+    if located.repo is None or located.trusted_commit or not located.repo.head():
+        return []
+    return ["The repository has no default branch to read .lensgate/ from. Use --config DIR to name the rules."]
+
+
+def _plan(file: str | Path, repo: Repository | None) -> Patch:
+    data, place = _read(file, "--plan"), Path(file).absolute()
+    lines = [line.removesuffix("\r") for line in split_lines(decode(data))]
+    if is_binary(place.name, data) or not any(line.strip() for line in lines):
+        raise UsageError(f"The plan {file} holds no text.", "Give a text file, such as Markdown.")
+    place = place.parent.resolve() / place.name
+    name = place.relative_to(repo.root).as_posix() if repo and place.is_relative_to(repo.root) else place.name
+    path = "plan.md" if file == "-" else decode_path(os.fsencode(name))
+    return Patch(None, path, hunks=[RawHunk(1, 1, "", ["+" + line for line in lines])])
+
+
+def _read(file: str | Path, flag: str) -> bytes:
+    if file == "-" and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError(f"{flag} - reads standard input, and nothing is piped in.", "Pipe it in, or name a file.")
+    try:
+        if file == "-":
+            data = sys.stdin.buffer.read(MAX_DIFF_BYTES + 1)
+        else:
+            with Path(file).open("rb") as source:
+                data = source.read(MAX_DIFF_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}.", f"Check the path given to {flag}.") from None
+    check_size(len(data))
+    return data

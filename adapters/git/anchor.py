@@ -1,0 +1,75 @@
+"""Find the code that a diff from elsewhere belongs to. Surrounding code from a wrong version is worse than none."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from lensgate.adapters.git.objects import REGULAR, SUBMODULE, SYMLINK, blobs, list_tree
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.git.snapshot import MAX_FILE_BYTES
+from lensgate.adapters.git.worktree import disk_path, open_on_disk
+from lensgate.domain.change import Revision
+from lensgate.domain.diff.apply import applied, fits
+from lensgate.domain.diff.patch import Patch
+from lensgate.domain.masking import mask
+from lensgate.domain.text import decode, decode_path, split_lines
+
+Files = Mapping[str, list[str]]
+
+
+def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -> Revision | None:
+    """HEAD as the diff's result or its start, or the working tree as its result: whichever the hunks prove."""
+    head = repo.head()
+    texts = [patch for patch in patches if _is_text_file(patch) and not patch.is_excluded(exclude)]
+    if head is None or not texts:
+        return None
+    names = {name for patch in texts for name in (patch.old, patch.new) if name}
+    committed = _committed(repo, head, names)
+    is_start, is_result = _all_fit(texts, "-", committed), _all_fit(texts, "+", committed)
+    after: Mapping[str, list[str] | None]
+    if is_start and is_result and any(patch.hunks for patch in texts):
+        return None
+    if is_result:
+        after = committed
+    elif is_start:
+        after = {patch.new: applied(patch, committed.get(patch.old or "", [])) for patch in texts if patch.new}
+    elif repo.bare or not _all_fit(texts, "+", after := _on_disk(repo, names)):
+        return None
+    if None in after.values():
+        return None
+    overlay: dict[str, str | None] = {patch.old: None for patch in patches if patch.old and not patch.copied}
+    overlay |= {patch.path: None for patch in patches}
+    for patch in texts:
+        if (lines := after.get(patch.new or "")) is not None:
+            overlay[patch.path] = mask("".join(line + "\n" for line in lines))
+    return Revision(root=str(repo.root), commit=head, overlay=overlay)
+
+
+def _is_text_file(patch: Patch) -> bool:
+    return patch.content == "text" and not {patch.old_mode, patch.new_mode} & {SYMLINK, SUBMODULE}
+
+
+def _all_fit(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) -> bool:
+    names = [patch.new if sign == "+" else patch.old for patch in patches]
+    others = {patch.old if sign == "+" else patch.new for patch in patches if not (patch.copied and sign == "+")}
+    return not (others - set(names)) & files.keys() and all(
+        name in files and fits(patch, sign, files[name]) for name, patch in zip(names, patches, strict=True) if name
+    )
+
+
+def _committed(repo: Repository, commit: str, names: set[str]) -> Files:
+    tree = {
+        path: entry.oid for path, entry in list_tree(repo, commit).items() if path in names and entry.mode in REGULAR
+    }
+    found = zip(tree, blobs(repo, list(tree.values())), strict=True)
+    return {path: split_lines(decode(blob.read())) for path, blob in found if blob.size <= MAX_FILE_BYTES}
+
+
+def _on_disk(repo: Repository, names: set[str]) -> Files:
+    """Tracked files only: a diff must not be able to name a private file and have the rest of it sent."""
+    files = {}
+    for path in names & {decode_path(name) for name in repo.run("ls-files", "-z").split(b"\0")}:
+        place = disk_path(repo.root, path)
+        if place.is_file() and place.resolve() == place and place.stat().st_size <= MAX_FILE_BYTES:
+            with open_on_disk(repo.root, path) as source:
+                files[path] = split_lines(decode(source.read()))
+    return files

@@ -1,0 +1,139 @@
+"""A scanner's SARIF report, as candidates for the voting panel."""
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+from pydantic import ValidationError
+
+from lensgate.adapters.sarif_log import Artifact, Log, Message, Result, Rule, Run
+from lensgate.domain.errors import UsageError
+from lensgate.domain.masking import mask
+from lensgate.domain.text import decode, decode_path
+from lensgate.domain.voting.findings import Candidate
+
+_REMEDY = "Give --candidates a scanner's SARIF 2.1.0 output, such as that of `ruff check --output-format sarif`."
+_MAX_BYTES = 256 << 20
+_CWE = re.compile(r"\bcwe[-/:_ ]?0*(\d{1,5})\b", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,4})\}")
+# Scanners quote the secret that they found without the assignment that would give it away.
+_QUOTED_SECRET = re.compile(r"""(?i)((?:password|secret|token)[^\n:"']{0,20}: *)(["'])[^\n]{1,256}\2""")
+
+
+def read_candidates(path: Path, root: Path | None) -> list[Candidate]:
+    """The open results that point at a file. Suppressed, passing and fixed ones are left out."""
+    candidates = []
+    for run in _load(path).runs:
+        if run.results is None or not all(invocation.execution_successful for invocation in run.invocations):
+            raise UsageError(
+                f"{path} reports that {_clean(run.tool.driver.name)} did not finish, so its results are incomplete.",
+                "Fix the scanner's error and run it again.",
+            )
+        candidates += _candidates(run, root)
+    return candidates
+
+
+def _load(path: Path) -> Log:
+    try:
+        with path.open("rb") as source:
+            data = source.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.", "Check the path given to --candidates.") from None
+    if len(data) > _MAX_BYTES:
+        raise UsageError(f"{path} is larger than the limit of {_MAX_BYTES >> 20} MiB.", "Scan the changed files only.")
+    try:
+        return Log.model_validate(json.loads(decode(data)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "the top level"
+        problem = "should be an object" if first["type"] == "model_type" else first["msg"]
+        raise UsageError(f"{path} is not SARIF 2.1.0 ({place}: {problem}).", _REMEDY) from None
+    except (ValueError, RecursionError) as error:
+        problem = "it is empty" if not data.strip() else f"it is not valid JSON ({error})"
+        raise UsageError(f"{path} is not SARIF: {problem}.", _REMEDY) from None
+
+
+def _candidates(run: Run, root: Path | None) -> Iterator[Candidate]:
+    by_id = {rule.id: rule for tool in (*run.tool.extensions, run.tool.driver) for rule in tool.rules}
+    for result in run.results or ():
+        place = next((each.physical_location for each in result.locations if each.physical_location), None)
+        if not result.is_open or place is None or not (file := _file(run, place.artifact_location, root)):
+            continue
+        rule = _rule(run, result, by_id)
+        line = max(1, place.region.start_line)
+        yield Candidate(
+            tool=_clean(run.tool.driver.name),
+            rule=_clean(result.rule_id or result.rule.id or rule.id or "unnamed"),
+            file=file,
+            line=line,
+            end_line=max(line, place.region.end_line),
+            message=_clean(_QUOTED_SECRET.sub(r"\1\2[MASKED:password]\2", _message(run, result.message, rule))),
+            help=_clean(rule.help.text or rule.full_description.text or rule.short_description.text),
+            cwes=_cwes(result, rule),
+        )
+
+
+def _rule(run: Run, result: Result, by_id: dict[str, Rule]) -> Rule:
+    extension = result.rule.tool_component.index if result.rule.tool_component else -1
+    rules = (run.tool.extensions[extension] if 0 <= extension < len(run.tool.extensions) else run.tool.driver).rules
+    index = max(result.rule_index, result.rule.index)
+    return rules[index] if 0 <= index < len(rules) else by_id.get(result.rule_id or result.rule.id, Rule())
+
+
+def _message(run: Run, message: Message, rule: Rule) -> str:
+    template = (run.tool.driver.global_message_strings | rule.message_strings).get(message.id, Message())
+    text = message.text or template.text or message.markdown or rule.short_description.text
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0][0]
+        return message.arguments[int(match[1])] if int(match[1]) < len(message.arguments) else match[0]
+
+    # Few scanners escape braces in a message that has no arguments.
+    return _PLACEHOLDER.sub(fill, text) if message.arguments else text
+
+
+def _cwes(result: Result, rule: Rule) -> tuple[str, ...]:
+    names = [*result.properties.tags, *rule.properties.tags, str(rule.properties.cwe or "")]
+    for taxon in (*result.taxa, *(relationship.target for relationship in rule.relationships)):
+        in_cwe = taxon.tool_component is not None and taxon.tool_component.name.upper() == "CWE"
+        names.append(f"CWE-{taxon.id}" if in_cwe else taxon.id)
+    return tuple(dict.fromkeys(f"CWE-{number}" for name in names for number in _CWE.findall(name)))
+
+
+def _file(run: Run, artifact: Artifact, root: Path | None) -> str | None:
+    if not artifact.uri and 0 <= artifact.index < len(run.artifacts):
+        artifact = run.artifacts[artifact.index].location
+    if not artifact.uri:
+        return None
+    written = _local(artifact.uri)
+    path, bases = written, dict(run.original_uri_base_ids)
+    while not _is_absolute(path) and (base := bases.pop(artifact.uri_base_id, None)):
+        artifact, below = base, path
+        path = posixpath.join(_local(base.uri), path)
+        written = below if _is_absolute(path) else path
+    if _is_absolute(path):
+        top = (root or Path.cwd()).resolve()
+        # The folder is resolved and the file is not: a symlink is reviewed under its own name.
+        real = Path(os.path.realpath(posixpath.dirname(path)), posixpath.basename(path))
+        # A report from another machine still fits if it says where its source root was.
+        written = real.relative_to(top).as_posix() if real.is_relative_to(top) else written
+    return decode_path(os.fsencode(posixpath.normpath(written)))
+
+
+def _local(uri: str) -> str:
+    path = os.fsdecode(unquote_to_bytes(re.sub(r"^file:(?://[^/]*)?", "", uri).encode(errors="replace")))
+    return re.sub(r"^/(?=[A-Za-z]:/)", "", path.replace("\\", "/").replace("\0", ""))
+
+
+def _is_absolute(path: str) -> bool:
+    return bool(re.match(r"/|[A-Za-z]:/", path))
+
+
+def _clean(text: str) -> str:
+    """JSON can spell a lone surrogate, which could then be neither stored nor sent."""
+    return mask(text.encode(errors="replace").decode())

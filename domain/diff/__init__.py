@@ -1,0 +1,1 @@
+"""Unified diffs: from text to one masked `FileChange` for each path."""

@@ -1,0 +1,60 @@
+"""Hunks, each checked line by line against the counts in its header."""
+
+import re
+
+from lensgate.domain.diff.cursor import Cursor
+from lensgate.domain.diff.patch import RawHunk
+
+_HEADER = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@ ?(.*)", re.ASCII)
+
+
+def read_hunks(cursor: Cursor) -> list[RawHunk]:
+    hunks = []
+    old_end = new_end = 1
+    while cursor.peek().startswith("@@"):
+        header = _HEADER.fullmatch(cursor.peek())
+        if header is None:
+            raise cursor.error("the hunk's header is malformed.")
+        old_count, new_count = int(header[2] or 1), int(header[4] or 1)
+        # An empty side gives the line before it.
+        old_start, new_start = int(header[1]) + (not old_count), int(header[3]) + (not new_count)
+        if old_start < old_end or new_start < new_end or not old_count + new_count:
+            raise cursor.error("the hunk is empty, out of order or overlaps the one before it.")
+        old_end, new_end = old_start + old_count, new_start + new_count
+        hunks.append(RawHunk(old_start, new_start, header[5], _without_line_ends(_rows(cursor, old_count, new_count))))
+    if hunks and cursor.peek().startswith(" ") and cursor.peek().strip():
+        raise cursor.error("the hunk has more lines than its header says.")
+    return hunks
+
+
+def _rows(cursor: Cursor, old: int, new: int) -> list[str]:
+    header, lines, rows = cursor.at + 1, cursor.lines, []
+    for at in range(header, len(lines)):
+        # Mail programs and editors strip the space from an empty context line.
+        row = lines[at] if lines[at] not in ("", "\r") else " " + lines[at]
+        sign = row[0]
+        if sign == "\\" and rows and row.startswith("\\ "):
+            continue
+        old -= sign != "+"
+        new -= sign != "-"
+        if sign not in "+- " or old < 0 or new < 0:
+            cursor.at = at
+            raise cursor.error(f"the hunk does not match its header on line {header}.")
+        rows.append(row)
+        if not old and not new:
+            cursor.at = at + 1
+            cursor.at += cursor.peek().startswith("\\ ")
+            return rows
+    cursor.at = len(lines)
+    raise cursor.error(f"the diff is truncated: it ends inside the hunk that starts on line {header}.")
+
+
+def _without_line_ends(rows: list[str]) -> list[str]:
+    """The CR of a CRLF is dropped, unless it is the very thing that changed."""
+    crlf = {row[:-1] for row in rows if row[-1] == "\r"}
+    if not crlf:
+        return rows
+    opposite = {"+": "-", "-": "+"}
+    if any(row[0] in opposite and opposite[row[0]] + row[1:] in crlf for row in rows):
+        return rows
+    return [row.removesuffix("\r") for row in rows]

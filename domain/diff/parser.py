@@ -1,0 +1,78 @@
+"""Read a unified diff strictly: every changed line ends up in a hunk, or the input is refused.
+
+unidiff is not used because it passes over what it does not recognise, changed lines outside a hunk included, leaves
+quoted paths quoted, and names no line in its errors.
+"""
+
+import re
+
+from lensgate.domain.diff.cursor import Cursor
+from lensgate.domain.diff.limits import check_file_count
+from lensgate.domain.diff.patch import Patch
+from lensgate.domain.diff.remarks import read_properties, remarked
+from lensgate.domain.diff.sections import at_labels, read_git, read_plain, unseen
+from lensgate.domain.errors import UsageError
+
+_MESSAGE = re.compile(r"From [0-9a-f]{40}|From: |Subject: |commit [0-9a-f]{7}|# HG changeset patch|Description: ")
+_COMBINED = ("diff --cc ", "diff --combined ", "@@@ ", "* Unmerged path ")
+
+
+def parse_diff(text: str, name: str) -> list[Patch]:
+    """The patches in their order; a path may recur. `name` is what errors call the input."""
+    cursor = Cursor(text, name)
+    patches: list[Patch] = []
+    paths: set[str] = set()
+    in_message = False
+    while not cursor.done:
+        if patch := _read_patch(cursor, in_message):
+            patches.append(patch)
+            paths.add(patch.path)
+            check_file_count(len(paths))
+            in_message = False
+        else:
+            in_message = in_message or bool(_MESSAGE.match(cursor.peek()))
+            _pass_over(cursor, in_message)
+    if not patches and text.strip():
+        raise UsageError(f"{name} holds no unified diff.", "Give the output of `git diff` or `diff -u`.")
+    return patches
+
+
+def _read_patch(cursor: Cursor, in_message: bool) -> Patch | None:
+    line = cursor.peek()
+    if line.startswith("diff --git "):
+        return read_git(cursor)
+    if at_labels(cursor):
+        return read_plain(cursor)
+    if line.startswith("Property changes on: ") and line.partition(": ")[2]:
+        return read_properties(cursor)
+    if line.startswith("Index: ") and line[7:] and cursor.peek(1).startswith("===="):
+        # svn names a binary or an empty file here and nowhere else.
+        if not cursor.peek(2).startswith(("--- ", "diff ", "RCS file: ")):
+            cursor.at += 2
+            return unseen(Patch(line[7:], line[7:]))
+    elif not in_message and (patch := remarked(line)):
+        cursor.take()
+        return patch
+    return None
+
+
+def _pass_over(cursor: Cursor, in_message: bool) -> None:
+    """Skip a line of commentary, having made sure that it is nothing more."""
+    line = cursor.peek()
+    if line.startswith(_COMBINED):
+        raise cursor.error(
+            "this is a combined diff, of a merge or a conflict.",
+            "Compare with one parent, as in `git diff HEAD` or `git show --first-parent`.",
+        )
+    if line.startswith("@@ -"):
+        raise cursor.error("a hunk has no file header before it, or the hunk above is longer than its header says.")
+    if line.startswith(("+", "-")) and not in_message and not _is_signature(cursor):
+        raise cursor.error("a changed line stands outside any hunk, so the diff is truncated or was edited.")
+    if cursor.at == len(cursor.lines) - 1 and line.startswith(("diff ", "Index: ")) and not in_message:
+        raise cursor.error("the diff is truncated: a file's header has no changes after it.")
+    cursor.take()
+
+
+def _is_signature(cursor: Cursor) -> bool:
+    """format-patch ends each mail with `-- ` and git's version."""
+    return cursor.peek() in ("-- ", "--") and cursor.peek(1)[:1].isalnum() and not cursor.peek(1).startswith("diff ")

@@ -1,0 +1,85 @@
+"""One file's part of a diff, as it was read: not yet masked, and so never stored or sent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from lensgate.domain.change import FileChange, Hunk, line_digest
+from lensgate.domain.globs import matches
+from lensgate.domain.masking import mask, mask_line
+
+
+class RawHunk(NamedTuple):
+    old_start: int
+    new_start: int
+    section: str
+    rows: list[str]
+
+    def side(self, sign: Literal["+", "-"]) -> list[str]:
+        """The lines that the hunk shows of the new file (`+`) or the old (`-`)."""
+        return [row[1:] for row in self.rows if row[0] in (sign, " ")]
+
+
+@dataclass
+class Patch:
+    old: str | None
+    """None for an added file."""
+    new: str | None
+    """None for a deleted file."""
+    old_mode: str | None = None
+    new_mode: str | None = None
+    copied: bool = False
+    content: Literal["text", "binary", "withheld"] = "text"
+    hunks: list[RawHunk] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return self.new or self.old or ""
+
+    @property
+    def kind(self) -> Literal["added", "modified", "deleted", "renamed", "copied"]:
+        if self.new is None:
+            return "deleted"
+        if self.old is None:
+            return "added"
+        return "modified" if self.old == self.new else "copied" if self.copied else "renamed"
+
+    def is_excluded(self, exclude: Sequence[str]) -> bool:
+        """Both names must be, or a rename could take a file out of review."""
+        return all(matches(name, exclude) for name in {self.old or self.path, self.path})
+
+
+def to_file(patch: Patch, exclude: Sequence[str]) -> FileChange:
+    excluded = patch.is_excluded(exclude)
+    return FileChange(
+        path=patch.path,
+        kind=patch.kind,
+        old_path=patch.old if patch.kind in ("renamed", "copied") else None,
+        old_mode=patch.old_mode,
+        new_mode=patch.new_mode,
+        content="excluded" if excluded else patch.content,
+        hunks=() if excluded or patch.content != "text" else tuple(map(_masked, patch.hunks)),
+    )
+
+
+def _masked(hunk: RawHunk) -> Hunk:
+    rows, digests = hunk.rows, {}
+    text = "\n".join([row[1:] for row in rows])
+    if (masked := mask(text)) != text:
+        rows = [row[0] + line for row, line in zip(hunk.rows, masked.split("\n"), strict=True)]
+        digests = {index: line_digest(row[1:]) for index, row in enumerate(hunk.rows) if row != rows[index]}
+    return Hunk(
+        old_start=hunk.old_start,
+        new_start=hunk.new_start,
+        section=hunk.section and _masked_heading(hunk.section),
+        rows=tuple(rows),
+        secret_digests=digests,
+    )
+
+
+def _masked_heading(section: str) -> str:
+    """git cuts a heading at 80 bytes, and what is left of a secret there has lost its shape: drop the cut word."""
+    if len(section.encode()) >= 78 and mask_line(section) == section:
+        whole = section.rstrip("\\")
+        section = whole[: max(map(whole.rfind, " \t\"'=(")) + 1]
+    return mask_line(section)
