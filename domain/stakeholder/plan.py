@@ -31,6 +31,8 @@ class ContextItem(Frozen):
     name: str
     provenance: Provenance
     path: str | None = None
+    start: int = 1
+    """The line of `path` at which the text begins."""
     text: str = ""
     """Left empty where a result only lists what was supplied."""
 

@@ -17,6 +17,7 @@ LensStatus = Literal[
     "LENS_AGENT_UNAVAILABLE",
     "CALL_FAILED",
 ]
+Safety = Literal["not_required", "not_run", "passed", "passed_on_retry", "failed"]
 
 
 class Omission(Frozen):
@@ -25,6 +26,8 @@ class Omission(Frozen):
     name: str
     path: str | None = None
     reason: str
+    unreviewed: bool = False
+    """It is part of the change, and is neither excluded nor binary."""
 
 
 class LensRun(Frozen):
@@ -45,7 +48,7 @@ class LensRun(Frozen):
     what_would_make_actionable: str = ""
     bundles: int = 0
     omissions: tuple[Omission, ...] = ()
-    safety: Literal["not_required", "not_run", "passed", "passed_on_retry", "failed"] = "not_required"
+    safety: Safety = "not_required"
     rejected: int = 0
     below_threshold: int = 0
     beyond_limit: int = 0

@@ -1,0 +1,81 @@
+"""Bundles on disk. They hold source code, so they last only as long as the run that made them."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lensgate.adapters.store.home import home, safe_name, storing, write_private
+from lensgate.adapters.store.locks import Busy, locked
+from lensgate.domain.errors import StoreError
+from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle
+
+_WAIT_S = 60
+
+
+@dataclass(frozen=True)
+class BundleFolder:
+    path: Path
+
+    def write(self, bundle: Bundle) -> Path:
+        data = bundle.model_dump_json().encode()
+        if len(data) > MAX_BUNDLE_BYTES:
+            raise StoreError(
+                f"The bundle for {bundle.lens} is {len(data):,} bytes, over the limit of {MAX_BUNDLE_BYTES:,}.",
+                "Review a smaller change.",
+            )
+        name = "bundle.json" if bundle.part == 1 else f"bundle-{bundle.part}.json"
+        target = self.path / safe_name(bundle.lens) / name
+        write_private(target, data)
+        return target
+
+
+@contextmanager
+def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
+    """A run's own folder, marked as live by a lock and removed however the block ends."""
+    path = _root() / safe_name(run_id)
+    with ExitStack() as live:
+        with locked("bundles", _WAIT_S):
+            live.enter_context(locked(f"bundles-{run_id}", 0))
+        try:
+            yield BundleFolder(path)
+        finally:
+            _remove(path)
+            with locked("bundles", _WAIT_S):
+                live.close()
+                _remove_lock(run_id)
+
+
+def purge_stray() -> int:
+    """Remove what killed runs left behind, and say for how many runs. A live run holds its lock."""
+    if not _root().is_dir():
+        return 0
+    purged = 0
+    with locked("bundles", _WAIT_S), storing(_root()):
+        for path in sorted(_root().iterdir()):
+            with suppress(Busy):
+                with locked(f"bundles-{path.name}", 0):
+                    _remove(path)
+                _remove_lock(path.name)
+                purged += 1
+    return purged
+
+
+def _root() -> Path:
+    return home() / "lens-bundles"
+
+
+def _remove(path: Path) -> None:
+    with storing(path):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _remove_lock(run_id: str) -> None:
+    """Only under the `bundles` lock, so that nobody is about to take the one that goes."""
+    path = home() / "locks" / f"bundles-{run_id}.lock"
+    with storing(path):
+        path.unlink(missing_ok=True)

@@ -1,0 +1,58 @@
+"""Whether another review found the same thing. Failing to match proves nothing unless that review is fully labelled."""
+
+from collections.abc import Sequence
+
+from lensgate.domain.base import Frozen
+from lensgate.domain.stakeholder.findings import LensFinding, Novelty
+from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.stakeholder.validation import cited_lines
+from lensgate.domain.voting.findings import Finding
+
+
+class BaselineFinding(Frozen):
+    claim_key: str | None = None
+    control_or_asset: str | None = None
+    evidence_key: str | None = None
+    path: str | None = None
+    line: int | None = None
+
+
+class Baseline(Frozen):
+    findings: tuple[BaselineFinding, ...] = ()
+    complete: bool = False
+    """An evaluation declares that every finding of that review is here, labelled."""
+
+
+def with_novelty(
+    result: StakeholderResult, kept: Sequence[Finding], baseline: Baseline | None = None
+) -> StakeholderResult:
+    """`kept` are the technical findings. `baseline` is a generic adversarial review, which only evaluations have."""
+    technical = Baseline(findings=tuple(BaselineFinding(path=each.file, line=each.line) for each in kept))
+    findings = tuple(
+        finding.model_copy(
+            update={
+                "novelty_vs_tech_review": novelty(finding, technical),
+                "novelty_vs_generic_adversarial": novelty(finding, baseline or Baseline()),
+            }
+        )
+        for finding in result.findings
+    )
+    return result.model_copy(update={"findings": findings})
+
+
+def novelty(finding: LensFinding, baseline: Baseline) -> Novelty:
+    same_evidence = [other for other in baseline.findings if _same_evidence(finding, other)]
+    same_claim = any(other.claim_key == finding.claim_key for other in baseline.findings)
+    if same_claim or any(other.control_or_asset == finding.control_or_asset for other in same_evidence):
+        return "OVERLAPS_BASELINE"
+    if any(not (other.claim_key and other.control_or_asset) for other in same_evidence):
+        return "AMBIGUOUS"
+    return "NOVEL" if baseline.complete else "NOT_MEASURED"
+
+
+def _same_evidence(finding: LensFinding, other: BaselineFinding) -> bool:
+    if other.evidence_key == finding.evidence_key:
+        return True
+    return (
+        other.line is not None and other.path == finding.evidence.path and other.line in cited_lines(finding.evidence)
+    )

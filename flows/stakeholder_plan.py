@@ -1,0 +1,106 @@
+"""What is settled before any lens runs: which lenses, with what context, on which models."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.domain.calls import Call
+from lensgate.domain.change import Change
+from lensgate.domain.job import Job
+from lensgate.domain.ports import Asker
+from lensgate.domain.settings import Config
+from lensgate.domain.stakeholder.context import check_keys
+from lensgate.domain.stakeholder.packing import CannotShow
+from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
+from lensgate.domain.stakeholder.questions import questions
+from lensgate.domain.stakeholder.routing import LensChoice, Routed, route, suggest, trigger_values
+from lensgate.stages.stakeholder.analyse import lens_call
+from lensgate.stages.stakeholder.bundle import build_bundles
+from lensgate.stages.stakeholder.isolation import isolation_problem, lens_roles, lens_routes
+from lensgate.stages.stakeholder.preflight import Preflight, preflight
+
+
+async def plan_lenses(
+    choice: LensChoice, change: Change, config: Config, code: CodeReader, asker: Asker | None
+) -> tuple[StakeholderPlan | None, list[str]]:
+    """Route, confirm and preflight. The plan is None when no lens was selected and none was bypassed."""
+    check_keys(choice.context, config.stakeholder_lenses.values())
+    routed = route(choice, change, config.stakeholder_lenses, config.lens_policy)
+    accepted, notices = await _confirm(routed.recommended, choice.yes, asker)
+    notices += _idle_flags(choice, routed, config)
+    selections = sorted((*routed.selected, *accepted), key=lambda each: (not each.mandatory, each.lens.lens))
+    if not selections and not routed.bypass:
+        return None, notices
+
+    async def check(typed: Mapping[str, str]) -> Preflight:
+        return await asyncio.to_thread(preflight, selections, typed, config.product_context, change, code)
+
+    checked = await check(choice.context)
+    asked = questions(checked.selections)
+    if asker and asked:
+        answers = await asker.answer(asked)
+        checked = await check({**choice.context, **{q.item: answers[q.item] for q in asked if answers.get(q.item)}})
+    missing = {item for selection in checked.selections for item in selection.missing}
+    routing: Literal["mandatory", "named"] = "named" if choice.names else "mandatory"
+    plan = StakeholderPlan(
+        routing=choice.group or routing,
+        selections=checked.selections,
+        bypass=routed.bypass,
+        context=checked.context,
+        questions=tuple(question for question in asked if question.item in missing),
+        questions_asked=len(asked) if asker else 0,
+        allow_degraded_isolation=choice.allow_degraded_isolation,
+    )
+    return plan, [*notices, *checked.notices]
+
+
+def models_needed(plan: StakeholderPlan, config: Config) -> set[str]:
+    roles = [role for selection in plan.selections for role in lens_roles(selection.lens)]
+    return set(map(config.model, roles + ["synthesis"] * (len(plan.selections) > 1)))
+
+
+def planned_calls(job: Job, code: CodeReader) -> list[Call[Any]]:
+    """The first call for each bundle. Nothing is written, and no key is needed."""
+    if not (plan := job.stakeholder):
+        return []
+    calls = []
+    for selection in plan.selections:
+        routes = lens_routes(job, selection.lens)
+        if selection.missing or isolation_problem(routes, selection.mandatory, plan.allow_degraded_isolation):
+            continue
+        try:
+            evidence = build_bundles(job, selection, plan.context, routes[0], code)
+        except CannotShow:
+            continue
+        calls += [lens_call(selection, bundle, routes[0]) for bundle in evidence.bundles]
+    return calls
+
+
+async def _confirm(
+    recommended: Sequence[Selection], yes: bool, asker: Asker | None
+) -> tuple[Sequence[Selection], list[str]]:
+    if not recommended:
+        return (), []
+    names = ", ".join(selection.lens.lens for selection in recommended)
+    if yes or not asker:
+        why = "--yes was given" if yes else "there is nobody to ask"
+        return recommended, [f"Running the recommended lenses without confirmation, as {why}: {names}."]
+    if await asker.confirm(recommended):
+        return recommended, []
+    return (), [f"The recommended lenses were declined: {names}."]
+
+
+def _idle_flags(choice: LensChoice, routed: Routed, config: Config) -> list[str]:
+    """A flag that did nothing is said to have done nothing."""
+    notices = []
+    if choice.bypass_reason and not routed.bypass:
+        notices.append("No mandatory rule matches this change, so --no-mandatory-lenses bypassed nothing.")
+    if choice.group == "recommended" and not routed.selected and not routed.recommended:
+        notices.append("No READY lens is recommended for this change.")
+    if choice.surfaces and choice.group != "recommended":
+        notices.append("--surface has an effect only with --lenses recommended.")
+    ready = [lens for lens in config.stakeholder_lenses.values() if lens.status == "READY"]
+    known = {surface for lens in ready for surface in trigger_values(lens, "user_declared")}
+    unknown = [surface for surface in choice.surfaces if surface not in known]
+    return notices + [f"No READY lens answers to --surface {each}. {suggest(each, known)}".strip() for each in unknown]

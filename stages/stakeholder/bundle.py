@@ -1,0 +1,114 @@
+"""Building a lens's bundles from the change and its context. No finding of any panel has a say in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.domain.calls import Route, Stage
+from lensgate.domain.job import Job
+from lensgate.domain.result import CoverageStatus
+from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle, Item, ManifestEntry
+from lensgate.domain.stakeholder.context import optional, required
+from lensgate.domain.stakeholder.items import artifact_item, background_items, cost, excerpt_item, size
+from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
+from lensgate.domain.stakeholder.packing import NO_ROOM, CannotShow, Crate, pack
+from lensgate.domain.stakeholder.plan import ContextItem, Selection
+from lensgate.domain.stakeholder.result import Omission
+from lensgate.stages.stakeholder.analyse import lens_request
+
+BUNDLE = Stage("bundle", timeout_s=300)
+
+_FRAME_BYTES = 700
+"""A bundle's own fields, or a request's tags and notes."""
+_DIFF_SHARE = 0.75
+"""The rest is held back for the code around the diff, without which every control looks missing."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    bundles: tuple[Bundle, ...]
+    read: dict[str, CoverageStatus]
+    omissions: tuple[Omission, ...]
+    """All of them. A bundle lists as many as it has room for, and counts the rest."""
+
+
+def build_bundles(
+    job: Job, selection: Selection, context: Sequence[ContextItem], route: Route, code: CodeReader
+) -> Evidence:
+    """Raises `CannotShow`."""
+    lens = selection.lens
+    own = [item for item in context if item.name in required(lens) + optional(lens)]
+    absent = tuple(name for name in optional(lens) if all(item.name != name for item in own))
+    fields = {item.name: item.text for item in own if item.name in CONTEXT_FIELDS and item.name in required(lens)}
+    needed = [artifact_item(item) for item in own if item.name in required(lens) and item.name not in fields]
+    extras = [artifact_item(item) for item in own if item.name not in required(lens)]
+    extras += background_items(job.change, job.config.guidelines)
+
+    limit = _limit(lens, route)
+    for_omissions = max(300, limit // 40)
+    free = limit - _FRAME_BYTES - for_omissions - sum(map(cost, needed)) - sum(map(size, absent))
+    free -= sum(2 * size(name) + size(text) + 80 for name, text in fields.items())
+    if free <= 0:
+        raise CannotShow(f"The lens's prompt and required artifacts alone fill all that {route.model} can be sent.")
+    packing = pack(job.change, selection, int(free * _DIFF_SHARE))
+
+    provenance = {item.name: item.provenance for item in own}
+    omissions = dict.fromkeys(packing.omissions)
+    bundles = []
+    for part, crate in enumerate(packing.crates, 1):
+        crate.room += free - int(free * _DIFF_SHARE)
+        left_out = [
+            Omission(name=item.name, path=item.path, reason=NO_ROOM)
+            for item in _surroundings(job, lens, crate, code) + extras
+            if not crate.take(item)
+        ]
+        omissions |= dict.fromkeys(left_out)
+        evidence = (*needed, *crate.items)
+        manifest = [ManifestEntry(name=name, source="context", provenance=provenance[name]) for name in fields]
+        manifest += [
+            ManifestEntry(
+                name=item.name,
+                source=item.source,
+                path=item.path,
+                provenance=provenance[item.name] if item.source == "artifact" else None,
+            )
+            for item in evidence
+        ]
+        bundle = Bundle(
+            run_id=job.run_id,
+            lens=lens.lens,
+            created_at=job.created_at,
+            part=part,
+            parts=len(packing.crates),
+            manifest=tuple(manifest),
+            context=fields,
+            required_missing=selection.missing,
+            optional_missing=absent,
+            evidence=evidence,
+            omissions=_abridged(left_out + packing.omissions, for_omissions + crate.room),
+        )
+        bundles.append(bundle)
+    return Evidence(tuple(bundles), packing.read, tuple(omissions))
+
+
+def _limit(lens: StakeholderLens, route: Route) -> int:
+    """In bytes. Sized for the longer request that follows an unsafe answer."""
+    return min(MAX_BUNDLE_BYTES, 3 * lens_request(lens, (), route, again=True).room(route))
+
+
+def _surroundings(job: Job, lens: StakeholderLens, crate: Crate, code: CodeReader) -> list[Item]:
+    paths = {item.path for item in crate.items}
+    files = [file for file in job.change.readable if file.path in paths]
+    # A fifth of the bytes is about 60% of the room in tokens, which leaves some for the optional artifacts.
+    budget = min(2 * job.config.limits.surrounding_tokens, crate.room // 5)
+    return [excerpt_item(excerpt) for excerpt in code.for_change(files, budget, hints=lens.code_hints)]
+
+
+def _abridged(omissions: Sequence[Omission], room: int) -> tuple[Omission, ...]:
+    room -= 120  # For the count of the rest.
+    for index, omission in enumerate(omissions):
+        room -= size(omission.model_dump_json()) + size(omission.path or "")
+        if room < 0:
+            rest = Omission(name=f"{len(omissions) - index} more items", reason="left out, and too many to list")
+            return (*omissions[:index], rest)
+    return tuple(omissions)
