@@ -37,3 +37,8 @@ class Job(Frozen):
     use_cache: bool = True
     tolerance: Tolerance = "none"
     notices: tuple[str, ...] = ()
+
+    @property
+    def nothing_to_review(self) -> bool:
+        """A mandatory rule counts excluded and binary files too, so it can find work in an otherwise empty change."""
+        return self.change.is_empty and not (self.stakeholder and self.stakeholder.selections)

@@ -1,8 +1,8 @@
 """The switch between running the flow's steps directly and running them as Prefect tasks."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ class Engine:
         return await work()
 
 
-async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
     """Like `asyncio.gather`, but when one raises, the others are stopped before the error goes on."""
     tasks = [asyncio.ensure_future(each) for each in work]
     try:

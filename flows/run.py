@@ -1,8 +1,8 @@
 """What the panels of one run share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,9 +26,13 @@ class Run:
     progress: Progress
     folder: Path
     """The run's own folder, which outlives this attempt."""
+    settled: Mapping[str, Failure] = field(default_factory=dict)
+    """By request key, an earlier attempt's failures that are behind no gap. They are not asked again."""
 
     async def ask(self, call: Call[T]) -> Answer[T] | Failure:
         """One model call as one task. A failure is a value here, so that no panel can forget to account for it."""
+        if self.settled and (failure := self.settled.get(call.request.key(call.route))):
+            return failure
         self.progress.started(call.name)
         outcome: Answer[T] | Failure
         try:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from lensgate.domain.calls import FailureKind
+from lensgate.domain.calls import Failure, FailureKind
 from lensgate.domain.gaps import Gap, GapReason, worth_retrying
+from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import LEVELS, Level, Profile, Thresholds
 
@@ -45,6 +46,22 @@ def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
         gating=profile.gating,
         retryable=unsettled and worth_retrying(kinds),
     )
+
+
+def harmless_failures(result: ReviewResult) -> dict[str, Failure]:
+    """By request key, the failed votes whose answers could not have changed a verdict."""
+    open_keys = {
+        vote.call_key
+        for finding in (*result.kept, *result.unreviewed)
+        if tally(finding.votes, result.meta.profiles[finding.profile].policy).unsettled
+        for vote in finding.votes
+    }
+    return {
+        vote.call_key: Failure(kind=vote.error_kind, detail=(vote.error or "").partition(": ")[2])
+        for finding in (*result.kept, *result.discarded)
+        for vote in finding.votes
+        if vote.error_kind and vote.call_key not in open_keys
+    }
 
 
 def quality_score(kept: Iterable[Finding]) -> float:

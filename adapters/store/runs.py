@@ -1,0 +1,149 @@
+"""A run's folder: its pinned job, its answers and its latest result."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from lensgate.adapters.store.home import home, private_dir, safe_name, storing, write_private
+from lensgate.domain.base import Frozen
+from lensgate.domain.errors import UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.text import decode
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class RunHeader(Frozen):
+    """Small, so that runs can be listed without reading their diffs."""
+
+    schema_version: Literal[1] = 1
+    run_id: str
+    project: str
+    created_at: datetime
+    attempts: int = 0
+    retryable: bool = True
+    """True as well while an attempt is under way, or after one was interrupted."""
+
+
+def new_run_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+
+
+def run_folder(run_id: str) -> Path:
+    return home() / "runs" / safe_name(run_id)
+
+
+@contextmanager
+def exclusive(run_id: str) -> Iterator[None]:
+    """One attempt at a time, or two retries would both pay for the same calls."""
+    path = private_dir(run_folder(run_id)) / "lock"
+    lock = FileLock(path, mode=0o600, blocking=False, thread_local=False)
+    with storing(path):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UsageError(f"Run {run_id} is under way in another process.", "Wait for it to end.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def begin_attempt(job: Job) -> int:
+    """Store the job, and return this attempt's number."""
+    folder = run_folder(job.run_id)
+    attempt = 1 + (_load(folder / "run.json", RunHeader).attempts if (folder / "run.json").exists() else 0)
+    _save(folder / "job.json", job)
+    _save(folder / "run.json", _header(job, attempt, retryable=True))
+    return attempt
+
+
+def save_result(job: Job, result: ReviewResult) -> None:
+    _save(run_folder(job.run_id) / "result.json", result)
+    _save(run_folder(job.run_id) / "run.json", _header(job, result.meta.attempt, retryable=result.retryable))
+
+
+def stored_job(run_id: str) -> Job | None:
+    path = run_folder(run_id) / "job.json"
+    return _load(path, Job) if path.exists() else None
+
+
+def stored_result(run_id: str) -> ReviewResult | None:
+    path = run_folder(run_id) / "result.json"
+    return read_result(path) if path.exists() else None
+
+
+def read_result(path: Path) -> ReviewResult:
+    return _load(path, ReviewResult)
+
+
+def list_runs() -> list[RunHeader]:
+    """Newest first. A damaged run is left out here, and explained when it is asked for by its id."""
+    headers = []
+    for path in (home() / "runs").glob("*/run.json"):
+        try:
+            headers.append(_load(path, RunHeader))
+        except UsageError:
+            continue
+    return sorted(headers, key=lambda header: header.created_at, reverse=True)
+
+
+def find_run(name: str | None, project: str) -> str:
+    """By its id or a unique piece of it. With no name, the project's latest."""
+    if name is None:
+        latest = next((header.run_id for header in list_runs() if header.project == project), None)
+        if latest is None:
+            raise UsageError("No run is stored for this project.", "Run `lensgate review` first, or name a run.")
+        return latest
+    if run_folder(name).is_dir():
+        return name
+    matches = sorted(path.name for path in (home() / "runs").glob(f"*{name}*"))
+    if not matches:
+        raise UsageError(f"No run matches {name!r} in {home()}.", "Check the id and LENSGATE_HOME.")
+    if len(matches) > 1:
+        raise UsageError(f"{len(matches)} runs match {name!r}.", f"Give more of the id, such as {matches[-1]}.")
+    return matches[0]
+
+
+def prune_runs(older_than: datetime) -> int:
+    """Remove the runs that nothing has written to since then, and count them."""
+    removed = 0
+    for folder in (home() / "runs").glob("*/"):
+        if folder.stat().st_mtime < older_than.timestamp():
+            with storing(folder):
+                shutil.rmtree(folder)
+            removed += 1
+    return removed
+
+
+def _header(job: Job, attempts: int, *, retryable: bool) -> RunHeader:
+    return RunHeader(
+        run_id=job.run_id, project=job.project, created_at=job.created_at, attempts=attempts, retryable=retryable
+    )
+
+
+def _save(path: Path, value: BaseModel) -> None:
+    write_private(path, value.model_dump_json().encode())
+
+
+def _load(path: Path, shape: type[M]) -> M:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}.", "Check the path.") from None
+    try:
+        return shape.model_validate_json(text)
+    except ValidationError as error:
+        if any(fault["loc"] == ("schema_version",) for fault in error.errors()):
+            version = json.loads(text)["schema_version"]
+            raise UsageError(f"{path} is in format {version}, which is too new.", "Upgrade lensgate.") from None
+        raise UsageError(f"{path} is damaged, or was not written by lensgate.", "Run the review again.") from None

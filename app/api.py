@@ -1,0 +1,86 @@
+"""The Python API. Keyword arguments mirror the command line's flags; `ReviewOptions` lists them."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ParamSpec, TypeVar
+
+from lensgate.domain.errors import ConfigError, LensgateError, UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.options import EngineName, ReviewOptions, RunOptions
+from lensgate.domain.ports import Progress
+from lensgate.domain.preview import Preview
+from lensgate.domain.result import ReviewResult
+from lensgate.flows.launch import launch
+from lensgate.flows.prepare import prepare
+from lensgate.flows.preview import preview
+from lensgate.flows.retry import reopen
+from lensgate.flows.stored import load_result
+from lensgate.reports.formats import render
+
+__all__ = ["ConfigError", "LensgateError", "Preview", "ReviewResult", "UsageError", "load_result", "render"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _taking(options: Callable[P, ReviewOptions]) -> Callable[[Callable[[ReviewOptions], T]], Callable[P, T]]:
+    """Give a function the options' fields as its keyword arguments, typed, without writing them out again."""
+
+    def decorate(function: Callable[[ReviewOptions], T]) -> Callable[P, T]:
+        def call(*args: P.args, **kwargs: P.kwargs) -> T:
+            return function(options(*args, **kwargs))
+
+        call.__name__ = call.__qualname__ = function.__name__
+        call.__doc__ = function.__doc__
+        return call
+
+    return decorate
+
+
+@_taking(ReviewOptions)
+def review(options: ReviewOptions) -> ReviewResult:
+    """Review a change. Bad input raises `UsageError`; findings and failed calls are in the result."""
+    return _wait(_review(options))
+
+
+@_taking(ReviewOptions)
+async def areview(options: ReviewOptions) -> ReviewResult:
+    """`review`, for asyncio. Cancelling it keeps the answers so far, for `retry`."""
+    return await _review(options)
+
+
+@_taking(ReviewOptions)
+def dry_run(options: ReviewOptions) -> Preview:
+    """What `review` would ask, of which models and at what cost. Calls no model and needs no key."""
+    return preview(_wait(prepare(options, dry_run=True)))
+
+
+def retry(run_id: str, *, limits: Mapping[str, float] | None = None, engine: EngineName | None = None) -> ReviewResult:
+    """Ask again only the calls behind a stored run's gaps, then decide again."""
+    return _wait(aretry(run_id, limits=limits, engine=engine))
+
+
+async def aretry(
+    run_id: str, *, limits: Mapping[str, float] | None = None, engine: EngineName | None = None
+) -> ReviewResult:
+    """`retry`, for asyncio."""
+    return await launch(reopen(run_id, RunOptions(limits=limits or {}, engine=engine)), engine, Progress())
+
+
+async def _review(options: ReviewOptions) -> ReviewResult:
+    # Preparing runs git and reads files, which would stall the caller's event loop.
+    job: Job = await asyncio.to_thread(lambda: asyncio.run(prepare(options)))
+    return await launch(job, options.engine, Progress())
+
+
+def _wait(work: Coroutine[Any, Any, T]) -> T:
+    """Like `asyncio.run`, but also under a running loop, as in a notebook."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, work).result()
+    return asyncio.run(work)

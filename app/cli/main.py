@@ -1,0 +1,82 @@
+"""The `lensgate` command. Expected errors, crashes and interrupts each end differently."""
+
+import signal
+import sys
+from types import FrameType
+from typing import Annotated, NoReturn
+
+import typer
+
+from lensgate.cli import demo, init, lenses, report, retry, review, schema
+from lensgate.cli.console import emit, say
+from lensgate.domain.errors import LensgateError
+
+app = typer.Typer(
+    help="Code review through independent lenses. Models propose, code decides, and nothing unreviewed passes.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+app.command(rich_help_panel="Review")(review.review)
+app.command(rich_help_panel="Review")(retry.retry)
+app.command(rich_help_panel="Review")(report.report)
+app.command(rich_help_panel="Set up")(demo.demo)
+app.command(rich_help_panel="Set up")(init.init)
+app.add_typer(lenses.app, name="lenses", rich_help_panel="Set up")
+app.command(rich_help_panel="Set up")(schema.schema)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from lensgate.adapters.version import version
+
+        emit(f"lensgate {version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None: ...
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    try:
+        app(prog_name="lensgate")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except LensgateError as error:
+        say(f"error: {error.message}\n{error.remedy}".strip())
+        sys.exit(error.exit_code)
+    except Exception as error:  # noqa: BLE001 - Python's own exit code for a crash, 1, would read as a verdict
+        _crashed(error)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
+    raise KeyboardInterrupt
+
+
+def _crashed(error: Exception) -> NoReturn:
+    import os
+    import time
+    import traceback
+
+    from lensgate.adapters.store.home import home, write_private
+    from lensgate.domain.masking import mask
+
+    trace = mask("".join(traceback.format_exception(error)))
+    log = home() / "logs" / f"crash-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"
+    try:
+        write_private(log, trace.encode(errors="backslashreplace"))
+        where = f"The traceback is in {log}."
+    except LensgateError:
+        where = trace
+    say(f"error: lensgate crashed ({type(error).__name__}), so there is no verdict. This is a bug.\n{where}")
+    sys.exit(3)

@@ -1,0 +1,89 @@
+"""`lensgate retry`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lensgate.cli import flags
+from lensgate.cli.console import emit, say
+
+if TYPE_CHECKING:
+    from lensgate.cli.output import Output
+    from lensgate.domain.options import RunOptions
+
+_WORST_FIRST = (1, 2, 3, 4, 0)
+
+
+def retry(
+    run: flags.Run = None,
+    failed: Annotated[
+        bool, typer.Option("--failed", help="Every run, of any project, that a retry could help.")
+    ] = False,
+    since: Annotated[str | None, typer.Option(metavar="AGE", help="With --failed: how far back, such as 2h.")] = None,
+    repo: flags.Repo = None,
+    format: flags.Format = "text",
+    output: flags.Outputs = None,
+    explain: flags.Explain = False,
+    concurrency: flags.Concurrency = None,
+    max_findings: flags.MaxFindings = None,
+    max_tokens: flags.MaxTokens = None,
+    max_cost_usd: flags.MaxCost = None,
+    deadline_s: flags.Deadline = None,
+    allow_incomplete: flags.AllowIncomplete = False,
+    allow_transient: flags.AllowTransient = False,
+    engine: flags.EngineFlag = None,
+) -> None:
+    """Ask again only the calls behind a run's gaps, then decide again."""
+    from lensgate.cli.output import Output
+    from lensgate.cli.running import run_job
+    from lensgate.domain.errors import UsageError
+    from lensgate.domain.options import RunOptions
+    from lensgate.flows.retry import reopen
+    from lensgate.flows.stored import run_named
+
+    out = Output.from_flags(format, output, explain)
+    options = RunOptions(
+        limits=flags.given(
+            concurrency=concurrency,
+            max_findings=max_findings,
+            max_tokens=max_tokens,
+            max_cost_usd=max_cost_usd,
+            deadline_s=deadline_s,
+        ),
+        allow_incomplete=allow_incomplete,
+        allow_transient=allow_transient,
+        engine=engine.value if engine else None,
+    )
+    if failed or since:
+        if run or output or not (failed and since) or out.format not in ("text", "json"):
+            raise UsageError(
+                "--failed and --since go together, with no RUN or --output, as text or json.",
+                "For example: lensgate retry --failed --since 2h",
+            )
+        raise typer.Exit(_retry_all(since, options, out))
+    result = run_job(reopen(run_named(run, repo), options), options.engine, out)
+    out.show(result)
+    raise typer.Exit(result.exit_code)
+
+
+def _retry_all(since: str, options: "RunOptions", out: "Output") -> int:
+    """One line for each run: its outcome as text, or its whole result as JSON. The exit code is the worst."""
+    import json
+
+    from lensgate.cli.running import run_job
+    from lensgate.domain.errors import LensgateError
+    from lensgate.flows.retry import failed_since, reopen
+
+    codes = []
+    for run_id in failed_since(since):
+        try:
+            result = run_job(reopen(run_id, options), options.engine, out)
+        except LensgateError as error:
+            say(f"error: {run_id}: {error}")
+            codes.append(error.exit_code)
+            continue
+        summary = f"{run_id}  {result.meta.project}  {result.outcome} (exit {result.exit_code})"
+        emit(summary if out.format == "text" else json.dumps(result.model_dump(mode="json")))
+        codes.append(result.exit_code)
+    say(f"Retried {len(codes)} run(s) from the last {since}.")
+    return min(codes, key=_WORST_FIRST.index, default=0)

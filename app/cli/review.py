@@ -1,0 +1,146 @@
+"""`lensgate review`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from lensgate.cli import flags
+
+
+class LensGroup(StrEnum):
+    recommended = "recommended"
+    all = "all"
+
+
+def _flag(panel: str) -> Any:
+    def option(name: str, help: str) -> Any:
+        flag, _, metavar = name.partition(" ")
+        return typer.Option(flag, metavar=metavar or None, help=help, rich_help_panel=panel)
+
+    return option
+
+
+_change, _voting, _lenses, _contract, _models = map(
+    _flag, ("The change", "Voting panel", "Stakeholder lenses", "Contract panel", "Models")
+)
+Many = list[str] | None
+
+
+def review(
+    described: Annotated[str | None, typer.Argument(hidden=True, metavar="")] = None,
+    base: Annotated[str | None, _change("--base REF", "Start at the merge base with this ref.")] = None,
+    head: Annotated[str | None, _change("--head REF", "End at this ref, not the working tree.")] = None,
+    staged: Annotated[bool, _change("--staged", "The index against HEAD.")] = False,
+    diff: Annotated[str | None, _change("--diff FILE", "A unified diff; - is stdin.")] = None,
+    plan: Annotated[Path | None, _change("--plan FILE", "A design document, for stakeholder lenses.")] = None,
+    untracked: Annotated[bool, _change("--untracked", "Send untracked files too.")] = False,
+    label: Annotated[Many, _change("--label L", "A label on the change. Repeatable.")] = None,
+    repo: flags.Repo = None,
+    profile: Annotated[Many, _voting("--profile NAME", "Repeatable, or none. By default security and bugs.")] = None,
+    candidates: Annotated[
+        Many, _voting("--candidates SARIF", "Put a scanner's results to the vote. Repeatable.")
+    ] = None,
+    lens: Annotated[Many, _lenses("--lens A,B", "Run these lenses. Also: list, describe NAME.")] = None,
+    lenses: Annotated[LensGroup | None, _lenses("--lenses", "Those that the change triggers, or all.")] = None,
+    lens_only: Annotated[bool, _lenses("--lens-only", "Skip the voting panel.")] = False,
+    lens_draft: Annotated[bool, _lenses("--lens-draft", "Let a named DRAFT lens run.")] = False,
+    surface: Annotated[Many, _lenses("--surface S", "Declare what the change touches. Repeatable.")] = None,
+    context: Annotated[Many, _lenses("--context KEY=VALUE", "Supply a field or an artifact. Repeatable.")] = None,
+    bypass: Annotated[str | None, _lenses("--no-mandatory-lenses REASON", "Bypass the policy, on record.")] = None,
+    degraded: Annotated[
+        bool, _lenses("--allow-degraded-lens-isolation", "Let optional lenses use a route that may have tools.")
+    ] = False,
+    yes: Annotated[bool, _lenses("--yes", "Ask nothing, and accept recommended lenses.")] = False,
+    contract: Annotated[Path | None, _contract("--contract FILE", "Judge the change against this.")] = None,
+    run_checks: Annotated[bool, _contract("--run-checks", "Run the checks, and so the reviewed code.")] = False,
+    model: Annotated[str | None, _models("--model NAME", "For every role that has no model of its own.")] = None,
+    config: Annotated[Path | None, _models("--config DIR", "Use this in place of .lensgate/.")] = None,
+    no_cache: Annotated[bool, _models("--no-cache", "Neither read nor write cached answers.")] = False,
+    dry_run: Annotated[bool, _models("--dry-run", "Show the plan and its cost, and call no model.")] = False,
+    format: flags.Format = "text",
+    output: flags.Outputs = None,
+    explain: flags.Explain = False,
+    concurrency: flags.Concurrency = None,
+    max_findings: flags.MaxFindings = None,
+    max_tokens: flags.MaxTokens = None,
+    max_cost_usd: flags.MaxCost = None,
+    deadline_s: flags.Deadline = None,
+    allow_incomplete: flags.AllowIncomplete = False,
+    allow_transient: flags.AllowTransient = False,
+    engine: flags.EngineFlag = None,
+) -> None:
+    """Review a change: by default, everything since the default branch.
+
+    Exit codes: 0 pass, 1 fail, 2 bad input, 3 error, 4 incomplete, 130 interrupted.
+    """
+    if _registry_shortcut(lens or [], described):
+        return
+
+    from lensgate.cli.output import Output
+    from lensgate.cli.running import prepared, run_job
+    from lensgate.domain.options import ReviewOptions
+
+    out = Output.from_flags(format, output, explain)
+    options = ReviewOptions(
+        repo=repo,
+        base=base,
+        head=head,
+        staged=staged,
+        diff=diff,
+        plan=plan,
+        untracked=untracked,
+        labels=label or (),
+        profiles=profile or (),
+        candidates=candidates or (),
+        lens=lens or (),
+        lenses=lenses.value if lenses else None,
+        lens_only=lens_only,
+        lens_draft=lens_draft,
+        surfaces=surface or (),
+        context=dict(flags.pairs(context, "--context", "KEY=VALUE")),
+        no_mandatory_lenses=bypass,
+        allow_degraded_lens_isolation=degraded,
+        yes=yes,
+        contract=contract,
+        run_checks=run_checks,
+        config=config,
+        model=model,
+        no_cache=no_cache,
+        limits=flags.given(
+            concurrency=concurrency,
+            max_findings=max_findings,
+            max_tokens=max_tokens,
+            max_cost_usd=max_cost_usd,
+            deadline_s=deadline_s,
+        ),
+        allow_incomplete=allow_incomplete,
+        allow_transient=allow_transient,
+        engine=engine.value if engine else None,
+    )
+    job = prepared(options, dry_run=dry_run)
+    if dry_run:
+        from lensgate.flows.preview import preview
+
+        out.show_preview(preview(job))
+        return
+    result = run_job(job, options.engine, out)
+    out.show(result)
+    raise typer.Exit(result.exit_code)
+
+
+def _registry_shortcut(lens: list[str], described: str | None) -> bool:
+    """`--lens list` and `--lens describe NAME` are the `lenses` commands."""
+    from lensgate.cli.lenses import describe_lens, list_lenses
+    from lensgate.domain.errors import UsageError
+
+    if lens == ["describe"]:
+        if described is None:
+            raise UsageError("--lens describe needs a name.", "`lensgate lenses list` shows them.")
+        describe_lens(described)
+    elif described is not None:
+        raise UsageError(f"`review` takes no argument, but got {described!r}.", "Name a ref with --base or --head.")
+    elif lens == ["list"]:
+        list_lenses()
+    return lens in (["list"], ["describe"])

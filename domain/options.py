@@ -1,0 +1,79 @@
+"""What a caller asks for. Each field is the `lensgate review` flag of the same name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from lensgate.domain.errors import UsageError
+from lensgate.domain.job import Tolerance
+
+EngineName = Literal["direct", "prefect"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """What may differ between the attempts of one run."""
+
+    limits: Mapping[str, float] = field(default_factory=dict)
+    allow_incomplete: bool = False
+    allow_transient: bool = False
+    engine: EngineName | None = None
+
+    def __post_init__(self) -> None:
+        if self.engine not in (None, "direct", "prefect"):
+            raise UsageError(f"There is no engine called {self.engine!r}.", "Use `direct` or `prefect`.")
+
+    @property
+    def tolerance(self) -> Tolerance:
+        return "incomplete" if self.allow_incomplete else "transient" if self.allow_transient else "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewOptions(RunOptions):
+    repo: str | Path | None = None
+    base: str | None = None
+    head: str | None = None
+    staged: bool = False
+    diff: str | Path | None = None
+    plan: str | Path | None = None
+    untracked: bool = False
+    labels: Sequence[str] = ()
+
+    profiles: Sequence[str] = ()
+    candidates: Sequence[str | Path] = ()
+
+    lens: Sequence[str] = ()
+    lenses: Literal["recommended", "all"] | None = None
+    lens_only: bool = False
+    lens_draft: bool = False
+    surfaces: Sequence[str] = ()
+    context: Mapping[str, str] = field(default_factory=dict)
+    no_mandatory_lenses: str | None = None
+    allow_degraded_lens_isolation: bool = False
+    yes: bool = False
+
+    contract: str | Path | None = None
+    run_checks: bool = False
+
+    config: str | Path | None = None
+    model: str | None = None
+    no_cache: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A string is a sequence too, and would be read one letter at a time.
+        for name in ("labels", "profiles", "candidates", "lens", "surfaces"):
+            if isinstance(value := getattr(self, name), str | Path):
+                object.__setattr__(self, name, (value,))
+        if self.lenses not in (None, "recommended", "all"):
+            raise UsageError(f"--lenses takes `recommended` or `all`, not {self.lenses!r}.", "Name lenses with --lens.")
+        if self.run_checks and not self.contract:
+            raise UsageError("Checks belong to the contract panel.", "Add --contract FILE, or drop --run-checks.")
+        if self.plan and self.contract:
+            raise UsageError("A plan is read by stakeholder lenses only.", "Drop --contract, or review a change.")
+
+
+def listed(values: Sequence[str]) -> tuple[str, ...]:
+    """Names given as `a,b`, or one by one, without repeats."""
+    return tuple(dict.fromkeys(name.strip() for value in values for name in value.split(",") if name.strip()))

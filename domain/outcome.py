@@ -1,0 +1,49 @@
+"""The outcome and the exit code. This is the whole of the rule."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from lensgate.domain.calls import CallRecord, FailureKind
+from lensgate.domain.gaps import Gap, GapReason
+from lensgate.domain.job import Tolerance
+from lensgate.domain.result import Outcome
+
+
+class Exit(IntEnum):
+    PASS = 0
+    FAIL = 1
+    USAGE = 2
+    ERROR = 3
+    INCOMPLETE = 4
+    INTERRUPTED = 130
+
+
+def blocks(gap: Gap, tolerance: Tolerance) -> bool:
+    """Whether a gap makes the exit code 4."""
+    if not gap.gating:
+        return False
+    # An author can pad a diff until it is too large, so that is never excused.
+    if gap.mandatory or gap.reason is GapReason.REQUEST_TOO_LARGE or FailureKind.TOO_LARGE in gap.failures:
+        return True
+    if tolerance == "transient":
+        return not (gap.reason is GapReason.VOTE_FAILED and gap.failures == (FailureKind.TRANSIENT,))
+    return tolerance == "none"
+
+
+def nothing_answered(calls: Sequence[CallRecord]) -> bool:
+    """A call that was never sent, being over a limit or too large, says nothing about the provider."""
+    ours = (FailureKind.LIMIT, FailureKind.TOO_LARGE)
+    failed = any(call.failure and (call.attempts or call.failure.kind not in ours) for call in calls)
+    return failed and not any(call.answered for call in calls)
+
+
+def conclude(
+    failed: bool, gaps: Sequence[Gap], calls: Sequence[CallRecord], tolerance: Tolerance
+) -> tuple[Outcome, Exit]:
+    if failed:
+        return "fail", Exit.FAIL
+    if nothing_answered(calls):
+        return "error", Exit.ERROR
+    if gaps:
+        return "incomplete", Exit.INCOMPLETE if any(blocks(gap, tolerance) for gap in gaps) else Exit.PASS
+    return "pass", Exit.PASS

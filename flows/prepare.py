@@ -1,0 +1,133 @@
+"""From options to a pinned job. Whatever is wrong with the request comes out here, before any model is called."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.config.load import config_edit_notice, load_config
+from lensgate.adapters.contract.file import read_contract
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.sarif import read_candidates
+from lensgate.adapters.store.project import project_slug
+from lensgate.adapters.store.runs import new_run_id
+from lensgate.domain.change import Change
+from lensgate.domain.errors import UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.masking import mask
+from lensgate.domain.options import ReviewOptions, listed
+from lensgate.domain.ports import Asker
+from lensgate.domain.settings import Config
+from lensgate.domain.stakeholder.routing import LensChoice
+from lensgate.domain.voting.candidates import on_changed_lines
+from lensgate.domain.voting.selection import select_profiles
+from lensgate.flows.stakeholder_plan import models_needed, plan_lenses
+from lensgate.stages.routes import panel_models, require_usable_routes, resolve_routes, with_default_model
+
+
+async def prepare(
+    options: ReviewOptions, *, asker: Asker | None = None, run_id: str | None = None, dry_run: bool = False
+) -> Job:
+    repo = open_repository(options.repo)
+    change, config, notices = _read(options, repo)
+    config, assumed = with_default_model(config, dry_run=dry_run)
+    root = repo.root if repo else None
+    job = Job(
+        run_id=run_id or new_run_id(),
+        project=project_slug(repo),
+        created_at=datetime.now(UTC),
+        root=str(root) if root else None,
+        change=change,
+        config=config,
+        profiles=select_profiles(options, config),
+        candidates=tuple(each for path in options.candidates for each in read_candidates(Path(path), root)),
+        contract=read_contract(Path(options.contract)) if options.contract else None,
+        run_checks=options.run_checks,
+        use_cache=not options.no_cache,
+        tolerance=options.tolerance,
+    )
+    code = CodeReader(change.revision, config.exclude)
+    plan, routed = await plan_lenses(_lens_choice(options), change, config, code, asker)
+    job = job.model_copy(update={"stakeholder": plan})
+    _require_a_panel(job, options)
+
+    routes, sized = resolve_routes(panel_models(job) | (models_needed(plan, config) if plan else set()), config)
+    notices += [*_contract_notice(job, options), *_candidates_notice(job), *routed, *assumed, *sized]
+    job = job.model_copy(update={"routes": routes, "notices": tuple(notices)})
+    if not dry_run:
+        require_usable_routes(job)
+    return job
+
+
+def open_repository(folder: str | Path | None) -> Repository | None:
+    """The one that was named, which must exist, or else the one around the working directory, if any."""
+    if folder is None:
+        return Repository.find(Path.cwd())
+    repo = Repository.find(Path(folder)) if Path(folder).is_dir() else None
+    if repo is None:
+        raise UsageError(f"{folder} is not a git repository.", "Point --repo at one, or leave it out.")
+    return repo
+
+
+def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Config, list[str]]:
+    spec = ChangeSpec(
+        base=options.base,
+        head=options.head,
+        staged=options.staged,
+        diff=options.diff,
+        plan=options.plan,
+        untracked=options.untracked,
+    )
+    located = locate(spec, repo)
+    config, notices = load_config(
+        repo,
+        trusted_commit=located.trusted_commit,
+        trusted_ref=located.trusted_ref,
+        worktree=located.origin.source == "worktree",
+        config_dir=Path(options.config) if options.config else None,
+        model=options.model,
+        limits=options.limits,
+    )
+    change, about_change = read_change(located, config.exclude)
+    paths = [path for file in change.files for path in file.paths]
+    edited = None if options.config else config_edit_notice(paths, located.trusted_ref)
+    change = change.model_copy(update={"labels": tuple(map(mask, options.labels))})
+    return change, config, [*about_change, *notices, *filter(None, [edited])]
+
+
+def _lens_choice(options: ReviewOptions) -> LensChoice:
+    return LensChoice(
+        names=listed(options.lens),
+        group=options.lenses,
+        draft=options.lens_draft,
+        surfaces=listed(options.surfaces),
+        context=options.context,
+        bypass_reason=options.no_mandatory_lenses,
+        allow_degraded_isolation=options.allow_degraded_lens_isolation,
+        yes=options.yes,
+    )
+
+
+def _require_a_panel(job: Job, options: ReviewOptions) -> None:
+    if job.profiles or job.contract or (job.stakeholder and job.stakeholder.selections):
+        return
+    if job.change.is_empty and (options.lens or options.lenses):
+        return
+    raise UsageError(
+        "Nothing would read this change: the voting panel is off, no lens is selected and there is no contract.",
+        "Name a lens with --lens NAME (see `lensgate lenses list`), or give --contract FILE.",
+    )
+
+
+def _contract_notice(job: Job, options: ReviewOptions) -> list[str]:
+    own = Path(options.contract).resolve() if options.contract else None
+    changed = (path for file in job.change.files for path in file.paths)
+    edited = own and next((path for path in changed if Path(job.root or "", path).absolute() == own), None)
+    return [f"The change edits its own contract, {edited}. Check that it was not weakened."] if edited else []
+
+
+def _candidates_notice(job: Job) -> list[str]:
+    if not job.candidates:
+        return []
+    used = len(on_changed_lines(job.candidates, job.change.readable, job.profiles[0]))
+    return [f"{used} of {len(job.candidates)} scanner results are on changed lines and go to {job.profiles[0].id}."]

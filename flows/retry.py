@@ -1,0 +1,46 @@
+"""Taking a stored run up again."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from pydantic import ValidationError
+
+from lensgate.adapters.store.runs import list_runs, stored_job
+from lensgate.domain.errors import UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.options import RunOptions
+from lensgate.domain.settings import Limits
+from lensgate.stages.routes import require_usable_routes
+
+# The budget for surrounding code is not among them: it would change every request, and so lose every answer.
+ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens"}
+
+
+def reopen(run_id: str, options: RunOptions) -> Job:
+    """The run's own job, with the same commits, configuration and models, under any new limits."""
+    job = stored_job(run_id)
+    if job is None:
+        raise UsageError(f"Run {run_id} has no stored job.", "Run the review again.")
+    for name, value in options.limits.items():
+        if name not in ADJUSTABLE or not value > 0:
+            raise UsageError(
+                f"A retry cannot set {name} to {value}.", f"It takes {', '.join(sorted(ADJUSTABLE))} above 0."
+            )
+    try:
+        limits = Limits.model_validate(dict(job.config.limits) | dict(options.limits))
+    except ValidationError as error:
+        raise UsageError(f"The limit {error.errors()[0]['loc'][0]} must be a whole number.") from None
+    tolerance = job.tolerance if options.tolerance == "none" else options.tolerance
+    job = job.model_copy(update={"config": job.config.model_copy(update={"limits": limits}), "tolerance": tolerance})
+    require_usable_routes(job)
+    return job
+
+
+def failed_since(age: str) -> list[str]:
+    """The runs, oldest first, that were started within `age` and that a retry could help."""
+    match = re.fullmatch(r"(\d{1,5})\s*([smhd])", age.strip().lower())
+    if match is None:
+        raise UsageError(f"--since cannot use {age!r}.", "Give a number and a unit, such as 90m, 2h or 3d.")
+    unit = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}[match[2]]
+    start = datetime.now(UTC) - timedelta(**{unit: int(match[1])})
+    return [run.run_id for run in reversed(list_runs()) if run.retryable and run.created_at >= start]

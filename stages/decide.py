@@ -1,0 +1,118 @@
+"""The last step: the panels' outputs become one result. No model has a say here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.version import version
+from lensgate.domain.calls import CallRecord, Stage
+from lensgate.domain.contract.result import ContractResult
+from lensgate.domain.coverage import coverage, unexplained
+from lensgate.domain.decisions import Decision
+from lensgate.domain.gaps import Gap, GapReason
+from lensgate.domain.job import Job
+from lensgate.domain.outcome import conclude
+from lensgate.domain.panel import Account
+from lensgate.domain.result import Meta, ProfileRun, ReviewResult
+from lensgate.domain.stakeholder.novelty import with_novelty
+from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.usage import total_usage
+from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.profile import LEVELS, Profile
+from lensgate.domain.voting.selection import roles
+from lensgate.domain.voting.tally import quality_score
+from lensgate.domain.voting.verdicts import ProfileOutcome, Reading
+from lensgate.stages.binding import bind
+
+DECIDE = Stage("decide", timeout_s=300)
+
+
+@dataclass(frozen=True)
+class Panels:
+    """All that one attempt produced."""
+
+    voting: Sequence[ProfileOutcome]
+    stakeholder: tuple[StakeholderResult, Account] | None
+    contract: tuple[ContractResult, Account] | None
+    calls: Sequence[CallRecord]
+    notices: Sequence[str]
+    started_at: datetime
+
+
+def decide(
+    job: Job, panels: Panels, code: CodeReader, decisions: Sequence[Decision], attempt: int, previous: Meta | None
+) -> ReviewResult:
+    now = datetime.now(UTC)
+    kept = bind((each for outcome in panels.voting for each in outcome.kept), job.change, code, decisions, now.date())
+    stakeholder = with_novelty(panels.stakeholder[0], kept) if panels.stakeholder else None
+    if stakeholder:
+        bound = bind(stakeholder.findings, job.change, code, decisions, now.date())
+        stakeholder = stakeholder.model_copy(update={"findings": tuple(bound)})
+    contract = panels.contract[0] if panels.contract else None
+
+    voting = [outcome.account for outcome in panels.voting]
+    others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
+    rows = coverage(job.change.files, voting, others)
+    gaps = [gap for account in (*voting, *others) for gap in account.gaps]
+    gaps += unexplained(job, rows, gaps)
+    if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
+        gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
+
+    failed = (
+        any(finding.gating for finding in kept)
+        or any(finding.gating for finding in (stakeholder.findings if stakeholder else ()))
+        or (contract is not None and contract.passed is False)
+    )
+    outcome, exit_code = conclude(failed, gaps, panels.calls, job.tolerance)
+    all_seen = all(row.status not in ("partial", "unreviewed") for row in rows)
+    notices = (*job.notices, *panels.notices, *(each for account in others for each in account.notices))
+    return ReviewResult(
+        run_id=job.run_id,
+        outcome=outcome,
+        exit_code=int(exit_code),
+        kept=tuple(sorted(kept, key=_prominence)),
+        discarded=tuple(each for outcome in panels.voting for each in outcome.discarded),
+        unreviewed=tuple(each for outcome in panels.voting for each in outcome.unreviewed),
+        quality_score=quality_score(kept) if job.profiles and job.change.readable and all_seen else None,
+        contract=contract,
+        stakeholder=stakeholder,
+        meta=Meta(
+            version=version(),
+            project=job.project,
+            started_at=panels.started_at,
+            finished_at=now,
+            attempt=attempt,
+            origin=job.change.origin,
+            nothing_to_review=job.nothing_to_review,
+            tolerance=job.tolerance,
+            profiles={each.profile.id: profile_run(job, each.profile, each.readings) for each in panels.voting},
+            coverage=rows,
+            incomplete=tuple(gaps),
+            notices=tuple(dict.fromkeys(notices)),
+            usage=total_usage(panels.calls, (now - panels.started_at).total_seconds(), previous),
+            calls=tuple(sorted(panels.calls, key=lambda call: (call.name, call.key))),
+        ),
+    )
+
+
+def profile_run(job: Job, profile: Profile, readings: Sequence[Reading]) -> ProfileRun:
+    dropped = sum(reading.dropped for reading in readings)
+    return ProfileRun(
+        policy=profile.policy,
+        fail_on=profile.fail_on,
+        lenses=tuple(lens.id for lens in profile.lenses),
+        models=roles(profile, job.config) if job.change.readable else {},
+        parts=len(readings),
+        proposed=dropped + sum(len(reading.findings) for reading in readings),
+        dropped=dropped,
+    )
+
+
+def _gating(gap: Gap) -> Gap:
+    """When lenses are all that reads the change, even optional ones cannot all fail and leave it passed."""
+    return gap.model_copy(update={"gating": True})
+
+
+def _prominence(finding: Finding) -> tuple[bool, int, str, int]:
+    return not finding.gating, LEVELS.index(finding.confidence or "low"), finding.file, finding.line
