@@ -4,8 +4,10 @@ import os
 import re
 import shutil
 from collections.abc import Mapping
+from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from lensgate.adapters.models import environment, local_files, prices
@@ -25,6 +27,8 @@ NO_MODEL_REMEDY = (
     "`lensgate review --dry-run` and `lensgate demo` need no key."
 )
 
+_OWN_PROVIDERS: tuple[Literal["anthropic", "local", "command"], ...] = ("anthropic", "local", "command")
+_COMMON_VENDORS = (*_OWN_PROVIDERS, "openai", "gemini", "ollama_chat", "openrouter", "bedrock", "vertex_ai")
 _NAME = re.compile(r"local/[^\x00-\x1f]+|[a-z][a-z0-9_-]*/[!-.0-~][!-~]*")
 
 
@@ -48,7 +52,7 @@ def resolve_route(model: str, settings: Mapping[str, ModelSettings]) -> tuple[Ro
     window = own.context_tokens or row.get("max_input_tokens")
     route = Route(
         model=full,
-        provider=vendor if vendor in ("anthropic", "local", "command") else "litellm",
+        provider=next((kind for kind in _OWN_PROVIDERS if kind == vendor), "litellm"),
         context_tokens=window or UNKNOWN_WINDOW,
         max_output_tokens=own.max_output_tokens or row.get("max_output_tokens") or UNKNOWN_OUTPUT,
         # A program may be an agent with tools of its own, unless its owner says otherwise.
@@ -68,6 +72,11 @@ def _full_name(model: str) -> str:
         model = f"{vendor}/{model}"
     if not _NAME.fullmatch(model):
         raise UsageError(f"{model!r} is not a model's name.", f"Write PROVIDER/NAME, such as {FIRST_CHOICE}.")
+    vendor, _, name = model.partition("/")
+    # litellm routes a few vendors that its tables leave out, so only a near miss is refused.
+    known = vendor in _OWN_PROVIDERS or vendor in prices.vendors()
+    if not known and (meant := get_close_matches(vendor, _COMMON_VENDORS, 1, 0.82)):
+        raise UsageError(f"There is no provider named {vendor!r}.", f"Did you mean {meant[0]}/{name}?")
     # litellm's `ollama/` route has no system message and cannot refuse a prompt that it would cut.
     return re.sub(r"^ollama/", "ollama_chat/", model)
 

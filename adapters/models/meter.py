@@ -54,7 +54,7 @@ class Meter:
         return Paid(
             input_tokens=sum(reply.input_tokens for reply in self._replies),
             output_tokens=sum(reply.output_tokens for reply in self._replies),
-            latency_s=round(self.latency_s, 3),
+            latency_s=round(self.latency_s - sum(reply.waited_s for reply in self._replies), 3),
             cost_estimate_usd=sum(costs) if known else None,
             cost_source="unavailable" if not known else price.source if price and from_table else "provider",
         )

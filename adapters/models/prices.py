@@ -2,22 +2,13 @@
 
 import json
 from functools import cache
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
+from pathlib import Path
 from typing import Any
 
 from lensgate.domain.calls import Price
 
 Row = dict[str, Any]
-
-
-@cache
-def _table() -> tuple[dict[str, Row], str]:
-    litellm = distribution("litellm")
-    text = litellm.locate_file("litellm/model_prices_and_context_window_backup.json").read_text(encoding="utf-8")
-    wanted = ("litellm_provider", "max_input_tokens", "max_output_tokens", "alias_of", *_PRICES.values())
-    rows = {name: {key: row[key] for key in wanted if key in row} for name, row in json.loads(text).items()}
-    return rows, f"litellm-{litellm.version}"
-
 
 _PRICES = {
     "input": "input_cost_per_token",
@@ -25,6 +16,18 @@ _PRICES = {
     "cache_read": "cache_read_input_token_cost",
     "cache_write": "cache_creation_input_token_cost",
 }
+
+
+def _bundled(name: str) -> Any:
+    return json.loads(Path(str(distribution("litellm").locate_file(f"litellm/{name}"))).read_bytes())
+
+
+@cache
+def _table() -> tuple[dict[str, Row], str]:
+    table = _bundled("model_prices_and_context_window_backup.json")
+    wanted = ("litellm_provider", "max_input_tokens", "max_output_tokens", "alias_of", *_PRICES.values())
+    rows = {name: {key: row[key] for key in wanted if key in row} for name, row in table.items()}
+    return rows, f"litellm-{version('litellm')}"
 
 
 def _row(name: str) -> Row:
@@ -37,6 +40,13 @@ def vendor_of(name: str) -> str | None:
     """Who serves a name that was given without a vendor."""
     listed = _row(name).get("litellm_provider")
     return listed and str(listed).partition("-")[0].removesuffix("_converse")
+
+
+@cache
+def vendors() -> frozenset[str]:
+    """The first parts of the names that litellm can route."""
+    priced = {row["litellm_provider"] for row in _table()[0].values() if "litellm_provider" in row}
+    return frozenset({*_bundled("provider_endpoints_support_backup.json")["providers"], *priced, "ollama_chat"})
 
 
 def look_up(vendor: str, name: str) -> Row:

@@ -22,6 +22,8 @@ class Reply:
     """Only when the provider itself states it."""
     fault: FailureKind | None = None
     """Set when the provider says that the text is no whole answer."""
+    waited_s: float = 0
+    """Time spent loading or queueing first, which is not the model's latency."""
 
 
 class ProviderError(Exception):

@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+import time
+from dataclasses import replace
 from importlib import import_module
 
 from lensgate.adapters.models.catalog import route_problem
@@ -37,11 +39,14 @@ class RealProviders:
         # A retry may run where the first attempt's key or program is missing.
         if problem := route_problem(route):
             raise ProviderError(FailureKind.PERMANENT, problem, outage=True)
+        arrived = time.monotonic()
         if route.provider not in self._loaded:
             async with self._loading:
                 if route.provider not in self._loaded:
                     self._loaded[route.provider] = await asyncio.to_thread(_load, route.provider)
-        return await self._loaded[route.provider].complete(route, request, timeout_s)
+        loading_s = time.monotonic() - arrived
+        reply = await self._loaded[route.provider].complete(route, request, timeout_s)
+        return replace(reply, waited_s=reply.waited_s + loading_s)
 
     async def aclose(self) -> None:
         for provider in self._loaded.values():

@@ -31,6 +31,9 @@ _NATIVE_SCHEMAS = {
     "xai",
 }
 
+# What litellm says of a 200 that it cannot read, which it reports as a 500.
+_BAD_BODY = ("no 'choices'", "Invalid response object", "Empty or invalid response")
+
 _FAULTS = {"stop": None, "length": FailureKind.TRUNCATED, "content_filter": FailureKind.REFUSED}
 
 
@@ -133,7 +136,7 @@ def _is_network_error(error: BaseException) -> bool:
 
 
 def _is_bad_body(error: BaseException) -> bool:
-    return _from(error, "JSONDecodeError") or "no 'choices'" in str(error) or "Invalid response object" in str(error)
+    return _from(error, "JSONDecodeError") or any(words in str(error) for words in _BAD_BODY)
 
 
 def _body(error: BaseException, response: Any) -> str:

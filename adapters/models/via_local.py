@@ -4,8 +4,10 @@ import asyncio
 import json
 import os
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -24,7 +26,8 @@ def _open(folder: str) -> Any:
     os.environ["RUST_LOG"] = "off"  # Its log goes to stdout, which belongs to the result.
     import mistralrs
 
-    return mistralrs.Runner(which=mistralrs.Which.Plain(model_id=folder, dtype=mistralrs.ModelDType.F32), max_seqs=1)
+    which: Any = mistralrs.Which.Plain(model_id=folder, dtype=mistralrs.ModelDType.F32)
+    return mistralrs.Runner(which=which, max_seqs=1)
 
 
 @cache
@@ -82,9 +85,11 @@ class LocalProvider:
         begun, done = Future[None](), Future[Reply]()
         # A generation cannot be interrupted. On a daemon thread, Ctrl-C need not wait for it.
         threading.Thread(target=_work, args=(route, request, begun, done), daemon=True).start()
+        arrived = time.monotonic()
         await asyncio.wrap_future(begun)
+        waited_s = time.monotonic() - arrived
         async with asyncio.timeout(timeout_s):
-            return await asyncio.wrap_future(done)
+            return replace(await asyncio.wrap_future(done), waited_s=waited_s)
 
     async def aclose(self) -> None:
         """The model stays loaded for the life of the process."""

@@ -1,0 +1,121 @@
+import json
+import sys
+
+import pytest
+
+from lensgate.adapters.models import catalog
+from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, resolve_route, route_problem
+from lensgate.domain.calls import Price
+from lensgate.domain.cost import cost_usd
+from lensgate.domain.errors import UsageError
+from lensgate.domain.settings import ModelSettings
+
+
+def routed(model, **settings):
+    return resolve_route(model, {model: ModelSettings(**settings)})[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "provider", "window"),
+    [
+        (FIRST_CHOICE, "anthropic", 1_000_000),
+        ("claude-sonnet-5-5", "anthropic", 1_000_000),
+        ("anthropic/claude-sonnet-latest", "anthropic", 1_000_000),
+        ("openai/gpt-6.2-sol", "litellm", 922_000),
+        ("gemini/gemini-3.8-flash", "litellm", 1_048_576),
+        ("bedrock/us.anthropic.claude-sonnet-5-5", "litellm", 1_000_000),
+    ],
+)
+def test_known_models(model, provider, window):
+    route, notices = resolve_route(model, {})
+    assert (route.provider, route.context_tokens, notices) == (provider, window, [])
+    assert route.price.output > route.price.input > 0
+
+
+@pytest.mark.parametrize("model", ["anthropic/claude-unheard-of", "openai/claude-sonnet-5-5", "command/mine"])
+def test_an_unknown_model_has_an_assumed_window_and_no_price(model):
+    route, (notice,) = resolve_route(model, {})
+    assert (route.context_tokens, route.price) == (32_768, None)
+    assert "context_tokens" in notice
+
+
+def test_a_listed_price_of_zero_is_no_price():
+    route = routed("ollama/llama3")
+    assert (route.model, route.context_tokens, route.price) == ("ollama_chat/llama3", 8192, None)
+    assert cost_usd(route.price, 10, 10) is None
+
+
+def test_settings_win():
+    route = routed(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
+    assert (route.context_tokens, route.max_output_tokens) == (9000, 50)
+    assert cost_usd(route.price, 2_000_000, 1_000_000, cache_read_tokens=500) == 6
+
+
+@pytest.mark.parametrize("model", ["", "sonnet", "openai/", "/x", "openai//x", "open ai/x", "openai/x\n", "local/"])
+def test_malformed_names(model):
+    with pytest.raises(UsageError, match="PROVIDER/NAME"):
+        resolve_route(model, {})
+
+
+def test_a_misspelt_provider_gets_a_suggestion():
+    with pytest.raises(UsageError, match="Did you mean anthropic/x"):
+        resolve_route("antropic/x", {})
+
+
+def test_the_first_key_found_picks_the_model(monkeypatch):
+    assert default_model() is None
+    for vendor in ("gemini", "openai", "anthropic"):
+        monkeypatch.setenv(f"{vendor.upper()}_API_KEY", "k")
+        assert default_model().startswith(vendor)
+
+
+def test_key_and_endpoint_problems(monkeypatch):
+    assert "Set OPENAI_API_KEY" in route_problem(routed("openai/x"))
+    monkeypatch.setenv("OPENAI_BASE_URL", "127.0.0.1:1")
+    assert "OPENAI_BASE_URL" in route_problem(routed("openai/x"))
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1")
+    assert route_problem(routed("openai/x")) is None
+    assert "Set TEAM_KEY" in route_problem(routed("openai/x", api_key_env="TEAM_KEY"))
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "“quoted”")
+    assert "Copy the key again" in route_problem(routed(FIRST_CHOICE))
+
+
+def test_a_route_holds_no_credentials(monkeypatch):
+    url = "http://me:" + "plum@127.0.0.1:1/v1"
+    monkeypatch.setenv("OPENAI_BASE_URL", url)
+    assert "plum" not in routed("openai/x").model_dump_json()
+    with pytest.raises(UsageError, match="api_key_env"):
+        routed("openai/x", api_base=url)
+
+
+def test_command_problems():
+    assert "has no program" in route_problem(routed("command/x"))
+    assert "missing" in route_problem(routed("command/x", command=("no-such-program",)))
+    assert "full path" in route_problem(routed("command/x", command=("./ask",)))
+    route = routed("command/x", command=(sys.executable,))
+    assert (route_problem(route), route.isolation) == (None, "behavioral")
+
+
+def test_an_embedded_model_s_window(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    assert routed("local/HuggingFaceTB/SmolLM2-135M-Instruct").context_tokens == 8192
+    assert routed("local/org/m").context_tokens == 32_768
+    folder = tmp_path / "models--org--m" / "snapshots" / "abc"
+    folder.mkdir(parents=True)
+    (folder / "config.json").write_text(json.dumps({"max_position_embeddings": 4096}))
+    (folder.parents[1] / "refs").mkdir()
+    (folder.parents[1] / "refs" / "main").write_text("abc")
+    assert routed("local/org/m").context_tokens == routed(f"local/{folder}").context_tokens == 4096
+
+
+def test_a_folder_in_the_reviewed_repository_cannot_shadow_a_hub_id(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "org" / "m").mkdir(parents=True)
+    assert routed("local/org/m").api_base is None
+    assert routed("local/./org/m").api_base == str(tmp_path.resolve() / "org" / "m")
+
+
+def test_a_missing_extra_gives_its_install_command(monkeypatch):
+    monkeypatch.setattr(catalog, "find_spec", lambda _: None)
+    problem = route_problem(routed("local/org/m"))
+    assert "pip install '.[local]'" in problem or "pip install 'lensgate[local] @ " in problem
