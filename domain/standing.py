@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from lensgate.domain.clearing import subject
 from lensgate.domain.decisions import Decision
 from lensgate.domain.events import REVOKED, Event
 
@@ -14,7 +15,7 @@ def latest_dispositions(events: Iterable[Event]) -> list[Event]:
     latest: dict[tuple[str, str | None], Event] = {}
     for each in sorted(events, key=lambda each: each.ts):
         if each.data.get("decision") == REVOKED or _is_decision(each):
-            key = (str(each.data.get("finding")), None if _revokes(each) else each.data["code_digest"])
+            key = (_about(each), None if _revokes(each) else each.data["code_digest"])
             latest.pop(key, None)
             latest[key] = each
     return list(latest.values())
@@ -22,17 +23,22 @@ def latest_dispositions(events: Iterable[Event]) -> list[Event]:
 
 def unrevoked(events: Iterable[Event]) -> list[Event]:
     latest = latest_dispositions(events)
-    revoked = {str(each.data.get("finding")): each.ts for each in latest if _revokes(each)}
+    revoked = {_about(each): each.ts for each in latest if _revokes(each)}
     return [
         each
         for each in latest
-        if not _revokes(each) and (each.data["finding"] not in revoked or each.ts > revoked[each.data["finding"]])
+        if not _revokes(each) and (_about(each) not in revoked or each.ts > revoked[_about(each)])
     ]
 
 
 def decision_of(disposition: Event) -> Decision:
     given = disposition.data
     return Decision.model_validate(given | {"decided_by": given.get("actor", ""), "decided_at": disposition.ts})
+
+
+def _about(disposition: Event) -> str:
+    """As the gate matches them, or revoking a finding whose lines have moved would leave its decision standing."""
+    return subject(str(disposition.data.get("finding")))
 
 
 def _revokes(disposition: Event) -> bool:

@@ -117,9 +117,29 @@ def connect(path: Path, scratch: Path, *, read_only: bool) -> Connection:
     return connection
 
 
-def positions(connection: Connection) -> dict[str, journal.Position]:
+def is_current(connection: Connection) -> bool:
+    try:
+        known = _positions(connection)
+    except _Outdated:
+        return False
+    for project, position in known.items():
+        with journal.opened(project) as file:
+            if not journal.holds(file, position) or journal.whole_lines(file, position.offset, 0):
+                return False
+    return True
+
+
+def _positions(connection: Connection) -> dict[str, journal.Position]:
+    """How far the file has read each journal that there is now."""
+    layout = connection.execute("SELECT version, digest FROM internal.layout").fetchall()
+    if any(version > schema.VERSION for version, _ in layout):
+        raise newer_version(database_path())
     rows = connection.execute("SELECT project, bytes, mark FROM internal.positions").fetchall()
-    return {project: journal.Position(offset, mark) for project, offset, mark in rows}
+    known = {project: journal.Position(offset, mark) for project, offset, mark in rows}
+    projects = journal.projects()
+    if layout != [(schema.VERSION, schema.layout_digest())] or known.keys() - projects:
+        raise _Outdated
+    return {project: known.get(project, journal.Position()) for project in projects}
 
 
 def _update(path: Path, scratch: Path, budget: float) -> bool:
@@ -129,15 +149,8 @@ def _update(path: Path, scratch: Path, budget: float) -> bool:
         if is_new:
             layout = f"INSERT INTO internal.layout VALUES ({schema.VERSION}, {literal(schema.layout_digest())})"
             connection.execute(f"BEGIN; {schema.tables()} {schema.views()} {layout}; COMMIT")
-        layout_rows = connection.execute("SELECT version, digest FROM internal.layout").fetchall()
-        if any(version > schema.VERSION for version, _ in layout_rows):
-            raise newer_version(path)
-        known, projects = positions(connection), journal.projects()
-        if layout_rows != [(schema.VERSION, schema.layout_digest())] or known.keys() - projects:
-            raise _Outdated
-        for project in projects:
+        for project, position in _positions(connection).items():
             with journal.opened(project) as file:
-                position = known.get(project, journal.Position())
                 if not journal.holds(file, position):
                     raise _Outdated
                 while data := journal.whole_lines(file, position.offset, int(max(0, min(budget, journal.CHUNK_BYTES)))):

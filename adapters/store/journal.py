@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from lensgate.adapters.store.home import home, private_dir, safe_name, storing
 from lensgate.adapters.store.locks import locked
-from lensgate.domain.errors import StoreError
+from lensgate.domain.errors import StoreError, UsageError
 from lensgate.domain.events import SCHEMA_VERSION, Event, newer_version
 from lensgate.domain.masking import mask
 
@@ -33,10 +33,15 @@ def path_of(project: str) -> Path:
     return home() / "projects" / safe_name(project) / NAME
 
 
+def is_project(name: str) -> bool:
+    try:
+        return bool(safe_name(name))
+    except UsageError:
+        return False
+
+
 def projects() -> list[str]:
-    """A folder that a person copied or renamed there is no project: its events name another."""
-    found = (path.parent.name for path in (home() / "projects").glob(f"*/{NAME}"))
-    return sorted(name for name in found if name.replace("-", "").replace("_", "").replace(".", "").isalnum())
+    return sorted(filter(is_project, (path.parent.name for path in (home() / "projects").glob(f"*/{NAME}"))))
 
 
 def writing(project: str) -> AbstractContextManager[None]:
@@ -74,12 +79,14 @@ def append(project: str, events: Iterable[Event]) -> int:
 
 def read(project: str) -> list[Event]:
     """Every event once, in the order written. Malformed lines are passed over."""
-    events: dict[str, Event] = {}
+    return list({each.event_id: each for each in events(project)}.values())
+
+
+def events(project: str) -> Iterator[Event]:
+    """Line by line, so an event that was recorded twice comes twice."""
+    path = path_of(project)
     with opened(project) as file:
-        for line in file:
-            if each := parse(line, path_of(project)):
-                events.setdefault(each.event_id, each)
-    return list(events.values())
+        yield from filter(None, (parse(line, path) for line in file))
 
 
 def parse(line: bytes, place: object) -> Event | None:

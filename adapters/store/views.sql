@@ -23,16 +23,19 @@ SELECT *, (source = 'wire' AND (tries > 0 OR error_kind IS NULL)) OR seq IN (
     WHERE type = 'model_call'
         AND run_key IN (SELECT run_key FROM internal.log WHERE type = 'model_call' AND source = 'run')
     GROUP BY run_key, answer_key, error_kind HAVING bool_and(source = 'run' AND NOT cached)
-) AS paid
+) AS paid,
+    cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0) AS unpriced
 FROM internal.selected WHERE type = 'model_call';
 
+-- As at the gate, a stakeholder finding is matched without the end of its id, which changes when its lines move.
 CREATE VIEW internal.dispositions AS
 SELECT *, CASE
-    WHEN ts <= max(ts) FILTER (decision = 'revoked') OVER (PARTITION BY finding_key) THEN 'revoked'
-    WHEN row_number() OVER (PARTITION BY finding_key, code_digest ORDER BY ts DESC, seq DESC) > 1 THEN 'superseded'
+    WHEN ts <= max(ts) FILTER (decision = 'revoked') OVER (PARTITION BY project, subject) THEN 'revoked'
+    WHEN row_number() OVER (PARTITION BY project, subject, code_digest ORDER BY ts DESC, seq DESC) > 1
+        THEN 'superseded'
     ELSE 'current'
 END AS standing
-FROM internal.log WHERE type = 'disposition';
+FROM (SELECT *, regexp_replace(finding, ':[^:]*$', '') AS subject FROM internal.log WHERE type = 'disposition');
 
 -- What people last said about each finding.
 CREATE VIEW internal.labels AS
@@ -72,7 +75,7 @@ SELECT project, run_id, ts, head, request, base, source, attempt AS attempts, ac
 FROM internal.latest
 LEFT JOIN (
     SELECT run_key, count(*) FILTER (paid) AS paid_calls, count(*) FILTER (cached) AS cached_calls,
-        count(*) FILTER (paid AND cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0)) AS unpriced_calls,
+        count(*) FILTER (paid AND unpriced) AS unpriced_calls,
         sum(input_tokens) FILTER (paid)::BIGINT AS input_tokens,
         sum(output_tokens) FILTER (paid)::BIGINT AS output_tokens,
         sum(cost_usd) FILTER (paid) AS cost_usd
@@ -127,7 +130,7 @@ WITH runs AS (
     FROM internal.latest WHERE type = 'lens_run' GROUP BY lens_key
 ), spent AS (
     SELECT lens_key, count(*) AS paid_calls,
-        count(*) FILTER (cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0)) AS unpriced_calls,
+        count(*) FILTER (unpriced) AS unpriced_calls,
         count(*) FILTER (error_kind IS NULL) AS timed_calls,
         avg(latency_s) FILTER (error_kind IS NULL) AS mean_latency_s,
         quantile_cont(latency_s, 0.95) FILTER (error_kind IS NULL) AS p95_latency_s,

@@ -77,9 +77,8 @@ def result(run_id, findings=(), *, project="shop", at=START, attempt=1, source="
             for each in findings
             for vote in each.votes
         ]
-    open_question = [
-        each for each in findings if not each.confidence and sum(v.keep is not False for v in each.votes) > 1
-    ]
+    lost = [each for each in findings if not each.confidence]
+    open_question = [each for each in lost if sum(vote.keep is not False for vote in each.votes) > 1]
     policy = Thresholds(high=3, medium=2, low=None)
     lenses = {"security": LENSES} | {each.profile: tuple(vote.lens for vote in each.votes) for each in findings}
     failed = any(each.gating for each in findings)
@@ -89,7 +88,7 @@ def result(run_id, findings=(), *, project="shop", at=START, attempt=1, source="
         exit_code=int(failed),
         kept=tuple(each for each in findings if each.confidence),
         unreviewed=tuple(open_question),
-        discarded=tuple(each for each in findings if not each.confidence and each not in open_question),
+        discarded=tuple(each for each in lost if each not in open_question),
         meta=Meta(
             version="0.1.0",
             project=project,

@@ -1,0 +1,152 @@
+"""Removing events: those past their time, or all of a project's."""
+
+import json
+import os
+import shutil
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from lensgate.adapters.store import database, journal, reading
+from lensgate.adapters.store.dispositions import index_path, standing_dispositions
+from lensgate.adapters.store.home import home, storing
+from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.retention import noted_retention
+from lensgate.domain.errors import UsageError
+from lensgate.domain.standing import decision_of
+
+_LONGEST = timedelta(days=365_000)
+"""Any longer and the cut-off is before the year 1."""
+
+
+class Pruned(NamedTuple):
+    removed: int
+    kept: int
+    decisions: int
+    """Of those kept: past their time, but still in force."""
+    malformed: int
+    """Lines that are no event. They have no date to go by, so they stay."""
+
+
+class Purged(NamedTuple):
+    lines: int
+    runs: int
+
+
+def maintaining() -> AbstractContextManager[None]:
+    """One prune, purge or import at a time. No review takes this lock."""
+    return locked("maintenance", wait_s=3600)
+
+
+def prune_events(days: int, now: datetime, *, project: str | None = None, own_settings: bool = True) -> Pruned:
+    """Remove old events from one journal, or from all.
+
+    With `own_settings`, a project keeps them for the time that its last review noted, and `days` is for the others.
+    """
+    if days < 1:
+        raise UsageError("Events must be kept for a day or more.", "To remove them all, run `lensgate events purge`.")
+    counts: Counter[str] = Counter()
+    with maintaining():
+        try:
+            for each in journal.projects():
+                if project in (None, each):
+                    own = noted_retention(each) if own_settings else None
+                    counts += _prune(each, now - timedelta(days=min(own or days, _LONGEST.days)), now)
+        finally:
+            reading.forget_copies()
+            if counts["removed"]:
+                database.rebuild()
+    return Pruned(*(counts[name] for name in Pruned._fields))
+
+
+def purge(project: str) -> Purged:
+    """Remove a project's journal, with its decisions, and its runs."""
+    folder = journal.path_of(project).parent
+    with maintaining():
+        with journal.opened(project) as file:
+            lines = sum(1 for _ in file)
+        runs = run_folders(project)
+        for run in runs:
+            with storing(run):
+                shutil.rmtree(run)
+        with journal.writing(project), storing(folder):
+            if folder.exists():
+                shutil.rmtree(folder)
+        reading.forget_copies()
+        database.rebuild()
+    return Purged(lines, len(runs))
+
+
+def run_folders(project: str) -> list[Path]:
+    return [run for run in sorted((home() / "runs").glob("*/")) if _project_of(run) == project]
+
+
+def _project_of(run: Path) -> object:
+    for name in ("run.json", "job.json"):
+        try:
+            return json.loads((run / name).read_bytes())["project"]
+        except (OSError, ValueError, LookupError, TypeError):
+            continue
+    return None
+
+
+def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
+    path, counts = journal.path_of(project), Counter[str]()
+    today = now.astimezone(UTC).date()
+    # A day's grace, as `until` is a date in the decider's time zone.
+    in_force = {
+        each.event_id
+        for each in standing_dispositions(project)
+        if (decision_of(each).until or today) >= today - timedelta(days=1)
+    }
+
+    def stays(line: bytes) -> bool:
+        event = journal.parse(line, path)
+        if event is None:
+            counts["malformed"] += 1
+            return True
+        old = event.ts < cutoff
+        counts["decisions"] += old and event.event_id in in_force
+        counts["removed" if old and event.event_id not in in_force else "kept"] += 1
+        return not old or event.event_id in in_force
+
+    if _rewrite(project, stays):
+        standing_dispositions(project)  # Index the new file now, so that no review has to.
+    return counts
+
+
+def _rewrite(project: str, stays: Callable[[bytes], bool]) -> bool:
+    """Writers go on while the journal is sifted. They wait only for what they added meanwhile to be copied."""
+    path = journal.path_of(project)
+    sifted = path.with_name(f".{path.name}.new")
+    with storing(path):
+        try:
+            with journal.opened(project) as old, open(sifted, "wb", opener=journal.private_opener) as new:
+                # A write in progress may yet be taken back, so the end is found while there is none.
+                with journal.writing(project):
+                    end = os.fstat(old.fileno()).st_size
+                offset = 0
+                for line in old:
+                    if offset + len(line) > end or not line.endswith(b"\n"):
+                        break
+                    offset += len(line)
+                    if stays(line):
+                        new.write(line)
+                if new.tell() == offset:
+                    return False
+                new.flush()
+                os.fsync(new.fileno())
+                with journal.writing(project), path.open("rb") as tail:
+                    tail.seek(offset)
+                    shutil.copyfileobj(tail, new)
+                    new.flush()
+                    os.fsync(new.fileno())
+                    index_path(project).unlink(missing_ok=True)
+                    sifted.replace(path)
+                    journal.sync_folders(path.parent)
+        finally:
+            sifted.unlink(missing_ok=True)
+    return True

@@ -1,0 +1,116 @@
+"""`lensgate events`: looking after the journals and the database."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer(help="Prune, purge, rebuild or import the recorded events.", no_args_is_help=True)
+
+Project = Annotated[str | None, Option(metavar="SLUG", help="By default, the project of this repository.")]
+
+
+@app.command()
+def prune(
+    project: Project = None,
+    every: Annotated[bool, Option("--all", help="Every project, each by its own setting.")] = False,
+    days: Annotated[int | None, Option(metavar="N", help="Keep this many days, whatever the settings say.")] = None,
+) -> None:
+    """Remove events older than `lens_events_retention_days`. Decisions still in force stay."""
+    from lensgate.adapters.config.load import load_local
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.adapters.store.project import project_slug
+    from lensgate.adapters.store.pruning import prune_events
+    from lensgate.cli.console import emit
+    from lensgate.domain.errors import UsageError
+
+    if every and project:
+        raise UsageError("--all and --project exclude each other.", "Give one of them.")
+    repo = Repository.find(Path.cwd())
+    chosen = None if every else named_project(project or ".")
+    # A repository's setting is for its own journal, and must never shorten another's.
+    is_here = chosen == project_slug(repo)
+    own_settings = days is None and not is_here
+    if days is None:
+        days = load_local(repo if is_here else None).lens_events_retention_days
+    done = prune_events(days, datetime.now(UTC), project=chosen, own_settings=own_settings)
+    emit(
+        f"Removed {done.removed:,} event(s) from {chosen or 'all projects'}. Kept {done.kept:,}, among them "
+        f"{done.decisions:,} older decision(s) still in force, and {done.malformed:,} malformed line(s)."
+    )
+
+
+@app.command()
+def purge(
+    project: Project = None,
+    cache: Annotated[bool, Option("--cache", help="Also empty the answer cache, which all projects share.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Confirm, without being asked.")] = False,
+) -> None:
+    """Delete a project's events, decisions and runs, for good."""
+    from lensgate.adapters.store import pruning
+    from lensgate.adapters.store.answers import prune_cache
+    from lensgate.cli.console import emit, interactive
+    from lensgate.domain.errors import UsageError
+
+    chosen = named_project(project or ".")
+    if not yes:
+        warning = f"This deletes every event, local decision and run of {chosen}, for good."
+        if not interactive():
+            raise UsageError(warning, "Add --yes to confirm.")
+        if typer.prompt(f"{warning}\nType the project's name to confirm", err=True).strip() != chosen:
+            raise UsageError("That is not the project's name, so nothing was deleted.")
+    done = pruning.purge(chosen)
+    emit(f"Deleted {done.lines:,} journal line(s) and {done.runs:,} run(s) of {chosen}.")
+    if cache:
+        emit(f"Deleted {prune_cache(datetime.now(UTC)):,} cached answer(s), of all projects.")
+    else:
+        emit("The answer cache, shared by all projects, may still quote this one's code. Add --cache to empty it.")
+
+
+@app.command()
+def rebuild() -> None:
+    """Build events.duckdb again from the journals."""
+    from lensgate.adapters.store import database, reading
+    from lensgate.cli.console import emit
+
+    database.rebuild()
+    totals = "SELECT coalesce(sum(events), 0), count(*), coalesce(sum(malformed_lines), 0) FROM as_of"
+    [(events, projects, malformed)] = reading.query(totals).rows
+    emit(
+        f"Rebuilt {database.database_path()} with {events:,} event(s) of {projects:,} project(s). "
+        f"Passed over {malformed:,} malformed line(s)."
+    )
+
+
+@app.command("import")
+def import_(paths: Annotated[list[Path], Argument(help="Journals, or folders that hold some.")]) -> None:
+    """Merge journals from CI or other workers. Events that are already here are passed over."""
+    from lensgate.adapters.store.importing import import_journals
+    from lensgate.cli.console import emit
+
+    done = import_journals(paths)
+    emit(
+        f"Imported {done.added:,} event(s), among them {done.decisions:,} decision(s). "
+        f"Passed over {done.known:,} already here and {done.malformed:,} malformed line(s)."
+    )
+
+
+def named_project(name: str) -> str:
+    """`.` is this repository's. Any other name must be known, as a slip would otherwise look like an empty history."""
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.adapters.store import journal
+    from lensgate.adapters.store.project import NO_REPOSITORY, project_slug
+    from lensgate.adapters.store.pruning import run_folders
+    from lensgate.domain.errors import UsageError
+
+    known = journal.projects()
+    if name == ".":
+        name = project_slug(Repository.find(Path.cwd()))
+        if name != NO_REPOSITORY:
+            return name
+    if name in known or run_folders(name):
+        return name
+    problem = "This folder is in no repository." if name == NO_REPOSITORY else f"No project is called {name!r}."
+    raise UsageError(problem, f"Give --project one of: {', '.join(known)}." if known else "Nothing is recorded yet.")

@@ -1,0 +1,28 @@
+"""`lensgate sql`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+
+
+def sql(
+    query: Annotated[str, Argument(help="One SELECT in DuckDB's dialect, or - to read it from stdin.")],
+    format: Annotated[Format, Option(case_sensitive=False)] = Format.table,
+) -> None:
+    """Run a read-only query on the recorded events. `SHOW TABLES` lists the views."""
+    from lensgate.adapters.store import reading
+    from lensgate.cli.console import emit
+    from lensgate.domain.text import decode
+    from lensgate.reports.stats.rows import as_csv, as_json, as_table
+
+    text = decode(sys.stdin.buffer.read() if query == "-" else query.encode(errors="replace"))
+    write = {Format.table: as_table, Format.json: as_json, Format.csv: as_csv}[format]
+    emit(write(*reading.query(text)))

@@ -1,0 +1,69 @@
+"""`lensgate stats`."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+    html = "html"
+
+
+class Part(StrEnum):
+    lenses = "lenses"
+    agreement = "agreement"
+    panels = "panels"
+    timeline = "timeline"
+
+
+def stats(
+    project: Annotated[str | None, Option(metavar="SLUG", help="One project, or `.` for this one.")] = None,
+    lens: Annotated[str | None, Option(metavar="NAME", help="One lens. A profile's finder is `finder`.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="Only what this model did.")] = None,
+    since: Annotated[str | None, Option(metavar="WHEN", help="A date or time in UTC, or an age such as 30d.")] = None,
+    until: Annotated[str | None, Option(metavar="WHEN", help="Likewise. A date is included whole.")] = None,
+    format: Annotated[Format, Option(case_sensitive=False, help="html is one page, with charts.")] = Format.table,
+    table: Annotated[Part | None, Option(help="With --format csv: which table. By default, lenses.")] = None,
+) -> None:
+    """What each lens finds, what it costs, and what people made of it."""
+    from lensgate.adapters.store.statistics import statistics
+    from lensgate.cli.console import emit
+    from lensgate.cli.events import named_project
+    from lensgate.domain.errors import UsageError
+    from lensgate.domain.statistics import Filters
+    from lensgate.reports.stats.formats import render_stats
+
+    if table and format is not Format.csv:
+        raise UsageError("--table chooses the table of a CSV file.", "Add --format csv, or leave it out.")
+    start, end = _moment("--since", since, whole_day=False), _moment("--until", until, whole_day=True)
+    if start and end and start >= end:
+        raise UsageError("--since is not before --until.", "Swap them.")
+    filters = Filters(
+        project=named_project(project) if project else None, lens=lens, model=model, since=start, until=end
+    )
+    emit(render_stats(statistics(filters), format.value, (table or Part.lenses).value))
+
+
+def _moment(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
+    from lensgate.domain.errors import UsageError
+
+    if text is None:
+        return None
+    units = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+    try:
+        if age := re.fullmatch(r"(\d+)\s*([mhdw])", text.strip().lower()):
+            return datetime.now(UTC) - timedelta(**{units[age[2]]: int(age[1])})
+        if len(text.strip()) <= len("2026-01-31"):
+            return datetime.combine(date.fromisoformat(text.strip()), time(), UTC) + timedelta(days=whole_day)
+        moment = datetime.fromisoformat(text.strip())
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise UsageError(
+            f"{flag} cannot use {text!r}.", "Give a date such as 2026-01-31, or an age such as 12h, 30d or 8w."
+        ) from None

@@ -1,0 +1,1 @@
+"""Statistics and query results, as text, JSON, CSV or a page."""
