@@ -83,7 +83,10 @@ def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], bu
         rows.update(_rows(chosen[piece]))
         return _cost(chosen[piece])
 
-    for piece in sorted(set(pieces)):
+    best: dict[Piece, Piece] = {}
+    for piece in sorted(pieces):
+        best.setdefault(piece._replace(rank=0), piece)
+    for piece in best.values():
         left -= place(piece, min(left, max(int(budget * _SHARES[piece.role]), _SMALLEST_SHARE)))
     # What nothing else needed goes to widening the enclosing definitions.
     for piece, excerpts in list(chosen.items()):

@@ -62,7 +62,10 @@ def find_callers(library: Library, place: Place) -> Search[list[Place]]:
         for use, linked in _references(library, source, target):
             scopes = source.scopes(use.line)
             itself = source is target.source and target.definition in scopes
-            declares = (scopes[-1].name, scopes[-1].name_line) == (use.name, use.line)
+            exports = not use.called and (
+                scopes[-1].name == "exports" or source.lines[scopes[-1].start - 1].startswith("export {")
+            )
+            declares = exports or scopes[-1].declares(use.name, use.line)
             caller = Place(source, scopes, (use.line,))
             if not itself and not declares and (linked or (rare and (use.called or is_route(caller)))):
                 found.setdefault((source.path, scopes[-1]), (linked, caller))
@@ -99,7 +102,7 @@ def _references(library: Library, source: Source, target: _Target) -> Iterator[t
     for local in dict.fromkeys((name, *aliases)):
         for use in source.mentions(local):
             binding = source.bound.get(use.qualifier or "") if use.qualifier is not None else source.bound.get(local)
-            if source.imports_at(use.line) or source.lines[use.line - 1].startswith(("export {", "module.exports = {")):
+            if source.imports_at(use.line):
                 continue
             if binding and binding.local in inward:
                 yield use, True

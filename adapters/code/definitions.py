@@ -1,6 +1,5 @@
 """Where a name is defined: in its own file, in a file that the imports point at, or failing those, anywhere."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -44,6 +43,8 @@ def find_definitions(library: Library, source: Source, use: Use) -> Search[list[
             name = binding.original
     elif (own or not is_common(name)) and (found := _in_own_file(source, use)):
         return found
+    elif use.qualifier and _is_built_in(source, use.qualifier):
+        return []
     elif use.called or use.qualifier is None or use.qualifier[:1].isupper():
         paths = _likely_files(library, source, use)
     else:
@@ -54,9 +55,25 @@ def find_definitions(library: Library, source: Source, use: Use) -> Search[list[
         default = binding and binding.original == "default" and use.qualifier is None
         if found := (default and _default_export(other)) or _defined(other, name, members=use.qualifier is not None):
             return found
-    if is_common(name) or not (binding or use.called or name[0].isupper()):
+    if binding:
+        further = any(_passes_on(other, name, use) for other in library.sources(paths))
+    else:
+        further = use.called or (name.isupper() and family(source.path) not in ("py", "js"))
+    if is_common(name) or not further:
         return []
     return (yield from _anywhere(library, source, name, use))
+
+
+def _is_built_in(source: Source, name: str) -> bool:
+    """Such as `Date`: Python and JavaScript must import any class of the project's own."""
+    return family(source.path) in ("py", "js") and name[0].isupper() and "*" not in source.bound
+
+
+def _passes_on(source: Source, name: str, use: Use) -> bool:
+    """Whether an imported file that does not define a name may still be the way to it."""
+    if use.qualifier and use.called and source.definitions(use.qualifier):
+        return True
+    return name in source.text or "export *" in source.text or "*" in source.bound
 
 
 def _in_own_file(source: Source, use: Use) -> list[Place]:
@@ -79,7 +96,7 @@ def _likely_files(library: Library, source: Source, use: Use) -> list[str]:
     modules, path = library.modules, source.path
     if use.qualifier is not None:
         receiver = fold(use.qualifier)
-        alike = [each for each in source.bindings if len(receiver) > 2 and receiver in fold(each.local)]
+        alike = [each for each in source.bindings if use.called and len(receiver) > 2 and receiver in fold(each.local)]
         imported = [other for binding in alike for other in modules.imported(path, binding)]
         return imported + (modules.named(path, [use.qualifier])[:_MOST_NAMESAKES] if receiver else [])
     paths = [other for each in source.bindings if each.local == "*" for other in modules.named(path, each.module)]
@@ -97,7 +114,8 @@ def _defined(source: Source, name: str, *, members: bool) -> list[Place]:
         found = [scopes for scopes in found if all(scope.kind != "type" for scope in scopes[:-1])]
     depth = min(map(len, found), default=0)
     # Python's overloads come before the implementation.
-    return [Place(source, scopes) for scopes in found if len(scopes) == depth][-_MOST_NAMESAKES:]
+    most = 1 if depth == 1 and family(source.path) == "py" else _MOST_NAMESAKES
+    return [Place(source, scopes) for scopes in found if len(scopes) == depth][-most:]
 
 
 def _default_export(source: Source) -> list[Place]:
@@ -109,18 +127,12 @@ def _default_export(source: Source) -> list[Place]:
 
 def _anywhere(library: Library, source: Source, name: str, use: Use) -> Search[list[Place]]:
     yield Need(words=[name])
-    # Parsing is the real test. This only keeps files that merely call the name from being read.
-    header = re.compile(
-        rf"\b(?:defp?|fn|fun|func|function\*?|sub|class|struct|enum|trait|interface|type|record|const|static|var|let"
-        rf"|macro_rules!) (?:\([^)]*+\) |self\.)?{name}\b|^\s*+(?:[\w.]*exports\.)?{name}\s*+[:=]"
-        rf"|(?<!return)(?<!await)(?<!new)(?<=[\w>\]*&]) \*?{name}(?:\([^;]*+$|\(.*\{{| =)|^\s*+{name}\(.*\{{\s*+$"
-    )
-    paths = {hit.path for hit in library.hits(name, source.path) if header.search(hit.text)}
+    paths = set(library.declaring(name, source.path))
     paths = {path for path in paths if path != source.path and (is_test(source.path) or not is_test(path))}
     imported = {path for binding in source.bindings for path in library.modules.imported(source.path, binding)}
     folder = source.path.rpartition("/")[0]
     # Among many namesakes with nothing to choose between them, showing one would mislead.
-    if len(paths & imported) or len(paths) > _MOST_NAMESAKES * 2:
+    if paths & imported or len(paths) > _MOST_NAMESAKES:
         paths = paths & imported or {path for path in paths if path.rpartition("/")[0] == folder}
     chosen = nearest(source.path, paths)[: _MOST_NAMESAKES * 2]
     yield Need(paths=chosen)

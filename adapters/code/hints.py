@@ -51,5 +51,4 @@ def _stem(hint: str) -> str:
 def _is_use(source: Source, use: Use) -> bool:
     if source.outline.token(use.line, use.column) != "name" or source.imports_at(use.line):
         return False
-    scope = source.scopes(use.line)[-1]
-    return (scope.name, scope.name_line) != (use.name, use.line)
+    return not source.scopes(use.line)[-1].declares(use.name, use.line)

@@ -69,7 +69,7 @@ def _python(path: str, statement: str) -> Iterator[Binding]:
 def _javascript(path: str, statement: str) -> Iterator[Binding]:
     if not (source := _QUOTED.search(statement)):
         return
-    target = re.sub(r"\.[cm]?[jt]sx?$", "", source[1])
+    target = re.sub(r"(?:/index)?(?:\.[cm]?[jt]sx?)?$", "", source[1])
     if target.startswith("."):
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
     module = tuple(target.split("/"))

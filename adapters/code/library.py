@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from lensgate.adapters.code.languages import GRAMMARS, family, suffix
 from lensgate.adapters.code.modules import Modules
+from lensgate.adapters.code.names import may_declare
 from lensgate.adapters.code.outline import Outline
 from lensgate.adapters.code.plain import PlainOutline
 from lensgate.adapters.code.source import Source
@@ -62,6 +63,7 @@ class Library:
         self._parse_lock = RLock()
         self._sources: dict[str, Source | None] = {}
         self._hits: dict[str, dict[str, list[Hit]]] = {}
+        self._declaring: dict[tuple[str, str], frozenset[str]] = {}
         self._outlines: OrderedDict[Source, Outline] = OrderedDict()
         self._parsed = 0
 
@@ -93,6 +95,12 @@ class Library:
     def hits(self, word: str, origin: str) -> list[Hit]:
         """Lines that hold a word already asked for, in files of the same language as `origin`."""
         return self._hits[word].get(family(origin), [])
+
+    def declaring(self, word: str, origin: str) -> frozenset[str]:
+        """The files in which one of those lines may be its definition."""
+        if (key := (word, family(origin))) not in self._declaring:
+            self._declaring[key] = frozenset(hit.path for hit in self.hits(word, origin) if may_declare(word, hit.text))
+        return self._declaring[key]
 
     def _grep(self, words: Iterable[str]) -> None:
         if not words:

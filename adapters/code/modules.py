@@ -1,7 +1,6 @@
 """Which files an import points at, judged from paths alone: no build file is read."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
 
 from lensgate.adapters.code.imports import Binding
 from lensgate.adapters.code.languages import family
@@ -9,6 +8,7 @@ from lensgate.domain.surroundings import nearest
 
 _STANDS_FOR_FOLDER = {"py": ("__init__",), "js": ("index",), "rs": ("mod", "lib")}
 _MOST_FILES = 12
+_MOST_STEPS = 8
 
 
 def fold(name: str) -> str:
@@ -25,15 +25,20 @@ def module_of(path: str) -> list[str]:
 
 
 class Modules:
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._named: dict[tuple[str, str], list[str]] = {}
+    def __init__(self, paths: Sequence[str]) -> None:
         self._folders: dict[tuple[str, str], list[str]] = {}
-        self._best: dict[tuple[str, ...], list[str]] = {}
+        # By language, then a module's last steps, last first: ("py", "models", "shop").
+        self._endings: dict[tuple[str, ...], list[str]] = {}
+        self._nearest: dict[tuple[str, ...], list[str]] = {}
+        packages = {path.removesuffix("/__init__.py") for path in paths if path.endswith("/__init__.py")}
         for path in paths:
             kin = family(path)
             self._folders.setdefault((kin, path.rpartition("/")[0]), []).append(path)
-            if steps := module_of(path):
-                self._named.setdefault((kin, fold(steps[-1])), []).append(path)
+            key = _key(kin, module_of(path))
+            # Inside a package, `typing.py` is not what `import typing` means.
+            inside = kin == "py" and path.removesuffix("/__init__.py").rpartition("/")[0] in packages
+            for length in range(3 if inside else 2, len(key) + 1):
+                self._endings.setdefault(key[:length], []).append(path)
 
     def siblings(self, path: str) -> list[str]:
         """The other files of its language in its folder."""
@@ -42,23 +47,29 @@ class Modules:
 
     def imported(self, origin: str, binding: Binding) -> list[str]:
         """Empty for a library outside the repository. The imported name may itself be a module."""
-        inner = self.named(origin, (*binding.module, binding.original)) if binding.original else []
-        outer = self.named(origin, binding.module)
-        if outer and inner and _shared((*binding.module, binding.original), inner[0]) < 2:
-            inner = []
-        return list(dict.fromkeys(inner + outer))
+        outer = self._ending(origin, binding.module)
+        inner = self._ending(origin, (*binding.module, binding.original)) if binding.original else ()
+        # In `from web import util`, just any `util.py` will not do once `web` is known to be elsewhere.
+        endings = (inner, outer) if len(inner) > 2 or not outer else (outer,)
+        return list(dict.fromkeys(path for ending in endings for path in self._files(origin, ending)))
 
     def named(self, origin: str, module: Sequence[str]) -> list[str]:
-        """The files whose path ends in the most of the module's steps."""
-        kin, module = family(origin), [step for step in module if step != "src"]
-        if (best := self._best.get((kin, *module))) is None:
-            paths = self._named.get((kin, fold(module[-1])), []) if module else []
-            scores = {path: _shared(module, path) for path in paths}
-            most = max(scores.values(), default=0)
-            best = self._best[kin, *module] = [path for path in paths if scores[path] == most]
-        return nearest(origin, best)[:_MOST_FILES]
+        """The files whose path ends in the most of the module's steps, nearest first."""
+        return self._files(origin, self._ending(origin, module))
+
+    def _ending(self, origin: str, module: Sequence[str]) -> tuple[str, ...]:
+        key = _key(family(origin), module)
+        while key and key not in self._endings:
+            key = key[:-1]
+        return key
+
+    def _files(self, origin: str, ending: tuple[str, ...]) -> list[str]:
+        if len(paths := self._endings.get(ending, [])) < 2:
+            return paths
+        if (key := (origin, *ending)) not in self._nearest:
+            self._nearest[key] = nearest(origin, paths)[:_MOST_FILES]
+        return self._nearest[key]
 
 
-def _shared(module: Sequence[str], path: str) -> int:
-    pairs = zip(reversed(module), reversed(module_of(path)), strict=False)
-    return sum(takewhile(bool, (fold(step) == fold(folder) for step, folder in pairs)))
+def _key(kin: str, module: Sequence[str]) -> tuple[str, ...]:
+    return kin, *[fold(step) for step in reversed(module) if step != "src"][:_MOST_STEPS]

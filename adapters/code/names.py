@@ -16,8 +16,15 @@ _COMMON = frozenset(
     set setattr setdefault setup size slice some sort sorted split sprintf start startswith staticmethod classmethod
     status stop str stream string stringify strip sum super test text then this to_owned to_string tostring trim true
     false tuple type typeerror unwrap update upper use value valueerror values vec wait warn warning write zip
+    api app base client command common config core lib path server types util utils version
     """.split()  # noqa: SIM905
 )
+_DECLARING = frozenset(
+    {"def", "defp", "fn", "fun", "func", "function", "function*", "sub", "macro_rules!"}
+    | {"class", "struct", "enum", "trait", "interface", "@interface", "type", "record", "const", "static", "var", "let"}
+)
+_TYPE = re.compile(r"[\w>\]*&]$")
+_TYPED_DECLARATION = re.compile(r"=|\((?:[^;]*+$|.*\{)")
 _GUARD = re.compile(
     r"valid|saniti|escape|quote|clean|check|verif|ensure|require|auth|permi|allow|safe|guard|limit|normali|admin|login",
     re.IGNORECASE,
@@ -27,6 +34,21 @@ _GUARD = re.compile(
 def is_common(name: str) -> bool:
     """Such a name is never searched for across the repository, only in the files that imports lead to."""
     return len(name) < 3 or name.lower() in _COMMON or name.startswith("__")
+
+
+def may_declare(name: str, line: str) -> bool:
+    """Parsing is the real test. This only keeps files that merely call the name from being read."""
+    word = re.search(rf"\b{name}\b", line)
+    if not word:
+        return False
+    before, after = line[: word.start()].strip()[-80:], line[word.end() :].strip()
+    if not before or before.endswith("exports."):
+        return after.startswith((":", "=")) or (after.startswith("(") and after.endswith("{"))
+    if before.startswith(("func ", "def self.")) and after.startswith("("):
+        return True
+    words = before.split()
+    typed = _TYPE.search(before) and words[-1] not in ("return", "await", "new", "if", "not", "in", "and", "or")
+    return words[-1] in _DECLARING or bool(typed and _TYPED_DECLARATION.match(after))
 
 
 def is_guard(name: str) -> bool:

@@ -16,6 +16,9 @@ class Definition(NamedTuple):
     name_line: int
     head_end: int
 
+    def declares(self, name: str, line: int) -> bool:
+        return self.name == name and self.name_line == line
+
 
 class Outline(Protocol):
     def scopes(self, line: int, column: int) -> list[Definition]:

@@ -11,17 +11,14 @@ _CONTROL = (
     "|await|yield|with|using|assert|not|and|or|in|do|try|go|defer|echo|print"
 )
 _NAME = r"([^\W\d]\w*+)"
-_HEADERS: tuple[tuple[Kind, re.Pattern[str]], ...] = tuple(
-    (kind, re.compile(pattern))
-    for kind, pattern in (
-        ("function", rf"(?:[\w()]++ ){{0,4}}?(?:defp?|fn|fun|func|function|sub) (?:\([^)]*+\) )?(?:\w++[.:])?{_NAME}"),
-        ("type", rf"(?:[\w()]++ ){{0,4}}?(?:class|module|struct|enum|interface|trait|impl|object|type) {_NAME}"),
-        ("function", rf"(?:export )?(?:const|let|var) {_NAME} = (?:async )?(?:function\b|\([^)]*+\)[^=]*+=>)"),
-        ("function", rf"(?!(?:{_CONTROL})\b)(?:[\w<>\[\],?*&:]++ ){{1,8}}[*&]*+(?:\w++::)?{_NAME}\([^;]*+$"),
-        ("function", rf"(?!(?:{_CONTROL})\b){_NAME}\([^()]*+\)(?:: [^{{]++| )?\{{"),
-    )
+_HEADERS: tuple[tuple[Kind, str], ...] = (
+    ("function", rf"(?:[\w()]++ ){{0,4}}?(?:defp?|fn|fun|func|function|sub) (?:\([^)]*+\) )?(?:\w++[.:])?{_NAME}"),
+    ("type", rf"(?:[\w()]++ ){{0,4}}?(?:class|module|struct|enum|interface|trait|impl|object|type) {_NAME}"),
+    ("function", rf"(?:export )?(?:const|let|var) {_NAME} = (?:async )?(?:function\b|\([^)]*+\)[^=]*+=>)"),
+    ("function", rf"(?!(?:{_CONTROL})\b)(?:[\w<>\[\],?*&:]++ ){{1,8}}[*&]*+(?:\w++::)?{_NAME}\([^;{{]*+(?:$|\{{)"),
+    ("function", rf"(?!(?:{_CONTROL})\b){_NAME}\([^()]*+\)(?:: [^{{]++| )?\{{"),
 )
-_VALUE = re.compile(rf"(?:(?:export|pub|const|let|var|val|static) )*+{_NAME}(?:: [^=]++| )?=(?!=)")
+_VALUE = rf"(?:(?:export|pub|const|let|var|val|static) )*+{_NAME}(?:: [^=]++| )?=(?!=)"
 _CONTINUES = re.compile(r"[)\]}{]|(?:end|fi|done|esac|else|elsif|rescue|ensure|where)\b(?! ?=)")
 _DECORATOR = re.compile(r"@\w|#\[|\[[A-Z]")
 _TEXT = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(?<!\S)(?:#(?!\[)|//|/\*|-- ).*|^\s*+\* .*""")
@@ -83,7 +80,7 @@ class PlainOutline:
         text = " ".join(self._lines[line - 1][:LONGEST_LINE].split())
         headers = _HEADERS if self._parent[line] else (*_HEADERS, ("value", _VALUE))
         for kind, pattern in headers:
-            if match := pattern.match(text):
+            if match := re.match(pattern, text):
                 return Definition(kind, match[1], self._start(line), self._end[line], line, line)
         return None
 

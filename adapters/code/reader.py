@@ -86,7 +86,17 @@ class CodeReader:
         # A large change's own definitions would fill any budget, so the helpers are served first, from a third of it.
         shown = [file for file, _ in changed]
         first = select(not_shown(helpers, shown), library.lines, budget_tokens // 3)
-        reserved = [Piece(Tier.RESERVED, each.path, each.start, each.end, each.role, each.name) for each in first]
+        reserved = [
+            Piece(
+                Tier.RESERVED,
+                each.path,
+                each.start,
+                each.end,
+                "caller" if each.role == "caller" else "definition",
+                each.name,
+            )
+            for each in first
+        ]
         return select(reserved + not_shown(helpers + rest, shown), library.lines, budget_tokens)
 
 

@@ -12,7 +12,7 @@ from lensgate.domain.surroundings import LONGEST_LINE
 from lensgate.domain.text import split_lines
 
 _USE = re.compile(r"(?<!\w)[^\W\d]\w*+")
-_QUALIFIER = re.compile(r"(\w*+)[)\]]?(?:[?!]?\.|::|->)$")
+_QUALIFIER = re.compile(r"(\w*+)(?:\([^()]*+\))?(?:[?!]?\.|::|->)$")
 _CALL = re.compile(r"[!?]?(?:::)?(?:<[\w\s,.<>\[\]]{0,80}>)?\(|`")
 _DEFAULT_EXPORT = re.compile(r"^(?:export default|module\.exports =) (?:async |function |class |new )*+(\w*+)", re.M)
 _MOST_MENTIONS = 200
@@ -21,7 +21,7 @@ _MOST_MENTIONS = 200
 class Use(NamedTuple):
     name: str
     qualifier: str | None
-    """The word before the dot; empty when an expression stands there, None for a bare name."""
+    """The name or the call before the dot; empty when another expression stands there, None for a bare name."""
     called: bool
     line: int
     column: int
@@ -42,6 +42,7 @@ def scan(text: str, line: int) -> Iterator[Use]:
 class Source:
     def __init__(self, path: str, text: str, outline: "Callable[[Source], Outline]") -> None:
         self.path, self.text, self._outline = path, text, outline
+        self._definitions: dict[str, list[list[Definition]]] = {}
 
     @cached_property
     def lines(self) -> list[str]:
@@ -84,10 +85,15 @@ class Source:
 
     def definitions(self, name: str) -> list[list[Definition]]:
         """Each definition of a name, as the last of its scopes."""
+        if name not in self._definitions:
+            self._definitions[name] = self._find(name)
+        return self._definitions[name]
+
+    def _find(self, name: str) -> list[list[Definition]]:
         found = {}
         for use in self.mentions(name):
             scopes = self.outline.scopes(use.line, use.column)
-            if scopes and (scopes[-1].name, scopes[-1].name_line) == (name, use.line) and not self.imports_at(use.line):
+            if scopes and scopes[-1].declares(name, use.line) and not self.imports_at(use.line):
                 found[use.line] = scopes
         return list(found.values())
 

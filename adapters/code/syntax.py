@@ -42,7 +42,7 @@ class SyntaxOutline:
         for node in self._descent(line, column):
             definition = self._definition(node, local)
             # A wrapper and the node inside it are one definition.
-            if definition and not (found and (found[-1].name, found[-1].name_line) == (definition[1], definition[4])):
+            if definition and not (found and found[-1].declares(definition.name, definition.name_line)):
                 found.append(definition)
             local = local or node.type in self._grammar.functions or node.type in self._grammar.lambdas
         return found
@@ -84,7 +84,7 @@ class SyntaxOutline:
         body = node.child_by_field_name("body")
         before = body.prev_sibling if body else None
         head_end = max(_first(name), _last(before) if before else 0)
-        return Definition(kind, _text(name), self._start(outer), _last(outer), _first(name), head_end)
+        return Definition(kind, _text(name).lstrip("#$"), self._start(outer), _last(outer), _first(name), head_end)
 
     def _unwrap(self, node: "Node") -> "Node":
         while node.type in self._grammar.wrappers:

@@ -9,7 +9,7 @@ from lensgate.adapters.code.library import Library, Search, together
 from lensgate.adapters.code.names import is_common, is_guard
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import Source, Use, scan
-from lensgate.domain.surroundings import Piece, Tier, is_test
+from lensgate.domain.surroundings import LONGEST_LINE, Piece, Role, Tier, is_test
 from lensgate.domain.text import split_lines
 
 _MOST_PLACES = 6
@@ -32,6 +32,7 @@ def enclosing_places(source: Source, lines: Sequence[int]) -> list[Place]:
 
 def follow(library: Library, source: Source, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
     places = enclosing_places(source, lines)
+    places = [place for place in places if len(source.lines[place.focus[0] - 1]) <= LONGEST_LINE]
     pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
     if not places or family(source.path) == "data":
         return pieces
@@ -77,7 +78,7 @@ def _frame(place: Place, rank: int) -> Iterator[Piece]:
     """What applies to a definition from outside: middleware, and the heads of the class or function around it."""
     for line in _middleware(place):
         yield Piece(rank, place.source.path, line, line, "caller")
-    role = "enclosing" if rank == Tier.NEARBY else "caller"
+    role: Role = "enclosing" if rank == Tier.NEARBY else "caller"
     for scope in place.scopes[:-1]:
         yield Piece(rank, place.source.path, scope.start, scope.head_end, role, scope.name)
 
@@ -108,11 +109,19 @@ def _callees(library: Library, source: Source, uses: Sequence[Use], rank: int, m
     for use in uses:
         distinct.setdefault((use.name, use.qualifier), use)
     searches = [find_definitions(library, source, use) for use in list(distinct.values())[: most * 2]]
-    resolved = [places for places in (yield from together(searches)) if places]
+    # Of `Checks.tidy(name)`, the method is wanted and not the rest of its class.
+    holders = {use.qualifier for use in uses if use.called}
+    resolved = [
+        places
+        for places in (yield from together(searches))
+        if places and not (places[0].definition.kind == "type" and places[0].definition.name in holders)
+    ]
     pieces = []
     for order, places in enumerate(resolved[:most]):
         for alternative, place in enumerate(places):
-            own = rank + order + 4 * alternative
+            # A type is mostly named in annotations, and seldom decides a vote.
+            minor = place.definition.kind == "type" and not is_guard(place.definition.name)
+            own = rank + order + 4 * alternative + 12 * minor
             pieces.append(place.piece(own, "definition"))
             if is_guard(place.definition.name) or order < 2:
                 pieces += _constants(place, own + 6)
@@ -126,10 +135,19 @@ def _constants(place: Place, rank: int) -> Iterator[Piece]:
         return
     uses = source.uses(range(found.head_end, min(found.end, found.head_end + _LINES_AFTER) + 1))
     names = dict.fromkeys(use.name for use in uses if use.qualifier is None and not use.called)
-    for name in [name for name in names if name.isupper() or family(source.path) == "go"][:8]:
+    for name in [name for name in names if len(name) > 2 and (name.isupper() or family(source.path) == "go")][:8]:
         for scopes in source.definitions(name)[:1]:
             if scopes[-1].kind == "value":
                 yield Place(source, scopes).piece(rank, "definition")
+
+
+def _may_check(use: Use, caller: Place, depth: int) -> bool:
+    """What a caller does after the call cannot have protected it, though a router's layers may follow its routes."""
+    found = caller.definition
+    if use.line > max(caller.focus[0], found.head_end):
+        return is_guard(use.name) and is_route(caller)
+    middleware = use.line < found.name_line or (found.kind in ("route", "statement") and use.line == found.name_line)
+    return middleware or is_guard(use.name) or (use.called and depth < len(_CALLERS) - 1)
 
 
 def _callers(library: Library, place: Place, depth: int, delay: int) -> Search[list[Piece]]:
@@ -145,12 +163,10 @@ def _callers(library: Library, place: Place, depth: int, delay: int) -> Search[l
             pieces += [caller.piece(Tier.TEST + late, "caller")] if depth == order == 0 else []
             continue
         pieces += [caller.piece(rank, "caller"), *_frame(caller, rank + 1)]
-        # What a caller does after the call cannot have protected it.
-        before = [use for use in _nearby(caller) if use.line <= max(caller.focus[0], caller.definition.head_end)]
-        if depth == len(_CALLERS) - 1:
-            before = [use for use in before if is_guard(use.name)]
-        else:
+        checks = [
+            use for use in _nearby(caller) if use.name != place.definition.name and _may_check(use, caller, depth)
+        ]
+        if depth < len(_CALLERS) - 1:
             searches.append(_callers(library, caller, depth + 1, late))
-        before = [use for use in before if use.name != place.definition.name]
-        searches.append(_callees(library, caller.source, before, Tier.GUARD + depth + late, _MOST_CALLER_NAMES))
+        searches.append(_callees(library, caller.source, checks, Tier.GUARD + depth + late, _MOST_CALLER_NAMES))
     return pieces + [piece for found in (yield from together(searches)) for piece in found]

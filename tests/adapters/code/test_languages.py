@@ -1,0 +1,393 @@
+"""In each language: a route calls a service, which calls the sink. Each of the three runs a check from another file."""
+
+import pytest
+
+from lensgate.adapters.code.languages import GRAMMARS, suffix
+from lensgate.adapters.code.syntax import parse
+
+PYTHON = {
+    "app/db.py": """
+        from app import checks
+        from .checks import tidy as neat
+
+        def lookup(name):
+            name = checks.shorten(name)
+            return run_sql("SINK" + neat(name))
+    """,
+    "app/checks.py": """
+        WIDTH = "CONSTANT"
+
+        def shorten(value):
+            return "EARLIER"
+
+        def tidy(value):
+            return "CITED", WIDTH
+
+        def vet(value):
+            return "BY CALLER"
+
+        def unused(value):
+            return "UNRELATED"
+    """,
+    "app/service.py": """
+        from app.checks import vet
+        from app.db import lookup as db_lookup
+
+        class Users:
+            def get(self, name):
+                vet(name)
+                return db_lookup(name)
+    """,
+    "app/web.py": """
+        from app.service import Users
+        from app.session import signed_in
+
+        @app.route(
+            "/ROUTE",
+        )
+        @signed_in
+        def show():
+            return Users().get(request.args["name"])
+
+        def other(options):
+            return options.get("UNRELATED")
+    """,
+    "app/session.py": 'def signed_in(view):\n    return "MIDDLEWARE"\n',
+    "legacy/checks.py": 'def tidy(value):\n    return "UNRELATED"\n',
+}
+JAVASCRIPT = {
+    "src/db.js": """
+        const { tidy: neat } = require("./checks");
+        const checks = require("./checks");
+
+        exports.lookup = async function (name) {
+          name = checks.shorten(name);
+          return pool.query(`SINK ${neat(name)}`);
+        };
+    """,
+    "src/checks.js": """
+        const WIDTH = "CONSTANT";
+        const tidy = (value) => ["CITED", WIDTH];
+        function unused() { return "UNRELATED"; }
+        module.exports = {
+          tidy,
+          shorten(value) {
+            return "EARLIER";
+          },
+          vet: (value) => "BY CALLER",
+        };
+    """,
+    "src/service.js": """
+        const db = require("./db");
+        const {
+          vet,
+        } = require("./checks");
+
+        module.exports = function (name) {
+          vet(name);
+          return db.lookup(name);
+        };
+    """,
+    "src/web.js": """
+        const findUser = require("./service");
+        const signedIn = require("./session");
+
+        function mount(app) {
+          app.get("/ROUTE", signedIn, wrap(async (req, res) => {
+            res.json(await findUser(req.query.name));
+          }));
+          app.get("/UNRELATED", (req, res) => res.end());
+        }
+    """,
+    "src/session.js": 'module.exports = (req, res, next) => next("MIDDLEWARE");\n',
+}
+TYPESCRIPT = {
+    "src/db.ts": """
+        import { tidy as neat, type Name } from "@/checks/index.js";
+        import * as checks from "./checks";
+
+        export const lookup = async <T>(name: Name): Promise<T> => {
+          name = checks.shorten(name);
+          return pool.query<T>("SINK" + neat(name));
+        };
+    """,
+    "src/checks/index.ts": 'export * from "./rules";\n',
+    "src/checks/rules.ts": """
+        export const WIDTH: string = "CONSTANT";
+        export function tidy(value: string) { return ["CITED", WIDTH]; }
+        export function shorten(value: string) { return "EARLIER"; }
+        export function unused(value: string) { return "UNRELATED"; }
+    """,
+    "src/vet.ts": 'export default function (value: string) {\n  return "BY CALLER";\n}\n',
+    "src/user.service.ts": """
+        import inspect from "./vet";
+        import { lookup } from "./db";
+
+        export class UserService {
+          async find(name: string) {
+            inspect(name);
+            return lookup(name);
+          }
+        }
+    """,
+    "src/web.tsx": """
+        import { UserService } from "./user.service";
+        import { SignedIn } from "./session";
+
+        @Controller("users")
+        export class Web {
+          @Get("/ROUTE")
+          @UseGuards(SignedIn)
+          async show(@Query() name: string) {
+            return <p>{await this.userService.find(name)}</p>;
+          }
+
+          other = (rows: string[]) => rows.find((row) => row === "UNRELATED");
+        }
+    """,
+    "src/session.ts": 'export class SignedIn {\n  why = "MIDDLEWARE";\n}\n',
+}
+GO = {
+    "store/db.go": """
+        package store
+
+        import (
+            "fmt"
+            rules "example.com/shop/checks"
+        )
+
+        func (s *Store) Lookup(name string) error {
+            name = rules.Shorten(name)
+            return s.db.Query(fmt.Sprintf("SINK %s", rules.Tidy(name)))
+        }
+    """,
+    "checks/text.go": """
+        package checks
+
+        const (
+            width = "CONSTANT"
+            depth = "UNRELATED"
+        )
+
+        func Tidy(value string) string { return "CITED" + width }
+        func Shorten(value string) string { return "EARLIER" }
+    """,
+    "web/vet.go": 'package web\n\nfunc vet(value string) string { return "BY CALLER" }\n',
+    "web/service.go": """
+        package web
+
+        func findUser(name string) error {
+            vet(name)
+            return users.Lookup(name)
+        }
+    """,
+    "web/handler.go": """
+        package web
+
+        func showUser(w http.ResponseWriter, r *http.Request) {
+            findUser(r.FormValue("name"))
+        }
+    """,
+    "web/routes.go": """
+        package web
+
+        func routes(mux *http.ServeMux) {
+            mux.HandleFunc("GET /ROUTE", requireLogin(showUser))
+        }
+    """,
+    "web/session.go": 'package web\n\nfunc requireLogin(next H) H { panic("MIDDLEWARE") }\n',
+}
+JAVA = {
+    "src/main/java/shop/db/UserDao.java": """
+        package shop.db;
+
+        import shop.text.Checks;
+        import static shop.text.Checks.tidy;
+
+        public class UserDao {
+            public User lookup(String name) {
+                name = Checks.shorten(name);
+                return jdbc.query("SINK" + tidy(name));
+            }
+        }
+    """,
+    "src/main/java/shop/text/Checks.java": """
+        package shop.text;
+
+        public class Checks {
+            private static final String WIDTH = "CONSTANT";
+            public static String tidy(String value) { return "CITED" + WIDTH; }
+            public static String shorten(String value) { return "EARLIER"; }
+            public static String unused(String value) { return "UNRELATED"; }
+        }
+    """,
+    "src/main/java/shop/Names.java": 'class Names {\n    void vet(String value) { log("BY CALLER"); }\n}\n',
+    "src/main/java/shop/UserService.java": """
+        package shop;
+
+        import shop.db.UserDao;
+
+        class UserService {
+            User get(String name) {
+                rules.vet(name);
+                return dao.lookup(name);
+            }
+        }
+    """,
+    "src/main/java/shop/Web.java": """
+        package shop;
+
+        @RestController
+        class Web {
+            @SignedIn
+            @GetMapping("/ROUTE")
+            User show(@RequestParam String name) {
+                return service.get(name);
+            }
+
+            String other() { return options.get("UNRELATED"); }
+        }
+    """,
+    "src/main/java/shop/SignedIn.java": '@interface SignedIn {\n    String why() default "MIDDLEWARE";\n}\n',
+}
+RUST = {
+    "src/db.rs": """
+        use crate::checks::{self, tidy as neat};
+
+        impl Store {
+            pub async fn lookup(&self, name: &str) -> Row {
+                let name = checks::shorten(name);
+                self.pool.execute(&format!("SINK {}", neat(name))).await
+            }
+        }
+    """,
+    "src/checks/mod.rs": """
+        const WIDTH: &str = "CONSTANT";
+        pub fn tidy(value: &str) -> String { join("CITED", WIDTH) }
+        pub fn shorten(value: &str) -> &str { "EARLIER" }
+        pub fn vet(value: &str) -> &str { "BY CALLER" }
+        pub fn unused(value: &str) -> &str { "UNRELATED" }
+    """,
+    "src/service.rs": """
+        use crate::db::Store;
+
+        pub async fn find_user(store: &Store, name: &str) -> Row {
+            crate::checks::vet(name);
+            store.lookup(name).await
+        }
+    """,
+    "src/web.rs": """
+        use crate::service::find_user;
+
+        pub async fn show(Path(name): Path<String>) -> Row {
+            find_user(&STORE, &name).await
+        }
+    """,
+    "src/main.rs": """
+        mod web;
+        use session::require_login;
+
+        fn app() -> Router {
+            Router::new()
+                .route("/ROUTE", get(web::show))
+                .layer(from_fn(require_login))
+        }
+    """,
+    "src/session.rs": 'pub fn require_login() { panic!("MIDDLEWARE") }\n',
+}
+RUBY = {
+    "lib/db.rb": """
+        require_relative "checks"
+
+        def lookup(name)
+          name = Checks.shorten(name)
+          DB.execute("SINK #{tidy(name)}")
+        end
+    """,
+    "lib/checks.rb": """
+        WIDTH = "CONSTANT"
+
+        def tidy(value)
+          ["CITED", WIDTH]
+        end
+
+        module Checks
+          def self.shorten(value)
+            "EARLIER"
+          end
+        end
+
+        def vet(value)
+          "BY CALLER"
+        end
+
+        def unused(value)
+          "UNRELATED"
+        end
+
+        def signed_in(user)
+          "MIDDLEWARE"
+        end
+    """,
+    "lib/service.rb": "def find_user(name)\n  vet(name)\n  lookup(name)\nend\n",
+    "lib/web.rb": 'get "/ROUTE" do\n  signed_in(session)\n  find_user(params[:name])\nend\n',
+}
+PROJECTS = {"py": PYTHON, "js": JAVASCRIPT, "ts": TYPESCRIPT, "go": GO, "java": JAVA, "rs": RUST, "rb": RUBY}
+WANTED = ("SINK", "CITED", "CONSTANT", "EARLIER", "BY CALLER", "/ROUTE", "MIDDLEWARE")
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+def test_validators_in_other_files_and_the_route_two_calls_up_are_selected(project, language):
+    files = PROJECTS[language]
+    project.commit(files)
+    for path in files:
+        if grammar := GRAMMARS.get(suffix(path)):
+            assert parse(grammar, (project.repo.path / path).read_text(), []), f"{path} would test the fallback"
+    excerpts = project.around(next(iter(files)), "SINK")
+    shown = "\n".join(excerpt.text for excerpt in excerpts)
+    assert [word for word in WANTED if word not in shown] == []
+    assert "UNRELATED" not in shown
+    assert [excerpt.role for excerpt in excerpts[:2]] == ["enclosing", "imports"]
+    rows = [(each.path, row) for each in excerpts for row in range(each.start, each.end + 1)]
+    assert len(rows) == len(set(rows))
+
+
+@pytest.mark.parametrize("language", ["py", "go", "java", "rs"])
+def test_files_that_do_not_parse_fall_back_to_plain_text(project, language):
+    project.commit(PROJECTS[language])
+    project.commit({path: (project.repo.path / path).read_text() + "\n<<<<<<< (\n" for path in PROJECTS[language]})
+    shown = project.shown(next(iter(PROJECTS[language])), "SINK")
+    assert [word for word in ("CITED", "EARLIER", "BY CALLER", "/ROUTE") if word not in shown] == []
+
+
+# The definition around HERE is the lines from the second to the last but one.
+ENCLOSING = [
+    ("a.py", "f", "class A:\n  @one\n  @two(\n    1)\n  async def f(self):\n    g(lambda: HERE)\n  x = 1"),
+    ("a.py", "f", "x = 1\n@HERE\ndef f():\n  pass\nx = 2"),
+    ("a.py", "LIMITS", "x = 1\nLIMITS = {\n  'a': HERE,\n}\nx = 2"),
+    ("a.py", "", "x = 1\nif x:\n  run(HERE)\nx = 2"),
+    ("a.py", "f", "x = '\x0c\u2028é' # \x85\ndef f(é='\x0c'):\n  return HERE\nx = 2"),
+    ("a.py", "f", "x = 1\r\ndef f():\r\n  return HERE\r\nx = 2\r"),
+    ("a.py", "f", "x = 'a\rb' (\n@one(\n  1,\n)\ndef f(\n  a,\n):\n  return HERE\nx = 2"),
+    ("a.js", "/x", "app.use(a);\napp.get('/x', auth, (req, res) => {\n  rows.map((r) =>\n HERE);\n});\nend();"),
+    ("a.jsx", "Page", "a();\nexport const Page = () => (\n  <p>{HERE}</p>\n);\nb();"),
+    ("a.ts", "f", "class A {\n  @One()\n  // why\n  @HERE()\n  f(): void {\n  }\n}"),
+    ("a.ts", "A", "a();\n@One()\nexport class A {\n  HERE(): void;\n}\nb();"),
+    ("a.go", "/x", 'func r() {\n  m.Get("/x", func(w W) {\n    HERE()\n  })\n}'),
+    ("a.go", "T", "package a\ntype T struct {\n  HERE int\n}\nvar x = 1"),
+    ("A.java", "A", "class A {\n  @Inject\n  A() {\n    run(() -> HERE);\n  }\n}"),
+    ("a.rs", "f", 'use a;\n#[get("/x")]\n/// Why.\n#[inline]\nfn f() {\n  HERE();\n}\nfn g() {}'),
+    ("a.rs", "f", "impl A {\n  #[HERE]\n  fn f() {\n  }\n}"),
+    ("a.c", "f", "int x;\nstatic char *f(int a)\n{\n  if (a) {\n    HERE();\n  }\n}\nint y;"),
+    ("a.php", "f", "class A {\n  public function f($a) {\n    HERE($a);\n  }\n}"),
+    ("a.yaml", "", "a: 1\nb:\n  c: HERE\nd: 2"),
+]
+
+
+@pytest.mark.parametrize(("path", "name", "text"), ENCLOSING)
+def test_the_enclosing_definition(project, path, name, text):
+    project.repo.write({path: text + "\n"})
+    found = project.commit({}).reader.enclosing(path, project.line(path, "HERE"))
+    lines = text.split("\n")
+    assert (found.name, found.start, found.end) == (name, 2, len(lines) - 1)
+    assert found.text == "\n".join(lines[1:-1])
