@@ -21,12 +21,12 @@ _MAX_BYTES = 256 << 20
 _CWE = re.compile(r"\bcwe[-/:_ ]?0*(\d{1,5})\b", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,4})\}")
 # Scanners quote the secret that they found without the assignment that would give it away.
-_QUOTED_SECRET = re.compile(r"""(?i)((?:password|secret|token)[^\n:"']{0,20}: *)(["'])[^\n]{1,256}\2""")
+_QUOTED_SECRET = re.compile(r"""(?i)((?:password|secret|token): *)(["'])[^\n]{1,256}\2""")
 
 
 def read_candidates(path: Path, root: Path | None) -> list[Candidate]:
     """The open results that point at a file. Suppressed, passing and fixed ones are left out."""
-    candidates = []
+    candidates: list[Candidate] = []
     for run in _load(path).runs:
         if run.results is None or not all(invocation.execution_successful for invocation in run.invocations):
             raise UsageError(

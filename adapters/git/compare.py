@@ -48,7 +48,7 @@ def compare(
                 elif overlay and new and new_is_text and new.mode in REGULAR:
                     texts[new.path] = _masked_text(scratch / "b" / str(number))
             for found in parse_diff(_diff(scratch), "git's diff"):
-                patches[int(found.path)].hunks = found.hunks
+                patches[int(found.path.rpartition("/")[2])].hunks = found.hunks
     except OSError as error:
         raise GitError(f"Cannot copy the changed files: {error.strerror}.", "Free some space, or set TMPDIR.") from None
     return patches, texts

@@ -28,7 +28,8 @@ def read_hunks(cursor: Cursor) -> list[RawHunk]:
 
 
 def _rows(cursor: Cursor, old: int, new: int) -> list[str]:
-    header, lines, rows = cursor.at + 1, cursor.lines, []
+    header, lines = cursor.at + 1, cursor.lines
+    rows: list[str] = []
     for at in range(header, len(lines)):
         # Mail programs and editors strip the space from an empty context line.
         row = lines[at] if lines[at] not in ("", "\r") else " " + lines[at]

@@ -14,6 +14,7 @@ from lensgate.domain.diff.sections import at_labels, read_git, read_plain, unsee
 from lensgate.domain.errors import UsageError
 
 _MESSAGE = re.compile(r"From [0-9a-f]{40}|From: |Subject: |commit [0-9a-f]{7}|# HG changeset patch|Description: ")
+_DIFFSTAT = re.compile(r" [1-9]\d* files? changed")
 _COMBINED = ("diff --cc ", "diff --combined ", "@@@ ", "* Unmerged path ")
 
 
@@ -22,16 +23,19 @@ def parse_diff(text: str, name: str) -> list[Patch]:
     cursor = Cursor(text, name)
     patches: list[Patch] = []
     paths: set[str] = set()
-    in_message = False
+    in_message = promised = False
     while not cursor.done:
         if patch := _read_patch(cursor, in_message):
             patches.append(patch)
             paths.add(patch.path)
             check_file_count(len(paths))
-            in_message = False
+            in_message = promised = False
         else:
             in_message = in_message or bool(_MESSAGE.match(cursor.peek()))
+            promised = promised or (in_message and bool(_DIFFSTAT.match(cursor.peek())))
             _pass_over(cursor, in_message)
+    if promised:
+        raise cursor.error("the diff is truncated: the last commit counts changed files and shows none.")
     if not patches and text.strip():
         raise UsageError(f"{name} holds no unified diff.", "Give the output of `git diff` or `diff -u`.")
     return patches

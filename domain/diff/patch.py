@@ -79,7 +79,6 @@ def _masked(hunk: RawHunk) -> Hunk:
 
 def _masked_heading(section: str) -> str:
     """git cuts a heading at 80 bytes, and what is left of a secret there has lost its shape: drop the cut word."""
-    if len(section.encode()) >= 78 and mask_line(section) == section:
-        whole = section.rstrip("\\")
-        section = whole[: max(map(whole.rfind, " \t\"'=(")) + 1]
+    if len(section.encode()) >= 78:
+        section = section[: max(map(section.rfind, " \t\"'=(")) + 1]
     return mask_line(section)

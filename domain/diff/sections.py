@@ -11,7 +11,7 @@ from lensgate.domain.diff.names import label, one_path, split_pair, unquote
 from lensgate.domain.diff.patch import Patch, RawHunk
 
 _FACT = re.compile(
-    r"(old mode|new mode|deleted file mode|new file mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.+)"
+    r"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.+)"
 )
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
@@ -59,7 +59,8 @@ def read_git(cursor: Cursor) -> Patch:
     elif cursor.peek().startswith(("Binary file", "GIT binary patch")):
         _read_binary(cursor, unseen(patch))
     elif _lacks_content(facts):
-        if unseen(patch).content == "withheld" and (cursor.done or not index):
+        unseen(patch)
+        if patch.content == "withheld" and (cursor.done or not index):
             raise cursor.error("the diff is truncated: a file's header has no changes after it.")
     return patch
 

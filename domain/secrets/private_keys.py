@@ -11,6 +11,7 @@ _BASE64 = re.compile(r"(?:\\[nr])*+([A-Za-z0-9+/]++={0,2})")
 _BETWEEN_ROWS = re.compile(r"""(?:\\[nr]|[\s"',#*>\\.-]|\+(?=[\s"'])|//\s)*+""")
 _ROW = re.compile(r"""\n[ \t"'#*>-]*+([A-Za-z0-9+/]{64,77}+)(?=(?:\\[nr]|[ \t\r"',+\\])*+(?:\n|\Z))""")
 _LAST_ROW = re.compile(r"""[^\n]*+\n[ \t"'#*>-]*+([A-Za-z0-9+/]++={0,2})(?=(?:\\[nr]|[ \t\r"',+\\])*+(?:\n|\Z))""")
+_FIRST_AND_LAST_ROW = re.compile(r"""[ \t"'#*>-]*+([A-Za-z0-9+/]++={0,2})(?:\\[nr]|[\s"',+\\])*+""")
 _LONGEST_KEY = 32_000
 
 
@@ -38,6 +39,9 @@ def _stretch(text: str, start: int, end: int, label: str | None, *, marked_start
         yield from _rows(text, start, end, "private-key", fewest=1)
     elif "PRIVATE" in label:
         yield from _rows(text, start, end, "private-key", fewest=1)
+        last = _FIRST_AND_LAST_ROW.fullmatch(text, start, end)
+        if last and _is_last_row(last[1]):
+            yield Span(*last.span(1), "private-key")
 
 
 def _body(text: str, start: int, end: int) -> Iterator[Span]:
