@@ -91,16 +91,20 @@ def _default(model: type[Limits | Config], key: str, description: str) -> Any:
 class ProfileSection(Section):
     """A voting profile. For a built-in one, give only the keys to change."""
 
-    brief: Text = Field("", description="What the finder looks for.")
+    brief: Text = Field(default="", description="What the finder looks for.")
     categories: Annotated[
         dict[str, Prose], BeforeValidator(_categories, json_schema_input_type=dict[str, str] | list[str])
-    ] = Field({}, description="Each category with its meaning, or a list. `other` is always added.")
-    guidelines: Prose = Field("", description="The project's own rules for this profile.")
-    lenses: Annotated[Names, Field(min_length=1)] = Field([], description="The voting lenses.")
-    policy: Policy = Field(dict(DEFAULT_POLICY), description="The keep votes that each confidence level needs.")
-    fail_on: Annotated[FailOn, any_case(FailOn)] = Field("none", description="The lowest level that fails a review.")
-    models: Table[Text] = Field({}, description="A model for `finder`, or for a lens by name.")
-    vote_template: Text | None = Field(None, description="May use {{lens.id}}, {{lens.question}} and {{panel.size}}.")
+    ] = Field(default={}, description="Each category with its meaning, or a list. `other` is always added.")
+    guidelines: Prose = Field(default="", description="The project's own rules for this profile.")
+    lenses: Annotated[Names, Field(min_length=1)] = Field(default=[], description="The voting lenses.")
+    policy: Policy = Field(default=dict(DEFAULT_POLICY), description="The keep votes that each confidence level needs.")
+    fail_on: Annotated[FailOn, any_case(FailOn)] = Field(
+        default="none", description="The lowest level that fails a review."
+    )
+    models: Table[Text] = Field(default={}, description="A model for `finder`, or for a lens by name.")
+    vote_template: Text | None = Field(
+        default=None, description="May use {{lens.id}}, {{lens.question}} and {{panel.size}}."
+    )
 
 
 class ProfileFile(ProfileSection, Versioned):
@@ -130,8 +134,8 @@ class PriceSection(Section):
 class ModelSection(Section):
     """Settings for one model."""
 
-    context_tokens: Count | None = Field(None, description="The size of the model's window.")
-    max_output_tokens: Count | None = Field(None, description="The longest reply that it can give.")
+    context_tokens: Count | None = Field(default=None, description="The size of the model's window.")
+    max_output_tokens: Count | None = Field(default=None, description="The longest reply that it can give.")
     isolation: Annotated[Isolation, any_case(Isolation)] | None = Field(
         None, description="`behavioral` if the endpoint may give the model tools of its own."
     )
@@ -154,34 +158,38 @@ class CheckSection(Section):
     command: Annotated[str | list[str], BeforeValidator(_command)] = Field(
         description="A string goes through the shell; a list does not."
     )
-    required: bool = Field(True, description="Whether a failure fails the contract.")
-    timeout: Amount = Field(600, description="Seconds.")
+    required: bool = Field(default=True, description="Whether a failure fails the contract.")
+    timeout: Amount = Field(default=600, description="Seconds.")
 
 
 class ContractSection(Section):
     """Who judges a contract."""
 
-    lenses: Annotated[Names, Field(min_length=1)] = Field([], description="The judges. By default, all of them.")
-    veto: Names = Field([], description="Judges that must pass, whatever the majority says.")
-    models: Table[Text] = Field({}, description="A model for a judge by name, or `default` for all of them.")
+    lenses: Annotated[Names, Field(min_length=1)] = Field(
+        default=[], description="The judges. By default, the built-in five."
+    )
+    veto: Names = Field(default=[], description="Judges that must pass, whatever the majority says.")
+    models: Table[Text] = Field(default={}, description="A model for a judge by name, or `default` for all of them.")
 
 
 class ConfigFile(Versioned):
     """lensgate's config.yaml."""
 
-    profiles: Table[ProfileSection] = Field({}, description="Changes to built-in profiles, and new ones.")
+    profiles: Table[ProfileSection] = Field(default={}, description="Changes to built-in profiles, and new ones.")
     default_profiles: Names = _default(Config, "default_profiles", "The profiles that run without --profile.")
     models: Table[Text] = Field(
         {}, description="By `default`, `safety`, `synthesis`, or a stakeholder or contract lens."
     )
-    model_settings: Table[ModelSection] = Field({}, description="By a model's full name.")
-    forbid_models: Many[Text] = Field([], description="Globs of models that no file may name. Refused in a repository.")
+    model_settings: Table[ModelSection] = Field(default={}, description="By a model's full name.")
+    forbid_models: Many[Text] = Field(
+        default=[], description="Globs of models that no file may name. Refused in a repository."
+    )
     provider_limits: Table[Count] = Field(
         {}, description="Calls in flight for each provider, across Prefect workers. Refused in a repository."
     )
     limits: LimitsSection = Field(default_factory=LimitsSection)
-    exclude: Many[Pattern] = Field([], description="Files that are not reviewed, in addition to lock files.")
-    exclude_lock_files: bool = Field(True, description="False has lock files reviewed too.")
-    checks: Many[CheckSection] = Field([], description="The contract panel's deterministic pass.")
+    exclude: Many[Pattern] = Field(default=[], description="Files that are not reviewed, in addition to lock files.")
+    exclude_lock_files: bool = Field(default=True, description="False has lock files reviewed too.")
+    checks: Many[CheckSection] = Field(default=[], description="The contract panel's deterministic pass.")
     contract: ContractSection = Field(default_factory=ContractSection)
     lens_events_retention_days: Count = _default(Config, "lens_events_retention_days", "How long events are kept.")

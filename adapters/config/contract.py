@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from lensgate.adapters.config.layers import Layer, Setting, strongest, values
-from lensgate.adapters.config.library import Library
+from lensgate.adapters.config.library import DEFAULT_JUDGES, Library
 from lensgate.domain.contract.terms import Check, ContractSettings
 from lensgate.domain.spelling import suggest
 
@@ -11,7 +11,7 @@ from lensgate.domain.spelling import suggest
 def contract_settings(layers: Sequence[Layer], models: Mapping[str, Setting], library: Library) -> ContractSettings:
     given = strongest(layers, "contract.", lambda file: file.contract.given())
     known = [*library.contract, *library.unreadable]
-    judges = values(given).get("lenses", known)
+    judges = values(given).get("lenses", DEFAULT_JUDGES)
     veto = values(given).get("veto", [])
     for key, names in (("lenses", judges), ("veto", veto)):
         for name in names:

@@ -15,7 +15,7 @@ FOLDER = ".lensgate"
 KNOWN_FILES = ("config.yaml", "lens-policy.yaml", "product-context.yaml", "decisions.yaml", "guidelines.md")
 
 _BYSTANDER = re.compile(
-    r"(^|/)([.#]|readme)|(~|\.(bak|orig|rej|old|example|sample|schema\.json))$|^lenses/corpora/", re.I
+    r"(^|/)([.#]|readme(\.\w+)?$)|(~|\.(bak|orig|rej|old|example|sample|schema\.json))$|^lenses/corpora/", re.IGNORECASE
 )
 
 

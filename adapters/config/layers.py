@@ -64,11 +64,12 @@ def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Is
     """The variables, then the flags. An empty variable counts as unset, as CI systems often leave them so."""
     given: list[tuple[str, str, object]] = []
     for name, value in sorted(os.environ.items()):
-        if name in VARIABLES and value.strip():
+        if not name.startswith("LENSGATE_") or not value.strip():
+            continue
+        if name in VARIABLES:
             given.append((name, VARIABLES[name], value))
-        elif name.startswith("LENSGATE_") and name not in VARIABLES:
-            if close := nearest(name.removeprefix("LENSGATE_"), VARIABLES.values(), cutoff=0.8):
-                issues.notices.append(f"{name} has no effect. Did you mean LENSGATE_{close.upper()}?")
+        elif close := nearest(name.removeprefix("LENSGATE_"), VARIABLES.values(), cutoff=0.8):
+            issues.notices.append(f"{name} has no effect. Did you mean LENSGATE_{close.upper()}?")
     given += [("--model", "model", model)] if model is not None else []
     given += [("the command line", key, value) for key, value in limits.items()]
     layers = []

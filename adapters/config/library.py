@@ -18,7 +18,7 @@ from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.voting.profile import VotingLens
 
 PANELS = ("voting", "stakeholder", "contract")
-_JUDGE_ORDER = ("correctness", "security", "regression", "quality", "simplicity")
+DEFAULT_JUDGES = ("correctness", "security", "regression", "quality", "simplicity")
 _FRONTMATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -45,9 +45,8 @@ def load_library(project: Iterable[File], issues: Issues) -> Library:
     for panel in PANELS:
         for file in builtin_files("lenses", panel, ".md"):
             _add(library, file, issues, builtin=True)
-    library.contract = {name: library.contract[name] for name in _JUDGE_ORDER if name in library.contract} | (
-        library.contract
-    )
+    judges = library.contract
+    library.contract = {name: judges[name] for name in DEFAULT_JUDGES if name in judges} | judges
     for file in project:
         _add(library, file, issues, builtin=False)
     project_last = sorted(library.stakeholder, key=lambda name: ("stakeholder", name) in library.project_files)

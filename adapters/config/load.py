@@ -86,7 +86,7 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
     roles = models.role_models(layers, library)
     judges = strongest(layers, "contract.models.", lambda file: file.contract.models)
     tables = [roles, judges, *map(profile_models, definitions.values())]
-    models.check_named_models((model for table in tables for model in table.values()), layers, project.root)
+    models.check_named_models((model for table in tables for model in table.values()), layers)
 
     config = Config(
         profiles=build_profiles(definitions, library, issues),
@@ -108,7 +108,19 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         sources=(*_names(invocation), *project.origin, *_names(user), "built-in defaults"),
     )
     issues.raise_problems()
+    issues.notices += _idle_lenses(config, library)
     return config
+
+
+def _idle_lenses(config: Config, library: Library) -> list[str]:
+    used = {("voting", lens.id) for profile in config.profiles.values() for lens in profile.lenses}
+    used |= {("contract", lens.id) for lens in config.contract.lenses}
+    keys = {"voting": "a profile's `lenses`", "contract": "`contract.lenses`"}
+    return [
+        f"{source.name} is never asked. Add `{name}` to {keys[panel]}."
+        for (panel, name), source in library.project_files.items()
+        if panel in keys and (panel, name) not in used
+    ]
 
 
 def _names(layers: Sequence[Layer]) -> list[str]:

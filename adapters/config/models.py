@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from lensgate.adapters.config.layers import Layer, Setting, strongest
 from lensgate.adapters.config.library import Library
 from lensgate.domain.calls import Price
+from lensgate.domain.errors import UsageError
+from lensgate.domain.masking import mask
 from lensgate.domain.settings import ModelSettings
 from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.registry import by_any_name
 
 _ROLES = ("default", "safety", "synthesis")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_ALREADY_FULL = re.compile(r"local/.+|(?!ollama/)[a-z][a-z0-9_-]*/\w[!-~]*")
 _MOVE_IT = "Move it to your own config.yaml, or to a folder that you pass with --config."
 
 
@@ -37,7 +39,8 @@ def role_models(layers: Sequence[Layer], library: Library) -> dict[str, Setting]
 def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
     merged: dict[str, dict[str, object]] = {}
     for layer in layers:
-        for model, section in layer.content.model_settings.items():
+        for name, setting in strongest([layer], "model_settings.", lambda file: file.model_settings).items():
+            model, section = _full_name(name, setting), setting.value
             given = {key: value for key, value in section.given().items() if value is not None}
             if section.price:
                 given["price"] = Price(**section.price.given())
@@ -48,7 +51,7 @@ def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
 def refuse_machine_settings(layer: Layer) -> None:
     """Whoever can merge to a repository must not thereby choose where keys go, or what runs on a machine."""
     file = layer.content
-    keys = [key for key in ("forbid_models", "provider_limits") if key in file.model_fields_set]
+    keys: list[str] = [key for key in ("forbid_models", "provider_limits") if key in file.model_fields_set]
     for model, section in file.model_settings.items():
         prefix = f"model_settings.{model}"
         keys += [f"{prefix}.{key}" for key in ("api_base", "api_key_env", "command") if key in section.model_fields_set]
@@ -58,22 +61,33 @@ def refuse_machine_settings(layer: Layer) -> None:
         layer.source.fault(key, "A repository's configuration may not set this.", _MOVE_IT)
 
 
-def check_named_models(named: Iterable[Setting], layers: Sequence[Layer], root: Path | None) -> None:
+def check_named_models(named: Iterable[Setting], layers: Sequence[Layer]) -> None:
     forbidden = [(pattern, layer.source.name) for layer in layers for pattern in layer.content.forbid_models]
     for model in named:
-        if model.layer.kind == "repository" and _is_local_folder(model.value, root):
+        if model.layer.kind == "repository" and _is_local_folder(model.value):
             model.fault("A repository's configuration may not name a model by its folder.", _MOVE_IT)
+        if model.layer.kind == "invocation":
+            continue
+        spellings = (model.value.lower(), _full_name(model.value, model).lower())
         for pattern, file in forbidden:
-            if model.layer.kind != "invocation" and fnmatchcase(model.value.lower(), pattern.lower()):
+            if any(fnmatchcase(spelling, pattern.lower()) for spelling in spellings):
                 message = f"{model.value} is forbidden by `{pattern}` in {file}."
                 model.fault(message, "Name another model; --model replaces the default, and --config all the rest.")
 
 
-def _is_local_folder(model: str, root: Path | None) -> bool:
+def _full_name(model: str, place: Setting) -> str:
+    """A second spelling of a model must not escape a ban on it, or shadow the user's settings for it."""
+    if _ALREADY_FULL.fullmatch(model):
+        return model
+    from lensgate.adapters.models.catalog import resolve_route
+
+    try:
+        return resolve_route(model, {})[0].model
+    except UsageError as error:
+        place.fault(mask(error.message), error.remedy)
+        return model
+
+
+def _is_local_folder(model: str) -> bool:
     provider, _, name = model.partition("/")
-    if provider.lower() != "local":
-        return False
-    # `models/small` is a hub id only for as long as nobody adds a folder of that name.
-    return (
-        len(name) > 200 or not _HUB_ID.fullmatch(name) or any((at / name).is_dir() for at in (root or Path(), Path()))
-    )
+    return provider.lower() == "local" and not _HUB_ID.fullmatch(name)

@@ -27,14 +27,14 @@ class RuleSection(Section):
 class LensPolicyFile(Versioned):
     """lensgate's lens-policy.yaml."""
 
-    todo_target: Annotated[TodoTarget, any_case(TodoTarget)] | None = Field(None, description="Where tasks go.")
-    mandatory_lenses: Table[RuleSection] = Field({}, description="Rules, by a name of your choice.")
+    todo_target: Annotated[TodoTarget, any_case(TodoTarget)] | None = Field(default=None, description="Where tasks go.")
+    mandatory_lenses: Table[RuleSection] = Field(default={}, description="Rules, by a name of your choice.")
 
 
 class ArtifactSection(Section):
     """A document that a lens needs: one of `path` and `text`."""
 
-    path: Text | None = Field(None, description="From the repository's root.")
+    path: Text | None = Field(default=None, description="From the repository's root.")
     text: Prose | None = None
 
     @model_validator(mode="after")
@@ -62,7 +62,7 @@ class ProductContextFile(Versioned):
     deployment_model: Fact = ""
     incentive_structure: Fact = ""
     competitive_context: Fact = ""
-    artifacts: Table[ArtifactSection] = Field({}, description="Documents, by the name that a lens asks for.")
+    artifacts: Table[ArtifactSection] = Field(default={}, description="Documents, by the name that a lens asks for.")
 
 
 def _with_zone(moment: datetime) -> datetime:
@@ -104,7 +104,7 @@ class TriggersSection(Section):
     """When the lens is recommended."""
 
     path_globs: Many[Pattern] = []
-    semantic_triggers: Many[Text] = Field([], description="pr_label=…, file_metadata=… or user_declared=….")
+    semantic_triggers: Many[Text] = Field(default=[], description="pr_label=…, file_metadata=… or user_declared=….")
 
 
 class StakeholderHeader(Versioned):
@@ -129,7 +129,7 @@ class StakeholderHeader(Versioned):
     allowed_evidence_kinds: Annotated[Many[Annotated[EvidenceKind, any_case(EvidenceKind)]], Field(min_length=1)]
     on_missing_required_evidence: Annotated[OnMissing, any_case(OnMissing)] = "INSUFFICIENT_EVIDENCE"
     invocation_triggers: TriggersSection = Field(default_factory=TriggersSection)
-    code_hints: Many[Text] = Field([], description="Words that help to find surrounding code for the bundle.")
+    code_hints: Many[Text] = Field(default=[], description="Words that help to find surrounding code for the bundle.")
     evidence_threshold: Annotated[EvidenceThreshold, any_case(EvidenceThreshold)]
     materiality_threshold: Annotated[MaterialityThreshold, any_case(MaterialityThreshold)]
     escalation_policy: Annotated[Escalation, any_case(Escalation)]

@@ -110,9 +110,10 @@ def read_file(file: File | None, model: type[S], issues: Issues) -> tuple[S, Sou
 
 
 def _without(value: Any, paths: Sequence[tuple[int | str, ...]]) -> object:
+    """The value less what is at the paths. It always shrinks, so checking it again and again comes to an end."""
     below: dict[int | str, list[tuple[int | str, ...]]] = {}
-    for step, *rest in paths:
-        below.setdefault(step, []).append(tuple(rest))
+    for path in paths:
+        below.setdefault(path[0], []).append(path[1:])
     kept = {}
     for step, item in value.items() if isinstance(value, dict) else enumerate(value):
         if step not in below:

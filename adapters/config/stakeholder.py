@@ -73,5 +73,6 @@ def _read(written: str, project: Project) -> Artifact:
 def shared_decisions(project: Project, issues: Issues) -> tuple[Decision, ...]:
     content, _ = read_file(project.folder.files.get("decisions.yaml"), DecisionsFile, issues)
     return tuple(
-        Decision(**entry.given() | {"reason": mask(entry.reason)}, source="shared") for entry in content.decisions
+        Decision.model_validate(entry.given() | {"reason": mask(entry.reason), "source": "shared"})
+        for entry in content.decisions
     )

@@ -19,8 +19,10 @@ from lensgate.adapters.config.source import Issues
 from lensgate.adapters.config.yaml_file import read_text
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.errors import UsageError
+from lensgate.domain.text import decode_path
 
 _PREFIX = f"{FOLDER}/"
+_TRY_THEM = f"To use the files as they are on disk, pass `--config {FOLDER}`."
 
 
 @dataclass
@@ -30,7 +32,6 @@ class Project:
     folder: Folder = field(default_factory=Folder)
     origin: tuple[str, ...] = ()
     in_repository: bool = True
-    root: Path | None = None
     read_artifact: Callable[[str], bytes | None] = lambda path: None
 
 
@@ -42,7 +43,7 @@ def config_edit_notice(changed_paths: Iterable[str], trusted_ref: str | None) ->
     applies = f"the version on {trusted_ref} applies" if trusted_ref else "there is no base version to apply"
     return (
         f"This change edits {_listed(edited)}. A change cannot alter the rules that judge it, so {applies}. "
-        f"To try the edited rules, pass `--config {FOLDER}`."
+        + _TRY_THEM
     )
 
 
@@ -55,7 +56,7 @@ def from_config_dir(config_dir: Path, repo: Repository | None, issues: Issues) -
     if not contents:
         issues.notices.append(f"--config {config_dir} holds no configuration file, so no project rules apply.")
     root = repo.root if repo else Path.cwd()
-    return Project(sort_files(contents, str(folder), issues), (str(folder),), False, root, partial(_within, root))
+    return Project(sort_files(contents, str(folder), issues), (str(folder),), False, partial(_within, root))
 
 
 def from_disk(repo: Repository, issues: Issues) -> Project:
@@ -63,21 +64,36 @@ def from_disk(repo: Repository, issues: Issues) -> Project:
         return Project()
     contents = {path: read_unlinked(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)}
     origin = (f"{_PREFIX} in the working tree",) if contents else ()
-    return Project(sort_files(contents, FOLDER, issues), origin, True, repo.root, partial(_within, repo.root))
+    return Project(sort_files(contents, FOLDER, issues), origin, True, partial(_within, repo.root))
 
 
 def from_base(repo: Repository, commit: str | None, ref: str | None, worktree: bool, issues: Issues) -> Project:
+    """The files at the trusted commit; in a review of the working tree, with the user's uncommitted edits."""
     tree = repo.read_tree(commit, FOLDER) if commit else {}
     contents = {path.removeprefix(_PREFIX): data for path, data in tree.items()}
     base = ref or commit or "the base"
     origin = [f"{_PREFIX} on {base}"] if contents else []
     edited = _apply_uncommitted(repo, contents, base, issues) if worktree else []
+    if passed_over := _passed_over(repo, worktree):
+        why = "git ignores them" if worktree else "this is not a review of the working tree"
+        issues.notices.append(f"Local edits to {_listed(passed_over)} do not apply, as {why}. {_TRY_THEM}")
     if edited:
         origin.insert(0, f"uncommitted edits in {_PREFIX}")
         issues.notices.append(f"Your uncommitted edits to {_listed(edited)} apply to this review.")
     on_disk = commit is None or any(path.startswith(f"{_PREFIX}product-context.") for path in edited)
     read = partial(_within, repo.root) if on_disk else partial(repo.read_file, str(commit))
-    return Project(sort_files(contents, FOLDER, issues), tuple(origin), True, repo.root, read)
+    return Project(sort_files(contents, FOLDER, issues), tuple(origin), True, read)
+
+
+def _passed_over(repo: Repository, worktree: bool) -> list[str]:
+    if repo.bare or not (repo.root / FOLDER).is_dir():
+        return []
+    if worktree:
+        ignored = repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", FOLDER)
+        paths = [decode_path(name) for name in ignored.split(b"\0")[:-1]]
+    else:
+        paths = repo.uncommitted(FOLDER)
+    return [path for path in paths if intended_path(path.removeprefix(_PREFIX))]
 
 
 def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, issues: Issues) -> list[str]:
@@ -94,7 +110,7 @@ def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, 
         if committed != trusted and (edited := _merge(repo, trusted, committed, edited)) is None:
             issues.notices.append(
                 f"Your uncommitted edits to {path} do not apply: they cannot be separated from the commits in which "
-                f"it differs from {base}. To use the file as it is on disk, pass `--config {FOLDER}`."
+                f"it differs from {base}. {_TRY_THEM}"
             )
             continue
         if edited is None:

@@ -21,6 +21,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 # Digits after a leading zero are an identifier more often than a number.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,39}")
 _DECIMAL = re.compile(r"[-+]?([0-9]{1,40}\.[0-9]{0,40}|\.[0-9]{1,40}|[0-9]{1,40}(?=[eE]))([eE][-+]?[0-9]{1,2})?")
+_TOO_DEEP = (f"The file nests deeper than the limit of {MAX_DEPTH} levels.", "Flatten it.")
 _QUOTE = "Put quotes round a value that starts with one of `* ! & { [ @ %` or holds `: `."
 
 
@@ -145,7 +146,7 @@ class Document:
         self._size += size
         self._deepest = max(self._deepest, depth)
         if depth > MAX_DEPTH:
-            self._refuse(event, "", f"The file nests deeper than the limit of {MAX_DEPTH} levels.", "Flatten it.")
+            self._refuse(event, "", *_TOO_DEEP)
         if self._size > MAX_BYTES:
             self._refuse(event, "", "Aliases expand the file past the limit of 1 MiB.", "Use fewer of them.")
 
@@ -166,6 +167,8 @@ class Document:
         place = f"{self._name}:{mark.line + self._first_line}"
         if "\t" in line[: mark.column + 1]:
             return Problem(place, "", "YAML does not allow a tab here.", "Indent with spaces.")
+        if "nesting depth" in error.problem:  # libyaml looks ahead, and so may meet its own limit before ours
+            return Problem(place, "", *_TOO_DEEP)
         cause = " ".join(filter(None, (error.problem, error.context)))
         return Problem(place, "", f"This is not valid YAML: {cause}.", f"Check the indentation. {_QUOTE}")
 

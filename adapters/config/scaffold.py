@@ -1,0 +1,40 @@
+"""Starter files for a project. Nothing that exists is ever overwritten."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+
+from lensgate.adapters.config.folder import FOLDER
+from lensgate.adapters.config.library import builtin_files
+from lensgate.domain.errors import UsageError
+
+
+def starter_files() -> dict[str, bytes]:
+    """By their path from the project's root."""
+    examples = builtin_files("policies", "examples", ".yaml")
+    return {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
+
+
+def write_new(root: Path, files: Mapping[str, bytes]) -> Iterator[tuple[str, bool]]:
+    """Yields each path, and whether it was written. A `.yml` file counts as its `.yaml` twin, and the reverse."""
+    for path, data in files.items():
+        stem, suffix = os.path.splitext(path)  # noqa: PTH122 - the paths stay POSIX text on every system
+        twins = [f"{stem}.yaml", f"{stem}.yml"] if suffix in (".yaml", ".yml") else [path]
+        if existing := next((twin for twin in twins if os.path.lexists(root / twin)), None):
+            yield existing, False
+        else:
+            _create(root, path, data)
+            yield path, True
+
+
+def _create(root: Path, path: str, data: bytes) -> None:
+    for parent in PurePosixPath(path).parents[:-1]:
+        if (root / parent).is_symlink() or (root / parent).is_file():
+            raise UsageError(f"{root / parent} is not an ordinary folder.", "Move it away, then run this again.")
+    target = root / path
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise UsageError(f"Could not write {target}: {error.strerror}.", "Check the space and permissions.") from None

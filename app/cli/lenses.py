@@ -1,0 +1,86 @@
+"""`lensgate lenses`: the registry, with no repository or key needed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.reports.lenses import Entry
+
+app = typer.Typer(help="List, describe and validate lenses.", no_args_is_help=True)
+
+Format = Annotated[Literal["text", "json"], typer.Option(help="What to print.")]
+Repo = Annotated[Path | None, typer.Option(metavar="DIR", help="The repository whose own lenses count too.")]
+ConfigDir = Annotated[Path | None, typer.Option(metavar="DIR", help="Read this folder in place of .lensgate/.")]
+
+
+@app.command("list")
+def list_lenses(
+    format: Annotated[
+        Literal["text", "json", "markdown"], typer.Option(help="markdown is the full reference.")
+    ] = "text",
+    repo: Repo = None,
+    config: ConfigDir = None,
+) -> None:
+    """List the lenses of all three panels."""
+    from lensgate.cli.console import emit
+    from lensgate.reports.lenses import render_list
+
+    emit(render_list(_entries(repo, config), format))
+
+
+@app.command("describe")
+def describe_lens(
+    name: Annotated[str, typer.Argument(help="A lens's name or alias.")],
+    format: Format = "text",
+    repo: Repo = None,
+    config: ConfigDir = None,
+) -> None:
+    """Show what a lens looks for and when to use it."""
+    from lensgate.cli.console import emit
+    from lensgate.reports.lenses import find, render_descriptions
+
+    emit(render_descriptions(find(_entries(repo, config), name), format))
+
+
+@app.command()
+def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = None) -> None:
+    """Check every lens, and the configuration as it is on disk. Exits 2 if there is a problem."""
+    from lensgate.adapters.config.load import check_local
+    from lensgate.cli.console import emit, say
+    from lensgate.domain.errors import ConfigError
+    from lensgate.reports.safe import inert_json, plain
+
+    try:
+        settings, notices = check_local(_repository(repo, config), config)
+    except ConfigError as error:
+        if format == "json":
+            problems = [problem._asdict() for problem in error.problems]
+            emit(inert_json({"schema_version": 1, "valid": False, "problems": problems}))
+        raise
+    if format == "json":
+        report = {"schema_version": 1, "valid": True, "problems": [], "notices": notices, "sources": settings.sources}
+        emit(inert_json(report))
+        return
+    for notice in notices:
+        say(notice)
+    emit(plain(f"The lenses and the configuration are valid. Read: {'; '.join(settings.sources)}."))
+
+
+def _entries(repo: Path | None, config: Path | None) -> "list[Entry]":
+    from lensgate.adapters.config.load import load_lenses
+    from lensgate.reports.lenses import entries
+
+    return entries(load_lenses(_repository(repo, config), config))
+
+
+def _repository(start: Path | None, config: Path | None) -> "Repository | None":
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.cli.console import say
+
+    found = Repository.find(start or Path())
+    if not found and not config and ((start or Path()) / ".lensgate").is_dir():
+        say("This is not a git repository, so its .lensgate/ is read only with `--config .lensgate`.")
+    return found

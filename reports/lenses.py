@@ -1,0 +1,181 @@
+"""The lens registry: as a list, as descriptions, and as the reference page."""
+
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lensgate.adapters.config.library import Library
+from lensgate.domain.contract.terms import ContractLens
+from lensgate.domain.errors import UsageError
+from lensgate.domain.spelling import suggest
+from lensgate.domain.stakeholder.lens import StakeholderLens
+from lensgate.domain.stakeholder.registry import section
+from lensgate.domain.voting.profile import VotingLens
+from lensgate.reports.safe import inert_json, plain
+
+Lens = StakeholderLens | VotingLens | ContractLens
+
+_WIDTH = 100
+_PANELS = {
+    "stakeholder": "Each searches a change for institutional failures. Run one with `review --lens NAME`.",
+    "voting": "Each puts one question to a finding, and yes means keep. A profile's `lenses` chooses them.",
+    "contract": "Each judges the whole change under `review --contract FILE`. `contract.lenses` chooses them.",
+}
+_STATUS = {
+    "READY": "may be named, recommended or mandated",
+    "DRAFT": "runs only when named, with --lens-draft",
+    "DEFERRED": "never runs",
+}
+_GATE = "run on no capable model, so the lens's precision is unmeasured"
+
+
+class Entry(NamedTuple):
+    name: str
+    panel: str
+    file: str | None
+    """None for a built-in lens."""
+    lens: Lens
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return self.lens.cli_aliases if isinstance(self.lens, StakeholderLens) else ()
+
+
+def entries(library: Library) -> list[Entry]:
+    files = {key: source.name for key, source in library.project_files.items()}
+    by_status = sorted(library.stakeholder.items(), key=lambda item: list(_STATUS).index(item[1].status))
+    panels: dict[str, Mapping[str, Lens]] = {
+        "stakeholder": dict(by_status),
+        "voting": library.voting,
+        "contract": library.contract,
+    }
+    return [
+        Entry(name, panel, files.get((panel, name)), lens) for panel in panels for name, lens in panels[panel].items()
+    ]
+
+
+def find(known: Sequence[Entry], name: str) -> list[Entry]:
+    """Lenses of different panels may share a name."""
+    if found := [entry for entry in known if name.lower() in map(str.lower, (entry.name, *entry.aliases))]:
+        return found
+    raise UsageError(f"There is no lens named {name!r}.", suggest(name, (entry.name for entry in known)))
+
+
+def render_list(known: Sequence[Entry], format: str) -> str:
+    if format == "json":
+        return _json(known)
+    if format == "markdown":
+        return plain(_reference(known))
+    lines = []
+    for panel, about in _PANELS.items():
+        members = [entry for entry in known if entry.panel == panel]
+        width = max(len(entry.name) for entry in members)
+        lines += [f"{panel.capitalize()} lenses", about, ""]
+        for entry in members:
+            status = f"{entry.lens.status:<10}" if isinstance(entry.lens, StakeholderLens) else ""
+            notes = [f"(alias: {alias})" for alias in entry.aliases] + ([f"({entry.file})"] if entry.file else [])
+            lines.append(_hanging(f"  {entry.name:<{width}}  {status}", " ".join([entry.lens.summary, *notes])))
+        lines.append("")
+    return plain("\n".join([*lines, "For more about one: lensgate lenses describe NAME"]))
+
+
+def render_descriptions(found: Sequence[Entry], format: str) -> str:
+    if format == "json":
+        return _json(found)
+    blocks = []
+    for entry in found:
+        blocks.append(f"{entry.name} ({entry.panel} lens)\n{_hanging('', entry.lens.summary)}".strip())
+        blocks += [f"{title}\n{_reflowed(text)}" for title, text in _texts(entry).items()]
+        blocks.append("\n".join(_hanging(f"{label:<19}", fact) for label, fact in _facts(entry).items()))
+    return plain("\n\n".join(blocks))
+
+
+def _hanging(head: str, text: str) -> str:
+    wrapped = textwrap.wrap(text, max(_WIDTH - len(head), 40), break_on_hyphens=False, break_long_words=False)
+    return (head + f"\n{' ' * len(head)}".join(wrapped)).rstrip()
+
+
+def _reflowed(text: str) -> str:
+    """Markdown paragraphs and list items, indented and wrapped anew."""
+    pieces = re.split(r"\n(?=\n| *(?:[-*]|\d+\.) )|(?<=\n)\n", text)
+    items = (re.split(r"(?<=^[-*] )", " ".join(piece.split())) for piece in pieces)
+    return "\n".join(_hanging("  " + "".join(bullet), words) for *bullet, words in items)
+
+
+def _texts(entry: Entry) -> dict[str, str]:
+    lens = entry.lens
+    if isinstance(lens, VotingLens):
+        return {"Question": lens.question}
+    if isinstance(lens, ContractLens):
+        return {"Focus": lens.focus}
+    return {
+        "Objective": section(lens.prompt, "Objective") or lens.summary,
+        "When to use it": section(lens.prompt, "When I use this lens") or "The lens's file does not say.",
+    }
+
+
+def _facts(entry: Entry) -> dict[str, str]:
+    lens = entry.lens
+    origin = {"Defined in": entry.file or "lensgate (built in)"}
+    if not isinstance(lens, StakeholderLens):
+        return {"Use": _PANELS[entry.panel]} | origin
+    facts = {
+        "Status": f"{lens.status}: {_STATUS[lens.status]}",
+        "Aliases": _code(lens.cli_aliases),
+        "Reads": _code(lens.primary_skill + lens.supported_skills),
+        "Requires": _code(lens.required_artifacts + lens.required_context),
+        "Also uses": _code(lens.optional_artifacts + lens.optional_context),
+        "Recommended for": _code(lens.invocation_triggers.path_globs + lens.invocation_triggers.semantic_triggers),
+        "Severities": _code(lens.severity),
+        "Ranking": lens.ranking,
+        "Thresholds": _code((lens.evidence_threshold, lens.materiality_threshold)),
+        "Escalation": _code((lens.escalation_policy,)),
+        "Safety directive": lens.safety_directive or "",
+        "Scope": lens.scope_disclaimer,
+        "Evaluation gate": _GATE,
+    }
+    return {label: fact for label, fact in facts.items() if fact} | origin
+
+
+def _code(words: Sequence[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
+
+
+def _json(known: Sequence[Entry]) -> str:
+    rows = []
+    for entry in known:
+        row = {"name": entry.name, "panel": entry.panel, "file": entry.file}
+        row |= entry.lens.model_dump(mode="json", exclude={"id", "lens", "prompt"})
+        if isinstance(entry.lens, StakeholderLens):
+            objective, when = _texts(entry).values()
+            row |= {"objective": objective, "when_to_use": when, "evaluation_gate": _GATE}
+        rows.append(row)
+    return inert_json({"schema_version": 1, "lenses": rows})
+
+
+def _reference(known: Sequence[Entry]) -> str:
+    blocks = [
+        "# Lens reference",
+        "Generated from the lens files by `lensgate lenses list --format markdown > docs/lenses.md`.",
+    ]
+    for panel, about in _PANELS.items():
+        blocks += [f"## {panel.capitalize()} lenses", about]
+        for entry in (entry for entry in known if entry.panel == panel):
+            blocks += [f"### {entry.name}", entry.lens.summary]
+            if panel == "stakeholder":
+                blocks += [f"**{title}.** {text}" for title, text in _texts(entry).items()]
+                rows = (f"| {label} | {_cell(fact)} |" for label, fact in _facts(entry).items())
+                blocks.append("\n".join(["| Property | Value |", "|---|---|", *rows]))
+            else:
+                blocks += map(_quoted, _texts(entry).values())
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _cell(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def _quoted(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
