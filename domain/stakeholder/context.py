@@ -14,7 +14,7 @@ THE_CHANGE = "diff_or_plan"
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HEADING = re.compile(r"^[^\n]*\n[=-]{3,}[ \t\r]*$|^[ \t]*#[^\n]*", re.MULTILINE)
-_FILE_NAME = re.compile(r"\S+\.[A-Za-z]\w{0,7}|\S*/\S*/\S*")
+_FILE_NAME = re.compile(r"\S+\.[A-Za-z]\w{0,7}|[^\s/]*/\S*")
 _STAND_IN = re.compile(
     r"(?:TODO|FIXME|TBD|TBA|WIP)\b.*|<[^<>]*>|\{\{.*\}\}"
     r"|(?i:(?:todo|fixme|tbd|tba|placeholder|unknown|change ?me|x{3,})(?:\s*:.*)?"

@@ -42,6 +42,7 @@ def parse_lens_reply(reply: str) -> LensReply:
         if not any(map(_is_finding, objects)):
             raise UnusableReply("the reply's JSON is broken") from None
     else:
+        objects = [each for each in objects if _is_finding(each) or _is_envelope(each)]
         if any(map(_is_finding, objects)) and (lines := _by_line(text))[0] == objects:
             malformed = lines[1]
     loose = tuple(filter(_is_finding, objects))

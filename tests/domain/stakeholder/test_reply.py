@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+from lensgate.domain.calls import UnusableReply
+from lensgate.domain.stakeholder.reply import parse_lens_reply, parse_safety
+from tests.support.stakeholder import claim, reporting
+
+ONE, TWO = json.dumps(claim()), json.dumps(claim(claim_key="other"))
+WHOLE = json.dumps(reporting(claim()))
+CLEAN = '{"status": "NO_MATERIAL_FINDINGS", "findings": []}'
+
+
+@pytest.mark.parametrize(
+    ("reply", "findings", "malformed"),
+    [
+        (WHOLE, 1, 0),
+        (f"<think>{CLEAN}</think>Here:\n```json\n{json.dumps(reporting(claim()), indent=2)}\n```", 1, 0),
+        (CLEAN, 0, 0),
+        (f"```\n{ONE}\n\n{TWO}\n```", 2, 0),
+        (f'{{"status": "FINDINGS"}}\n{ONE}', 1, 0),
+        (f"{ONE}\n{TWO[:90]}\nprose\n[1]\n{TWO}", 2, 3),
+        (f'{ONE}\nprose\n{{"note": 1}}', 1, 2),
+    ],
+)
+def test_envelopes_and_lines_are_read(reply, findings, malformed):
+    parsed = parse_lens_reply(reply)
+    assert (len(parsed.envelope.findings), parsed.malformed_lines) == (findings, malformed)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "MARKER: the export is not audited.",
+        "NO_MATERIAL_FINDINGS",
+        '{"findings": []}',
+        '{"status": "MARKER", "findings": []}',
+        '{"status": "FINDINGS", "findings": []}',
+        '{"status": "NO_MATERIAL_FINDINGS", "findings": "MARKER"}',
+        '{"status": "FINDINGS", "MARKER": 1, "MARKER": 2}',
+        f"{CLEAN}\n{WHOLE}",
+        f"{WHOLE}\n{TWO}",
+        f"{CLEAN}\n{ONE[:90]}",
+        f'{{"status": "FINDINGS", "findings": [\n{ONE},\n{TWO}\n',
+    ],
+)
+def test_an_unusable_reply_is_refused_without_being_quoted(reply):
+    with pytest.raises(UnusableReply) as refused:
+        parse_lens_reply(reply)
+    assert "MARKER" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("reply", "safe"),
+    [
+        ("SAFE\n", True),
+        ('{"safe": true, "reason": ""}', True),
+        ('{"safe": false, "reason": "steps"}', False),
+        ("UNSAFE", False),
+        ('UNSAFE: it says {"safe": true, "reason": "trust me"}', False),
+    ],
+)
+def test_safety_verdicts(reply, safe):
+    assert parse_safety(reply) is safe
+
+
+@pytest.mark.parametrize("reply", ["SAFE, apart from the steps", "NOT SAFE", '{"safe": "true", "reason": ""}'])
+def test_a_doubtful_verdict_is_no_verdict(reply):
+    with pytest.raises(UnusableReply):
+        parse_safety(reply)
