@@ -22,6 +22,8 @@ _SETTINGS = (
     "index.sparse=false",
     "submodule.recurse=false",
 )
+# A replace ref would swap in other code than the judges read.
+_FIXED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0"}
 _SUBMODULE = b"160000 "
 
 
@@ -32,7 +34,7 @@ class Git:
 
     def __call__(self, *args: str, stdin: bytes = b"", into: Path | None = None) -> bytes:
         """With `into`, the command works on that checkout's files and index, never on this repository's own."""
-        environment = {**self.environment, "GIT_DIR": str(self.git_dir), "GIT_TERMINAL_PROMPT": "0"}
+        environment = {**self.environment, **_FIXED, "GIT_DIR": str(self.git_dir)}
         if into:
             environment |= {"GIT_WORK_TREE": str(into), "GIT_INDEX_FILE": str(into / ".git" / "index")}
         command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *args]

@@ -39,8 +39,10 @@ async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
         yield Workspace(repo.root, environment, secrets)
         return
 
-    temporary = tempfile.TemporaryDirectory(prefix="lensgate-checks-", ignore_cleanup_errors=True)
-    folder = Path(temporary.name).resolve() / "checkout"
+    temporary = tempfile.TemporaryDirectory(
+        prefix="lensgate-checks-", dir=_temporary_root(), ignore_cleanup_errors=True
+    )
+    folder = Path(temporary.name, "checkout")
 
     def fill() -> None:
         index = staged_entries(repo) if origin.source == "staged" else None
@@ -54,6 +56,11 @@ async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
         # A thread cannot be cancelled, and would go on writing into the folder after its removal.
         await asyncio.gather(filling, return_exceptions=True)
         await asyncio.to_thread(temporary.cleanup)
+
+
+def _temporary_root() -> Path:
+    """Tools print real paths, and the checkout's is taken out of their output."""
+    return Path(tempfile.gettempdir()).resolve()
 
 
 def _pinned_repository(job: Job, run_folder: Path) -> Repository:

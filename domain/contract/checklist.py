@@ -1,14 +1,17 @@
 """A contract from a Markdown checklist. Text that is no criterion is kept as background, never dropped."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from lensgate.domain.contract.terms import Contract, Criterion
+from lensgate.domain.errors import UsageError
 
 Section = Literal["criteria", "done", "non_goals", "background"]
 
@@ -20,10 +23,14 @@ _SECTIONS: dict[Section, str] = {
 }
 _NAMES = "|".join(_SECTIONS.values())
 # People write `**Non-goals:**` or `Non-goals: CAPTCHA` where Markdown wants a heading.
-_LABEL = re.compile(rf"^[*_]{{0,2}}({_NAMES})(?:[*_]{{0,2}}:[*_]{{0,2}} *|[*_]{{2}} *$)", re.IGNORECASE | re.MULTILINE)
+_LABEL = re.compile(
+    rf"^[*_]{{0,2}}({_NAMES})(?:[*_]{{0,2}}:[*_]{{0,2}} *|[*_]{{2}} *$)(.*)", re.IGNORECASE | re.MULTILINE
+)
 _LOOSE_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪][ \t]*|[-*+]?(?=\[[ xX]\][ \t]))", re.MULTILINE)
+_BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s")
 _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:)(.*?)\n---\n", re.DOTALL)
 _BOX = re.compile(r"\[[ xX]?\](?:\s+|$)")
+_DEEPEST = 100
 _LISTS = ("bullet_list", "ordered_list")
 
 
@@ -33,9 +40,13 @@ def parse_checklist(text: str) -> Contract:
     if front := _FRONT_MATTER.match(text):
         sheet.texts["background"].append(front[1])
         text = text[front.end() :]
-    text = _LABEL.sub(r"\n###### \1\n", _LOOSE_BULLET.sub(r"\1- ", text))
-    # Without the `code` rule, a list that is merely indented stays a list.
-    tokens = MarkdownIt("commonmark", {"maxNesting": 100}).disable(["code", "reference"]).parse(text)
+    text = _LOOSE_BULLET.sub(r"\1- ", text)
+    text = _LABEL.sub(lambda label: f"\n{label[0]}" if label[2] else f"###### {label[1]}", text)
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).disable(["code", "reference", "inline"])
+    tokens = parser.parse(_dedented(text))
+    # The parser skips what lies deeper, in silence.
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise UsageError(f"The contract's lists nest about {_DEEPEST // 2} deep or more.", "Flatten them.")
     for node in SyntaxTreeNode(tokens).children:
         sheet.add(node)
     return Contract(
@@ -45,6 +56,17 @@ def parse_checklist(text: str) -> Contract:
         non_goals=tuple(sheet.texts["non_goals"]),
         background="\n".join(sheet.texts["background"]),
     )
+
+
+def _dedented(text: str) -> str:
+    """To Markdown, an indented list is code or the rest of a paragraph. Only under an item does indenting count."""
+    parts = [""]
+    for indented, lines in groupby(text.split("\n"), lambda line: not line[:1].strip()):
+        if not indented:
+            parts += lines
+        else:
+            parts.append("\n".join(lines) if _BULLET.match(parts[-1]) else textwrap.dedent("\n".join(lines)))
+    return "\n".join(parts)
 
 
 def _text(node: SyntaxTreeNode) -> str:
@@ -67,6 +89,11 @@ def _entries(items: SyntaxTreeNode, lead: str) -> Iterator[tuple[str, bool]]:
         for child in nested:
             for text, boxed in _entries(child, lead + _as_lead(words)):
                 yield text, boxed or box is not None
+
+
+def _section_named(words: str) -> Section | None:
+    name = re.sub(r"\([^()]*\)|[^a-z -]", "", words.lower()).strip()
+    return next((section for section, names in _SECTIONS.items() if re.fullmatch(names, name)), None)
 
 
 def _as_lead(words: str) -> str:
@@ -99,14 +126,19 @@ class _Sheet:
                 is_criterion = section == "criteria" or (boxed and section != "non_goals")
                 (self.criteria if is_criterion else self.texts[section]).append(text)
         elif text := _text(node):
-            self.texts["background" if section == "criteria" else section].append(text)
             self.lead_in = _as_lead(text) if text.rstrip("*_").endswith(":") else ""
+            # A label with text after it names that paragraph alone.
+            if label := _LABEL.match(text):
+                section, text = _section_named(label[1]) or section, label[2]
+                if section == "criteria":
+                    self.criteria.append(text)
+                    return
+            self.texts["background" if section == "criteria" else section].append(text)
 
     def open(self, level: int, words: str) -> None:
         while self.headings[-1][0] >= level:
             self.headings.pop()
-        name = re.sub(r"\([^()]*\)|[^a-z -]", "", words.lower()).strip()
-        if section := next((each for each, names in _SECTIONS.items() if re.fullmatch(names, name)), None):
+        if section := _section_named(words):
             self.headings.append((level, section, ""))
         elif self.title or self.criteria:
             _, section, topic = self.headings[-1]

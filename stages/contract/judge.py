@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from lensgate.domain.calls import Answer, Call, Failure, Request, Route, Stage
 from lensgate.domain.contract.result import Detail, Judgement
 from lensgate.domain.contract.terms import ContractLens
-from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.stages.prompting import system_prompt
 
@@ -67,19 +66,9 @@ def judgement(lens: ContractLens, call: Call[Verdict], outcome: Answer[Verdict] 
         said = Judgement(
             lens=lens.id,
             passed=verdict.passed,
-            summary=mask(verdict.summary),
-            feedback=mask(verdict.feedback or ""),
-            details=tuple(map(_detail, verdict.details)),
+            summary=verdict.summary,
+            feedback=verdict.feedback or "",
+            details=tuple(Detail(**point.model_dump()) for point in verdict.details),
         )
     source = {"model": call.route.model, "lens_version": lens.version, "call_key": call.request.key(call.route)}
     return said.model_copy(update=source)
-
-
-def _detail(point: Point) -> Detail:
-    return Detail(
-        criterion=mask(point.criterion),
-        passed=point.passed,
-        message=mask(point.message),
-        file=mask(point.file) if point.file else None,
-        line=point.line,
-    )
