@@ -40,7 +40,7 @@ class TrackedEngine(Engine):
                 raise StepFailed(_kind(errors[0]))
 
         tracked = task(name=name.partition(":")[0], task_run_name=name, cache_policy=NO_CACHE, retries=0)(body)
-        state = await tracked(return_state=True)
+        state = await tracked(return_state=True)  # type: ignore[misc]  # Prefect's overload forgets that it is async
         if not values:
             raise errors[0] if errors else StepFailed(state.message)
         return values[0]

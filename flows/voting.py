@@ -12,8 +12,8 @@ from lensgate.domain.voting.profile import Profile
 from lensgate.domain.voting.verdicts import ProfileOutcome, Reading, settle
 from lensgate.flows.engine import together
 from lensgate.flows.run import Run
-from lensgate.stages.voting.find import SPLIT, Finder
-from lensgate.stages.voting.vote import CONTEXT, Ballot, ballots
+from lensgate.stages.voting.find import CONTEXT, SPLIT, Finder
+from lensgate.stages.voting.vote import SURROUNDINGS, Ballot, ballots
 
 MAX_HALVINGS = 4
 """Enough to take the largest part down to a page or two. A model that still fails is not short of room."""
@@ -49,14 +49,14 @@ async def _review_part(
     if not findings:
         return readings, []
     cap = job.config.limits.max_findings
-    prepared = await run.step(CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
+    prepared = await run.step(SURROUNDINGS, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await together(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
     return readings, [*voted, *findings[cap:]]
 
 
 async def _find(run: Run, finder: Finder, part: Part, halvings: int) -> list[Reading]:
     halves = halve(part) if halvings else []
-    call = await run.step(CONTEXT, lambda: finder.call(part, can_halve=bool(halves)), finder.profile.id, "finder")
+    call = await run.step(CONTEXT, lambda: finder.call(part, can_halve=bool(halves)), finder.profile.id)
     answer = await run.ask(call)
     if isinstance(answer, Failure):
         if answer.kind not in call.recoverable:

@@ -49,3 +49,10 @@ def models(monkeypatch, home):
 @pytest.fixture
 def cli(tmp_path, home):
     return partial(lensgate, cwd=tmp_path)
+
+
+@pytest.fixture
+def reviewer(repo, monkeypatch):
+    from tests.support.in_process import Reviewer
+
+    return Reviewer(repo, monkeypatch)

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from types import FrameType
 from typing import Annotated, NoReturn
 
@@ -9,23 +10,29 @@ import typer
 
 from lensgate.cli import demo, init, lenses, report, retry, review, schema
 from lensgate.cli.console import emit, say
+from lensgate.cli.help import SectionedCommand, SectionedGroup
 from lensgate.domain.errors import LensgateError
 
 app = typer.Typer(
     help="Code review through independent lenses. Models propose, code decides, and nothing unreviewed passes.",
+    cls=SectionedGroup,
+    rich_markup_mode=None,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 
-app.command(rich_help_panel="Review")(review.review)
-app.command(rich_help_panel="Review")(retry.retry)
-app.command(rich_help_panel="Review")(report.report)
-app.command(rich_help_panel="Set up")(demo.demo)
-app.command(rich_help_panel="Set up")(init.init)
-app.add_typer(lenses.app, name="lenses", rich_help_panel="Set up")
-app.command(rich_help_panel="Set up")(schema.schema)
+
+def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) -> None:
+    for command in commands:
+        app.command(cls=SectionedCommand, rich_help_panel=section)(command)
+    for name, group in groups.items():
+        app.add_typer(group, name=name, rich_help_panel=section)
+
+
+_add("Review", review.review, retry.retry, report.report)
+_add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -29,7 +29,7 @@ Many = list[str] | None
 
 
 def review(
-    described: Annotated[str | None, typer.Argument(hidden=True, metavar="")] = None,
+    described: Annotated[str | None, typer.Argument(hidden=True, metavar="LENS")] = None,
     base: Annotated[str | None, _change("--base REF", "Start at the merge base with this ref.")] = None,
     head: Annotated[str | None, _change("--head REF", "End at this ref, not the working tree.")] = None,
     staged: Annotated[bool, _change("--staged", "The index against HEAD.")] = False,

@@ -21,6 +21,7 @@ from lensgate.stages.prompting import fence, system_prompt
 from lensgate.stages.voting.guidelines import guidelines_blocks
 
 SPLIT = Stage("split", timeout_s=300)
+CONTEXT = Stage("context", timeout_s=300)
 FIND = Stage("find", timeout_s=300, attempts=3)
 
 PART_TOKENS = 32_000

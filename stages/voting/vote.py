@@ -17,7 +17,7 @@ from lensgate.domain.voting.profile import Profile, VotingLens
 from lensgate.stages.prompting import fence, system_prompt, template
 from lensgate.stages.voting.guidelines import guidelines_blocks
 
-CONTEXT = Stage("context", timeout_s=300)
+SURROUNDINGS = Stage("surroundings", timeout_s=300)
 VOTE = Stage("vote", timeout_s=180, attempts=3)
 
 _REPLY_TOKENS = 6000
