@@ -48,14 +48,16 @@ class LitellmProvider:
         self._litellm: Any = litellm
 
     async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+        steps: set[str | None] = set()
         try:
             arguments = self._arguments(route, request)
+            arguments["logger_fn"] = lambda details: steps.add(details.get("log_event_type"))
             async with asyncio.timeout(timeout_s):
                 response = await self._litellm.acompletion(**arguments, timeout=timeout_s)
         except (TimeoutError, self._litellm.Timeout):
             raise TimeoutError from None
         except Exception as error:  # noqa: BLE001 - litellm's errors share no base class
-            return self._explain(error)
+            return self._explain(error, responded="post_api_call" in steps)
         return _read(response)
 
     def _arguments(self, route: Route, request: Request) -> dict[str, Any]:
@@ -89,7 +91,7 @@ class LitellmProvider:
         )
         return "tools" not in planned and bool({"response_format", "response_mime_type", "format"} & planned.keys())
 
-    def _explain(self, error: Exception) -> Reply:
+    def _explain(self, error: Exception, *, responded: bool) -> Reply:
         """litellm renames errors and changes their statuses, so go by the HTTP response that lies behind one."""
         litellm, causes = self._litellm, list(_chain(error))
         if isinstance(error, litellm.ContentPolicyViolationError):
@@ -101,7 +103,7 @@ class LitellmProvider:
             raise http_failure(response.status_code, _body(origin, response), response.headers) from None
         if any(_is_network_error(each) for each in causes):
             raise ProviderError(FailureKind.TRANSIENT, f"no connection: {causes[-1] or error}") from None
-        if any(_is_bad_body(each) for each in causes):
+        if responded or any(_is_bad_body(each) for each in causes):
             return Reply("", fault=FailureKind.UNUSABLE)
         status = getattr(error, "status_code", None)
         if isinstance(status, int) and not isinstance(error, litellm.APIConnectionError):

@@ -17,6 +17,9 @@ from lensgate.domain.settings import ModelSettings
 from tests.support.calls import gateway, outcome, vote
 from tests.support.model_server import ModelServer, body, cut_off, dropped, http_error, in_turn, refusal, too_large
 
+# litellm silences this itself, but pytest resets the filters.
+pytestmark = pytest.mark.filterwarnings("ignore:.*ReadOnly")
+
 KEEP = {"reasoning": "r", "keep": True}
 
 
@@ -173,7 +176,6 @@ async def test_a_server_of_ones_own_needs_no_key(models, monkeypatch):
         ("fireworks_ai/unheard-of", False),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*ReadOnly")
 async def test_no_vendor_gets_a_tool(models, monkeypatch, model, native):
     from lensgate.adapters.models.via_litellm import LitellmProvider
 
@@ -194,6 +196,18 @@ async def test_no_vendor_gets_a_tool(models, monkeypatch, model, native):
     assert not models.requests_with_tools
     assert "reasoning" in json.dumps(seen.body)
     assert ("JSON schema `vote`" not in json.dumps(seen.body)) is native
+
+
+@pytest.mark.parametrize("model", ["gemini/gemini-3.8-flash", "ollama_chat/qwen"])
+async def test_a_200_in_another_vendor_s_format_is_unusable(models, monkeypatch, model):
+    monkeypatch.setenv("OLLAMA_API_BASE", models.url)
+    failure, record = await ask(routed(model, api_base=models.url, api_key_env="OPENAI_API_KEY"))
+    assert (failure.kind, record.answered) == (Kind.UNUSABLE, True)
+
+
+async def test_an_error_before_sending_is_permanent(models):
+    failure, record = await ask(routed("nobody/x", api_base=models.url))
+    assert (failure.kind, record.answered, models.requests) == (Kind.PERMANENT, False, [])
 
 
 async def test_ollama_is_told_not_to_cut_the_prompt(models, monkeypatch):
