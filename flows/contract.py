@@ -7,7 +7,7 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.contract.process import run_check
 from lensgate.adapters.contract.results import store_result, stored_result
 from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
-from lensgate.domain.calls import Call, Failure, FailureKind
+from lensgate.domain.calls import Call
 from lensgate.domain.contract.account import account_for
 from lensgate.domain.contract.decide import decide, nothing_to_judge
 from lensgate.domain.contract.result import CheckResult, ContractResult
@@ -78,5 +78,6 @@ async def _check(run: Run, check: Check, place: Workspace) -> CheckResult:
     name = f"{stage.name}:{check.name}"
     run.progress.started(name)
     result = await run.async_step(stage, work, check.name)
-    run.progress.finished(name, Failure(kind=FailureKind.PERMANENT, detail=result.ending) if result.failed else None)
+    # A check that fails has given its answer, so the step has not failed.
+    run.progress.finished(name, None)
     return result

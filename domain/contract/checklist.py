@@ -62,10 +62,9 @@ def _dedented(text: str) -> str:
     """To Markdown, an indented list is code or the rest of a paragraph. Only under an item does indenting count."""
     parts = [""]
     for indented, lines in groupby(text.split("\n"), lambda line: not line[:1].strip()):
-        if not indented:
-            parts += lines
-        else:
-            parts.append("\n".join(lines) if _BULLET.match(parts[-1]) else textwrap.dedent("\n".join(lines)))
+        run = "\n".join(lines)
+        follows_an_item = _BULLET.match(parts[-1].rpartition("\n")[2])
+        parts.append(textwrap.dedent(run) if indented and not follows_an_item else run)
     return "\n".join(parts)
 
 
