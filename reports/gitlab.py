@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from lensgate.domain.base import digest
 from lensgate.domain.result import ReviewResult
-from lensgate.reports.content.gaps import blocks_merge, group_gaps
+from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.headline import headline
 from lensgate.reports.content.issues import fallback_path, gap_sentences, issues, outcome_sentences
 from lensgate.reports.safe import inert_json, one_line, plain
@@ -20,7 +20,7 @@ def render(result: ReviewResult, *, explain: bool) -> str:
         severity = "blocker" if result.exit_code else "info"
         entries.append(_entry("outcome", outcome_sentences(result), severity, digest(result.run_id), anchor))
     for number, group in enumerate(group_gaps(result)):
-        severity = "blocker" if blocks_merge(group.first, result) else "major"
+        severity = "blocker" if group.blocking else "major"
         said = ["Incomplete review:", *gap_sentences(group)]
         key = digest(result.run_id, str(number))
         entries.append(_entry(f"gap/{group.first.reason}", said, severity, key, (*group.files, anchor)[0]))

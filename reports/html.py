@@ -15,7 +15,7 @@ from lensgate.reports.content.account import COVERAGE_TONES, describe_cost, wors
 from lensgate.reports.content.blocks import Section, Tone, View
 from lensgate.reports.content.findings import finding_place, is_cleared, tally, vote_mark
 from lensgate.reports.content.gaps import group_gaps
-from lensgate.reports.content.headline import lens_findings
+from lensgate.reports.content.headline import all_findings
 from lensgate.reports.content.outline import EVERYTHING, outline
 from lensgate.reports.content.words import describe_origin
 from lensgate.reports.safe import cell, defuse, one_line, visible
@@ -94,7 +94,7 @@ def _grids(result: ReviewResult) -> list[Grid]:
 def _figures(result: ReviewResult) -> list[tuple[str, str, Tone]]:
     if result.meta.nothing_to_review:
         return []
-    standing = [finding for finding in (*result.kept, *lens_findings(result)) if not is_cleared(finding)]
+    standing = [finding for finding in all_findings(result) if not is_cleared(finding)]
     blocking = sum(finding.gating for finding in standing)
     gaps = len(group_gaps(result))
     statuses = [row.status for row in result.meta.coverage if row.status not in ("excluded", "binary")]

@@ -47,7 +47,7 @@ def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: 
     room = limit - len(_join([head, _left_out(sections)]))
     kept: dict[str, str] = {}
     for key in _KEPT_LONGEST:
-        forms = [_section(section) for report in reports for section in report.sections if section.key == key]
+        forms = (_section(section) for report in reports for section in report.sections if section.key == key)
         if fitting := next((form for form in forms if len(form) + 2 <= room), None):
             kept[key] = fitting
             room -= len(fitting) + 2
@@ -117,11 +117,11 @@ def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
 
 
 def _about(card: Card) -> str:
-    return f"<sub>{' · '.join(filter(None, [*map(inline, card.tags), code_span(card.id)]))}</sub>"
+    return f"<sub>{' · '.join(map(inline, card.tags))}</sub>"
 
 
 def _item(item: Item, bullet: str) -> str:
-    first = [f"**{item.label.capitalize()}**" if item.label else "", code_span(item.name), inline(item.text)]
+    first = [f"**{item.label}** ·" if item.label else "", code_span(item.name), inline(item.text)]
     names = ", ".join(map(code_span, item.names)) + (f" and {item.more_names:,} more" if item.more_names else "")
     lines = [" ".join(filter(None, first)), *map(inline, item.details), names, code_span(item.command)]
     return bullet + f"\\\n{' ' * len(bullet)}".join(filter(None, lines))

@@ -20,7 +20,7 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_SYNTAX = re.compile(r"[*_\[\]<>|~&!#{}]")
+_SYNTAX = re.compile(r"[*\[\]<>|~&!#{}]|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARKER = re.compile(r"^(\d*)([-+:]|(?<=\d)[.)](?= |$))")
 _ACTIVE_LINE = re.compile(r"^(?=/|>>>)", re.MULTILINE)
 
@@ -41,7 +41,7 @@ def inline(text: str) -> str:
 
 def code_span(text: str) -> str:
     """A name, a path or a command. Keep a space between it and any other span, and keep it out of tables."""
-    text = _without_comments(defuse(one_line(text)))
+    text = _disarm(defuse(one_line(text)))
     if not text:
         return ""
     ticks = "`" * (_longest_ticks(text) + 1)
@@ -52,7 +52,7 @@ def code_span(text: str) -> str:
 def code_block(text: str, language: str = "text") -> str:
     """A fenced block that its content cannot close. It goes at the left margin; `language` must be trusted."""
     # GitLab looks for quick actions and `>>>` quotes line by line, with its own idea of where a fence ends.
-    text = _ACTIVE_LINE.sub(" ", _without_comments(plain(text))).rstrip("\n")
+    text = _ACTIVE_LINE.sub(" ", _disarm(plain(text))).rstrip("\n")
     fence = "`" * max(3, _longest_ticks(text) + 1)
     return f"{fence}{language}\n{text}\n{fence}"
 
@@ -64,15 +64,17 @@ def _pieces(text: str) -> Iterator[tuple[bool, str]]:
             yield True, found[1]
         elif _ACTIVE.search(word):
             opened = word.lstrip("(")
-            core = opened.rstrip(".,;)")
+            core = opened.rstrip(".,;" if "(" in opened else ".,;)")
             yield from [(False, word[: len(word) - len(opened)]), (True, core), (False, opened[len(core) :])]
         else:
             yield False, word
 
 
-def _without_comments(text: str) -> str:
-    """Our comments are recognised by a marker in their source, where code is no different from the rest."""
-    return text.replace("<!--", "<!\\--")
+def _disarm(text: str) -> str:
+    # Our comments are recognised by a marker in their source, where code is no different from the rest.
+    text = text.replace("<!--", "<!\\--")
+    # Parsers cap the length of a delimiter, so a long enough run of backticks could not be outdone.
+    return re.sub("`{16}(?=`)", r"\g<0> ", text)
 
 
 def _longest_ticks(text: str) -> int:

@@ -36,9 +36,7 @@ def _invocation(result: ReviewResult) -> Json:
     whole = not result.meta.incomplete and result.outcome in ("pass", "fail")
     notifications: list[Json] = [_notification("outcome", "note" if whole else "error", outcome_sentences(result))]
     for group in group_gaps(result):
-        told = _notification(
-            group.first.reason.value, "error" if group.first.gating else "warning", gap_sentences(group)
-        )
+        told = _notification(group.first.reason.value, "error" if group.blocking else "warning", gap_sentences(group))
         places = [{"physicalLocation": {"artifactLocation": _artifact(path)}} for path in group.files[:100]]
         notifications.append(told | {"locations": places})
     notifications += [_notification("notice", "note", [notice]) for notice in result.meta.notices]
@@ -67,7 +65,7 @@ def _rule(rule: Rule) -> Json:
 
 def _result(issue: Issue, rule_index: int) -> Json:
     line = max(issue.line, 1)
-    region = {"startLine": line, "endLine": max(issue.end_line, line)}
+    region = {"startLine": line, "startColumn": 1, "endLine": max(issue.end_line, line)}
     decision = issue.cleared_by
     cleared = [{"kind": "external", "status": "accepted", "justification": inline(describe_decision(decision))}]
     return {

@@ -122,7 +122,4 @@ class _Page:
         words += [(one_line(card.place), f"{_BOLD};{_NAME}")] if card.place else []
         yield from self.wrap(words + _words(" · ".join(card.tags), _DIM), indent)
         yield from self.wrap(_words(card.title, _BOLD), indent + 2)
-        blocks = list(card.blocks)
-        if card.id:
-            blocks = [Facts([("Id", card.id), *b.rows]) if isinstance(b, Facts) else b for b in blocks]
-        yield from self.blocks(blocks, indent + 2, spaced=False)
+        yield from self.blocks(card.blocks, indent + 2, spaced=False)

@@ -27,9 +27,11 @@ def coverage_section(coverage: Sequence[Coverage], view: View) -> Section:
     return Section("coverage", "Coverage" if view.explain else "Files not read in full", listed(items, view))
 
 
-def run_section(result: ReviewResult) -> Section:
+def run_section(result: ReviewResult, view: View) -> Section:
     meta = result.meta
     attempt = f", attempt {meta.attempt}" if meta.attempt > 1 else ""
+    source = "" if meta.usage.cost_estimate_usd is None else f", estimated ({meta.usage.cost_source})"
+    more = not view.explain and not meta.nothing_to_review
     rows = facts(
         ("Change", describe_origin(meta.origin)),
         ("Files", describe_coverage(meta.coverage)),
@@ -37,8 +39,9 @@ def run_section(result: ReviewResult) -> Section:
         ("Proposals", _proposals(result)),
         ("Quality", "" if result.quality_score is None else f"{result.quality_score:g} of 10"),
         ("Usage", _usage(meta.usage)),
-        ("Cost", describe_cost(meta.usage)),
-        ("Run", f"`{result.run_id}`{attempt}, exit code {result.exit_code}"),
+        ("Cost", describe_cost(meta.usage) + source),
+        ("Run", f"{result.run_id}{attempt}, exit code {result.exit_code}"),
+        ("In full", f"`lensgate report {result.run_id} --explain`" if more else ""),
     )
     return Section("run", "This review", [rows])
 
@@ -63,15 +66,15 @@ def profile_rows(profiles: Mapping[str, ProfileRun]) -> list[tuple[str, str]]:
 
 def describe_cost(usage: Usage) -> str:
     if usage.cost_estimate_usd is not None:
-        return f"{money(usage.cost_estimate_usd)}, estimated ({usage.cost_source})"
-    return "unknown" if usage.calls else "no call was sent"
+        return money(usage.cost_estimate_usd)
+    return "unknown" if usage.calls else "no calls"
 
 
 def _profile(profile: ProfileRun) -> str:
-    gate = "advisory" if profile.fail_on == "none" else f"blocks at {profile.fail_on}"
-    needs = ", ".join(f"{level} {votes}" for level, votes in profile.policy if votes is not None)
-    models = ", ".join(f"`{model}`" for model in dict.fromkeys(profile.models.values()))
-    return "; ".join(filter(None, [gate, f"of {count(len(profile.lenses), 'vote')}, {needs}", models]))
+    gate = "advisory" if profile.fail_on == "none" else f"blocks on {profile.fail_on}"
+    needs = ", ".join(f"{level} {votes}/{len(profile.lenses)}" for level, votes in profile.policy if votes is not None)
+    models = ", ".join(dict.fromkeys(profile.models.values()))
+    return " · ".join(filter(None, [gate, f"needs {needs}", models]))
 
 
 def _proposals(result: ReviewResult) -> str:
@@ -87,9 +90,8 @@ def _proposals(result: ReviewResult) -> str:
 def _usage(usage: Usage) -> str:
     calls = count(usage.calls, "call") + (f" ({usage.failed:,} failed)" if usage.failed else "")
     cached = f", {usage.cached:,} cached" if usage.cached else ""
-    return (
-        f"{calls}{cached}, {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, {usage.duration_s:.1f} s"
-    )
+    tokens = f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    return f"{calls}{cached}, {tokens}, {usage.duration_s:.1f} s"
 
 
 def _size(row: Coverage) -> str:

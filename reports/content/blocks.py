@@ -76,7 +76,6 @@ class Card(NamedTuple):
     place: str
     tags: Sequence[str]
     blocks: Sequence["Block"]
-    id: str = ""
 
 
 Block = Note | Items | Facts | Code | Output | Card

@@ -24,7 +24,7 @@ def contract_section(contract: ContractResult | None, view: View) -> Section:
     blocks.append(
         facts(
             ("Title", contract.title),
-            ("Panel", f"{contract.panel.summary} (score {contract.panel.score})" if contract.panel else ""),
+            ("Judges", f"{contract.panel.summary} (score {contract.panel.score})" if contract.panel else ""),
             ("In favour", ", ".join(judge.lens for judge in judges if judge.passed)),
             ("Veto", ", ".join(contract.veto)),
             ("Why", " ".join(map(sentence, contract.reasons))),
@@ -42,7 +42,7 @@ def _judges(contract: ContractResult) -> tuple[Judgement, ...]:
 def _judge(judge: Judgement, contract: ContractResult, view: View) -> Item:
     name = judge.lens + (" (veto)" if judge.lens in contract.veto else "")
     if view.explain and judge.model:
-        name += f" (`{judge.model}`)"
+        name += f" ({judge.model})"
     if judge.error is not None:
         return Item(name, "no verdict", "warn", details=[judge.error])
     details = [judge.feedback] if judge.feedback and judge.feedback != judge.summary else []
@@ -71,11 +71,11 @@ def _checks(checks: tuple[CheckResult, ...], view: View) -> list[Block]:
 
 
 def _check(check: CheckResult) -> Item:
-    blocking = check.required and check.status != "not_run"
-    tone: Tone = "good" if check.status == "passed" else "bad" if blocking else "warn"
+    tone: Tone = "good" if check.status == "passed" else "bad" if check.required and check.failed else "warn"
     about = ["required" if check.required else "optional"]
     if check.exit_code:
         about.append(f"exit {check.exit_code}")
+    details = [check.note] if check.note else []
     if check.duration_s:
         about.append(f"{check.duration_s:.1f} s")
-    return Item(f"check {check.name} ({', '.join(about)})", spoken(check.status), tone)
+    return Item(f"check {check.name} ({', '.join(about)})", spoken(check.status), tone, details=details)

@@ -50,11 +50,12 @@ def finding_card(finding: Finding, view: View, label: str = "") -> Card:
         ("Caution", "" if finding.quote_matched else "The code that the finder quoted is not in the change."),
         ("Decision", describe_decision(finding.decision)),
         ("Votes", tally(finding) if view.votes else _tally_with_names(finding)),
+        ("Id", finding.id),
     )
     blocks = [*finding_code(finding, view), rows]
     if view.votes and finding.votes:
         blocks.append(Items([_vote(vote, view) for vote in finding.votes]))
-    return Card(label, tone, finding.summary, finding_place(finding), tags, blocks, finding.id)
+    return Card(label, tone, finding.summary, finding_place(finding), tags, blocks)
 
 
 def finding_place(finding: Finding) -> str:
@@ -100,7 +101,7 @@ def _vote(vote: Vote, view: View) -> Item:
     if view.explain:
         details.append("Surrounding code that it saw:" if vote.context else "It saw no surrounding code.")
         seen = [f"{place(e.path, e.start, e.end)} ({f'{e.role} {e.name}'.strip()})" for e in vote.context]
-    return Item(f"{vote.lens} (`{vote.model}`)", label, tone, details=list(filter(None, details)), names=seen)
+    return Item(f"{vote.lens} ({vote.model})", label, tone, details=list(filter(None, details)), names=seen)
 
 
 def _others(findings: Sequence[Finding], label: str, view: View) -> list[Block]:
@@ -110,7 +111,7 @@ def _others(findings: Sequence[Finding], label: str, view: View) -> list[Block]:
 
 
 def _brief(finding: Finding) -> Item:
-    about = f"`{finding.id}` · {finding.profile} · {finding.category} · {tally(finding)}"
+    about = f"{finding.id} · {finding.profile} · {finding.category} · {tally(finding)}"
     return Item(
         finding.summary,
         "blocking" if finding.gating else "",

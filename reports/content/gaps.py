@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lensgate.domain.gaps import Gap, GapReason
+from lensgate.domain.outcome import blocks
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.blocks import Item, Items, Section, View
 from lensgate.reports.content.words import clip, count
@@ -11,7 +12,7 @@ MEANINGS = {
     GapReason.REQUEST_TOO_LARGE: "A request was too large for its model",
     GapReason.FINDER_FAILED: "The finder gave no usable answer",
     GapReason.FINDING_UNREADABLE: "The finder's proposals pointed at nothing in the change",
-    GapReason.FINDINGS_CAPPED: "There were more findings than the limit lets through to a vote",
+    GapReason.FINDINGS_CAPPED: "There were more findings than the limit allows",
     GapReason.VOTE_FAILED: "Votes failed that could have changed a verdict",
     GapReason.CONTENT_WITHHELD: "The input names a changed file but lacks its text",
     GapReason.LENS_NO_RESULT: "A stakeholder lens gave no result",
@@ -25,6 +26,7 @@ _DETAILS_SHOWN = 2
 
 class GapGroup(NamedTuple):
     first: Gap
+    blocking: bool
     files: tuple[str, ...]
     findings: int
     details: tuple[str, ...]
@@ -39,11 +41,11 @@ class GapGroup(NamedTuple):
             count(len(self.files), "file") if len(self.files) > 1 else None,
         ]
         about = ", ".join(filter(None, scope))
-        return MEANINGS[gap.reason] + (f" ({about})." if about else ".")
+        return MEANINGS[gap.reason] + (f" ({about})." if about else ".") + (" This blocks." * self.blocking)
 
 
 def group_gaps(result: ReviewResult) -> list[GapGroup]:
-    """Gating ones first. The detail is no part of the key: a provider's message often holds a request id."""
+    """Blocking ones first. The detail is no part of the key: a provider's message often holds a request id."""
     groups: dict[object, list[Gap]] = {}
     for gap in result.meta.incomplete:
         key = (gap.reason, gap.profile, gap.lens, frozenset(gap.failures), gap.gating, gap.mandatory)
@@ -51,36 +53,35 @@ def group_gaps(result: ReviewResult) -> list[GapGroup]:
     merged = [
         GapGroup(
             gaps[0],
+            blocking=blocks(gaps[0], result.meta.tolerance),
             files=tuple(dict.fromkeys(gap.file for gap in gaps if gap.file)),
             findings=len({gap.finding for gap in gaps if gap.finding}),
             details=tuple(dict.fromkeys(gap.detail for gap in gaps if gap.detail)),
         )
         for gaps in groups.values()
     ]
-    return sorted(merged, key=lambda group: not group.first.gating)
-
-
-def blocks_merge(gap: Gap, result: ReviewResult) -> bool:
-    return gap.gating and result.exit_code != 0
+    return sorted(merged, key=lambda group: not group.blocking)
 
 
 def gaps_section(result: ReviewResult, view: View) -> Section:
     groups, more = view.bound(group_gaps(result))
-    items = [_item(group, result, view) for group in groups]
+    items = [_item(group, view) for group in groups]
     return Section("gaps", "Gaps", [Items(items, more)] if items else [])
 
 
-def _item(group: GapGroup, result: ReviewResult, view: View) -> Item:
-    details = list(group.details)
+def _item(group: GapGroup, view: View) -> Item:
+    private = group.first.reason is GapReason.SYNTHESIS_FAILED and not view.stakeholder
+    told = () if private else group.details
+    details = list(told)
     if not view.explain:
         details = [clip(detail, 400) for detail in details[:_DETAILS_SHOWN]]
-    if others := len(group.details) - len(details):
+    if others := len(told) - len(details):
         details.append(f"{count(others, 'other message')} not shown.")
     files = group.files[: view.limit and view.limit // 2]
     return Item(
         group.title,
         group.first.reason.value,
-        "bad" if blocks_merge(group.first, result) else "warn",
+        "bad" if group.blocking else "warn",
         details=details,
         names=files,
         more_names=len(group.files) - len(files),

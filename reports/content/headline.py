@@ -3,10 +3,11 @@
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.plan import Bypass
+from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.blocks import Headline
 from lensgate.reports.content.contract import dissenters
 from lensgate.reports.content.findings import is_cleared
-from lensgate.reports.content.words import count, sentence, series
+from lensgate.reports.content.words import clip, count, sentence, series
 
 NOTHING = "nothing to review"
 
@@ -29,13 +30,18 @@ def lens_findings(result: ReviewResult) -> tuple[LensFinding, ...]:
     return result.stakeholder.findings if result.stakeholder else ()
 
 
+def all_findings(result: ReviewResult) -> list[Finding | LensFinding]:
+    return [*result.kept, *lens_findings(result)]
+
+
 def why_nothing(files: int) -> str:
     return "Every changed file is excluded or binary." if files else "The change is empty."
 
 
 def describe_bypass(bypass: Bypass) -> str:
+    reason = clip(bypass.reason, 400)
     rules = f" (required by {series(bypass.rules)})" if bypass.rules else ""
-    return sentence(f"Mandatory review by {series(bypass.lenses)}{rules} was bypassed. Reason: {bypass.reason}")
+    return sentence(f"Mandatory review by {series(bypass.lenses)}{rules} was bypassed. Reason: {reason}")
 
 
 def _why_failed(result: ReviewResult) -> str:
@@ -54,7 +60,7 @@ def _why_failed(result: ReviewResult) -> str:
 
 
 def _why_passed(result: ReviewResult) -> str:
-    findings = (*result.kept, *lens_findings(result))
+    findings = all_findings(result)
     cleared = sum(map(is_cleared, findings))
     parts = [f"{count(len(findings) - cleared, 'finding')} to consider"] if len(findings) > cleared else []
     if cleared:

@@ -123,9 +123,9 @@ def _stakeholder(finding: LensFinding, anchor: str) -> Issue:
         _weight(finding),
         tuple(map(sentence, filter(None, sentences))),
         path or anchor,
-        cited.line or 1 if cited.path else 1,
+        (cited.line or 1) if cited.path else 1,
         digest(finding.finding_id),
-        cited.end_line or 0 if cited.path else 0,
+        (cited.end_line or 0) if cited.path else 0,
         finding.finding_id,
         finding.decision if is_cleared(finding) else None,
     )

@@ -23,7 +23,7 @@ def lens_finding_sections(panel: StakeholderResult | None, view: View) -> list[S
         else lens_card(group[0], view)
         for group in top
     ]
-    if view.explain:
+    if view.limit is None:
         blocks += [lens_card(finding, view) for finding in rest]
     else:
         blocks += listed([_brief(finding) for finding in sorted(rest, key=lambda each: not each.gating)], view)
@@ -39,7 +39,7 @@ def lens_finding_sections(panel: StakeholderResult | None, view: View) -> list[S
 
 
 def top_findings(panel: StakeholderResult) -> list[list[LensFinding]]:
-    """A cluster appears once with every frame; outside clusters a lens gets one place, which a cleared finding yields."""
+    """A cluster appears once with every frame; outside clusters a lens gets one place, if not cleared."""
     places: dict[tuple[str, str], list[LensFinding]] = {}
     for finding in panel.findings:
         if finding.evidence_cluster_id:
@@ -59,16 +59,17 @@ def lens_card(finding: LensFinding, view: View, *, with_code: bool = True) -> Ca
         ("Confidence", _confidence(finding) if view.explain else ""),
         ("Caution", "A specialist must validate this." if finding.needs_specialist else ""),
         ("Decision", describe_decision(finding.decision)),
+        ("Id", finding.finding_id),
     ]
     tags = [
         finding.lens,
         spoken(finding.severity),
         f"{spoken(finding.decision_impact)} impact",
-        spoken(finding.urgency),
+        spoken(finding.urgency).replace(" ", "-"),
     ]
     blocks = [*(lens_code(finding, view) if with_code else ()), facts(*rows)]
     where = lens_place(finding) if with_code else ""
-    return Card(*_mark(finding), finding.stakeholder_frame, where, tags, blocks, finding.finding_id)
+    return Card(*_mark(finding), finding.stakeholder_frame, where, tags, blocks)
 
 
 def lens_place(finding: LensFinding) -> str:
@@ -104,7 +105,7 @@ def _confidence(finding: LensFinding) -> str:
 
 
 def _brief(finding: LensFinding) -> Item:
-    about = f"`{finding.finding_id}` · {spoken(finding.decision_impact)} impact"
+    about = f"{finding.finding_id} · {spoken(finding.decision_impact)} impact"
     details = list(filter(None, [about, describe_decision(finding.decision)]))
     return Item(finding.stakeholder_frame, *_mark(finding), lens_place(finding), details)
 

@@ -29,12 +29,12 @@ def lens_runs_section(panel: StakeholderResult | None, view: View) -> Section:
 
 
 def _context(item: ContextItem) -> str:
-    return f"`{item.name}` ({spoken(item.provenance)}{f', {item.path}' if item.path else ''})"
+    return f"{item.name} ({spoken(item.provenance)}{f', {item.path}' if item.path else ''})"
 
 
 def _lens(lens: LensRun, view: View) -> Item:
     isolation = {"tool-free": "tool-free", "behavioral": "isolation not enforced", None: ""}[lens.isolation]
-    about = filter(None, ["mandatory" if lens.mandatory else "optional", lens.model and f"`{lens.model}`", isolation])
+    about = filter(None, ["mandatory" if lens.mandatory else "optional", lens.model, isolation])
     omitted, more = view.bound([f"{each.path or each.name} ({each.reason})" for each in lens.omissions])
     details = [
         f"Selected: {'; '.join(lens.reasons)}" if lens.reasons else "",

@@ -3,7 +3,7 @@
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.account import coverage_section, notices_section, run_section
 from lensgate.reports.content.blocks import Outline, View
-from lensgate.reports.content.contract import contract_section
+from lensgate.reports.content.contract import contract_section, dissenters
 from lensgate.reports.content.findings import finding_sections
 from lensgate.reports.content.gaps import gaps_section
 from lensgate.reports.content.headline import headline
@@ -15,15 +15,16 @@ EVERYTHING = View(votes=True, explain=True, limit=None)
 
 
 def outline(result: ReviewResult, view: View) -> Outline:
+    contract, findings = contract_section(result.contract, view), finding_sections(result, view)
+    contested = result.contract and (not result.contract.passed or dissenters(result.contract))
     sections = [
         gaps_section(result, view),
         steps_section(result, view),
-        contract_section(result.contract, view),
-        *finding_sections(result, view),
+        *([contract, *findings] if contested else [*findings, contract]),
         lens_runs_section(result.stakeholder, view),
         *lens_finding_sections(result.stakeholder, view),
         notices_section(result.meta.notices, view),
         coverage_section(result.meta.coverage, view),
-        run_section(result),
+        run_section(result, view),
     ]
     return Outline(headline(result), [section for section in sections if section.blocks])

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from lensgate.domain.calls import FailureKind
-from lensgate.domain.gaps import GapReason
+from lensgate.domain.gaps import Gap, GapReason
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.plan import Question
 from lensgate.reports.content.blocks import Item, Items, Section, View
@@ -64,12 +64,17 @@ def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
             details=[advice for kind, advice in first.items() if kind in failures],
             command=f"lensgate retry {shlex.quote(result.run_id)}",
         )
-    yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if gap.reason in _REMEDIES))
+    yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if _has_remedy(gap)))
     for lens in result.stakeholder.lenses if result.stakeholder else ():
         if lens.status == "LENS_AGENT_UNAVAILABLE":
             yield Item(f"Give {lens.lens} a model that it can use, and review again.")
         elif lens.what_would_make_actionable and view.stakeholder:
             yield Item(f"Give {lens.lens} more to go on.", details=[lens.what_would_make_actionable])
+
+
+def _has_remedy(gap: Gap) -> bool:
+    """A stakeholder lens's limit on findings is fixed; only the voting panel's can be raised."""
+    return gap.reason in _REMEDIES and not (gap.reason is GapReason.FINDINGS_CAPPED and gap.profile is None)
 
 
 def _decide(result: ReviewResult, view: View) -> Iterator[Item]:

@@ -31,7 +31,7 @@ def clip(text: str, length: int) -> str:
 def money(usd: float) -> str:
     if 0 < usd < 0.0001:
         return "under $0.0001"
-    return f"${usd:.4f}" if 0 < usd < 0.1 else f"${usd:,.2f}"
+    return f"${usd:.2g}" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
 def place(path: str | None, line: int | None = None, end_line: int | None = None) -> str:

@@ -32,8 +32,9 @@ SECURITY = {
 BUGS = {
     "real": "With 101 rows and a page size of 100 the range stops after the first page.",
     "introduced": "The loop is new in this change.",
-    "consequential": "The export is only used for spot checks, as far as the code shown tells.",
+    "consequential": "Customers would be missing from every export.",
 }
+REJECTION = "The code shown does not bear this out."
 BYPASS = Bypass(reason="Hotfix for the outage; review follows", lenses=("insider-abuse",), rules=("admin_exports",))
 QUESTION = Question(
     item="privileged_role_model",
@@ -53,7 +54,7 @@ def votes(*keeps, reasons=SECURITY):
     return tuple(
         Vote(lens=name, model=MODEL, keep=None, error=OUTAGE, error_kind=FailureKind.TRANSIENT)
         if keep is None
-        else Vote(lens=name, model=MODEL, keep=keep, reasoning=reasoning, context=seen)
+        else Vote(lens=name, model=MODEL, keep=keep, reasoning=reasoning if keep else REJECTION, context=seen)
         for (name, reasoning), keep in zip(reasons.items(), keeps, strict=True)
     )
 
