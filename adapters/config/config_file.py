@@ -84,6 +84,12 @@ def _variable(value: str) -> str:
     return value
 
 
+def _model_glob(value: str) -> str:
+    if not re.fullmatch(r"[!-~]+", value) or re.search("[,{]", value):
+        raise ValueError("This can match no model's name.", 'List plain globs, as in ["openai/*", "gemini/*"].')
+    return value
+
+
 def _default(model: type[Limits | Config], key: str, description: str) -> Any:
     return Field(model.model_fields[key].default, description=description)
 
@@ -181,7 +187,7 @@ class ConfigFile(Versioned):
         {}, description="By `default`, `safety`, `synthesis`, or a stakeholder or contract lens."
     )
     model_settings: Table[ModelSection] = Field(default={}, description="By a model's full name.")
-    forbid_models: Many[Text] = Field(
+    forbid_models: Many[Annotated[Text, AfterValidator(_model_glob)]] = Field(
         default=[], description="Globs of models that no file may name. Refused in a repository."
     )
     provider_limits: Table[Count] = Field(

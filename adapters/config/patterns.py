@@ -18,6 +18,8 @@ def check_pattern(pattern: str) -> str:
     """Raises ValueError(message, remedy) for a pattern whose meaning would have to be guessed."""
     if "\\" in pattern:
         raise ValueError("A pattern cannot hold a backslash.", "Separate folders with `/`, on every system.")
+    if re.search("^[\\u2018\\u201c]|[\\u2019\\u201d]$", pattern) or not pattern.replace("\n", "").isprintable():
+        raise ValueError("The pattern holds a curly quote or an invisible character.", "Type it again, as plain text.")
     if pattern.startswith("!"):
         raise ValueError("A pattern cannot be negated.", "List what should match.")
     if ".." in pattern.split("/") or re.match(r"~/|[A-Za-z]:/", pattern) or not pattern.strip("./"):

@@ -74,7 +74,7 @@ class Source:
         self.lines = document.lines
         self.issues.problems.extend(document.duplicates)
         version = document.value.get("version") if isinstance(document.value, dict) else None
-        if isinstance(version, int | float) and version > 1:
+        if str(version).isdecimal() and str(version).lstrip("0") not in ("", "1"):
             message = f"The file is in format version {version}, and this lensgate reads version 1."
             raise ConfigError([Problem(self.name, "version", message, "Upgrade lensgate.")])
         return document.value

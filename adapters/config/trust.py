@@ -36,14 +36,14 @@ class Project:
 
 
 def config_edit_notice(changed_paths: Iterable[str], trusted_ref: str | None) -> str | None:
-    """For a change whose committed or supplied paths include the configuration."""
+    """The paths may include uncommitted edits, which have a notice of their own. This one must hold beside it."""
     edited = sorted({path for path in changed_paths if path == FOLDER or path.startswith(_PREFIX)})
     if not edited:
         return None
-    applies = f"the version on {trusted_ref} applies" if trusted_ref else "there is no base version to apply"
+    applies = f"the version on {trusted_ref} applies" if trusted_ref else "the defaults apply"
     return (
-        f"This change edits {_listed(edited)}. A change cannot alter the rules that judge it, so {applies}. "
-        + _TRY_THEM
+        f"This change edits {_listed(edited)}. A change cannot alter the rules that judge it, so {applies}, "
+        f"apart from uncommitted edits in a review of the working tree. {_TRY_THEM}"
     )
 
 

@@ -167,6 +167,11 @@ class Document:
         place = f"{self._name}:{mark.line + self._first_line}"
         if "\t" in line[: mark.column + 1]:
             return Problem(place, "", "YAML does not allow a tab here.", "Indent with spaces.")
+        if line.startswith("```"):
+            return Problem(place, "", "This line is a Markdown fence.", "Remove it.")
+        if "\xa0" in text:
+            place = self._name + ":" + str(text.count("\n", 0, text.index("\xa0")) + self._first_line)
+            return Problem(place, "", "The YAML is invalid, and this line has a no-break space.", "Use plain spaces.")
         if "nesting depth" in error.problem:  # libyaml looks ahead, and so may meet its own limit before ours
             return Problem(place, "", *_TOO_DEEP)
         cause = " ".join(filter(None, (error.problem, error.context)))

@@ -31,7 +31,8 @@ def test_the_built_ins():
 
 def test_precedence(repo, monkeypatch):
     write_user_config(
-        "models: {default: a/user, safety: a/user}\nlimits: {concurrency: 1, max_findings: 1, max_tokens: 1, deadline_s: 1}"
+        "models: {default: a/user, safety: a/user}\n"
+        "limits: {concurrency: 1, max_findings: 1, max_tokens: 1, deadline_s: 1}"
     )
     files = {"config.yaml": "models: {default: a/repo}\nlimits: {max_findings: 2, max_tokens: 2, deadline_s: 2}"}
     assert configure(repo, files)[0].models == {"default": "a/repo", "safety": "a/user"}
@@ -179,6 +180,7 @@ def test_all_problems_come_together_with_their_places(repo):
         ("config.yaml", "checks: [{name: a}]", "checks[0].command: This key is required"),
         ("config.yaml", "checks: [{name: a, command: x}, {name: a, command: y}]", "Two checks"),
         ("config.yaml", "version: 2\nnovelty: 1", "Upgrade lensgate"),
+        ("config.yaml", "forbid_models: openai/*, gemini/*", "can match no model"),
         ("config.yaml", "- a", "must be a mapping"),
         ("lens-policy.yaml", RULE.replace("insider-abuse", "competitor"), "is DEFERRED"),
         ("lens-policy.yaml", RULE.replace("insider-abuse", "insider"), "Did you mean `insider-abuse`"),

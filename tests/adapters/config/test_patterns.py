@@ -39,6 +39,8 @@ def test_a_pattern_means_what_its_writer_would_expect(pattern, hit, miss):
         "a/**, b/**",
         "**/a/**,**/b/**",
         "*.snap *.map",
+        "\u201c**/admin/**\u201d",
+        "a/\u200b**",
         "{1..5000}",
     ],
 )

@@ -43,6 +43,8 @@ REFUSED = {
     "A key must be plain text": b"template: {{lens.question}}\n",
     "no finished anchor": b"a: &a [*a]\n",
     "f.yaml:2: This line is not UTF-8": b"a: 1\nb: caf\xe9\n",
+    "Markdown fence": b"```yaml\na: 1\n```\n",
+    "f.yaml:2: The YAML is invalid, and this line has a no-break space": "a: 1\nb:\xa02\nc: 3\n".encode(),
     "control character": b"a: \x07\n",
     "larger than the limit of 1 MiB": b"#" * (2**20 + 1),
     "limit of 50 levels": b"[" * 100_000,
