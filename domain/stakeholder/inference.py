@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from lensgate.domain.surroundings import is_test
+
 
 class Signature(NamedTuple):
     names: tuple[str, ...]
@@ -36,13 +38,13 @@ SIGNATURES = {
 _MAX_LINES = 60
 _KEYWORDS = r"class|enum|type|struct|interface|record|model|(?i:table|type|exists)"
 _MODIFIERS = r"(?:export|pub|public|static|final|const|var|let|val)[ ]"
-_TEST_PATH = re.compile(r"(?:^|[/_.])(?:tests?|specs?|fixtures?|mocks?|examples?|vendor|node_modules)(?:$|[/_.])")
+_NOT_OURS = frozenset({"examples", "fixtures", "node_modules", "third_party", "vendor"})
 _REMARK = re.compile(r"(?:#|//|/\*|--|\"\"\"|^\s*\*).*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-def is_test(path: str) -> bool:
-    return bool(_TEST_PATH.search(path))
+def is_product_code(path: str) -> bool:
+    return not is_test(path) and _NOT_OURS.isdisjoint(path.split("/"))
 
 
 def defines(signature: Signature, line: str) -> bool:

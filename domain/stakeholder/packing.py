@@ -7,11 +7,11 @@ from itertools import islice
 from lensgate.domain.change import Change, FileChange
 from lensgate.domain.result import CoverageStatus
 from lensgate.domain.stakeholder.bundle import Item
-from lensgate.domain.stakeholder.inference import is_test
 from lensgate.domain.stakeholder.items import cost, file_item, file_pieces
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.domain.stakeholder.result import Omission
 from lensgate.domain.stakeholder.routing import some_paths
+from lensgate.domain.surroundings import is_test
 
 MAX_BUNDLES = 100
 NO_ROOM = "did not fit in the bundle"

@@ -8,7 +8,7 @@ from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Change
 from lensgate.domain.listing import shown_path
 from lensgate.domain.stakeholder.context import configured, given, has_substance, optional, required
-from lensgate.domain.stakeholder.inference import SIGNATURES, defines, definition, is_test
+from lensgate.domain.stakeholder.inference import SIGNATURES, defines, definition, is_product_code
 from lensgate.domain.stakeholder.lens import ProductContext
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
 from lensgate.domain.text import split_lines
@@ -53,7 +53,7 @@ def _inferred(name: str, change: Change, snapshot: Snapshot) -> list[ContextItem
     """Lines that the change adds do not count, so that it cannot supply its own required evidence."""
     if not (signature := SIGNATURES.get(name)):
         return []
-    hits = [hit for hit in snapshot.grep(signature.names) if not is_test(hit.path) and defines(signature, hit.text)]
+    hits = [hit for hit in snapshot.grep(signature.names) if is_product_code(hit.path) and defines(signature, hit.text)]
     hits = sorted(hits, key=lambda hit: hit.path.count("/"))[:_MOST_CANDIDATES]
     sources = {path: split_lines(text) for path, text in snapshot.read_many(hit.path for hit in hits).items()}
     added = {

@@ -195,10 +195,10 @@ async def test_synthesis_creates_and_changes_nothing(model):
     assert "invented" not in result.model_dump_json()
 
 
-async def test_the_mandatory_lens_is_served_first_under_a_token_limit(model):
-    job = await job_for(settings=config(limits=Limits(max_tokens=13_000)), **BOTH)
-    result, _, _ = await asyncio.wait_for(panel(job, model), 20)
-    assert [each.status for each in result.lenses] == ["NO_MATERIAL_FINDINGS", "CALL_FAILED"]
+async def test_under_a_tight_limit_the_mandatory_lens_is_served_first_and_in_full(model):
+    result, _, _ = await panel(await job_for(settings=config(limits=Limits(max_tokens=40_000)), **BOTH), model)
+    assert [each.kind for each in model.requests] == ["lens_findings", "safety", "lens_findings"]
+    assert [each.has_result for each in result.lenses] == [True, True]
 
 
 @pytest.mark.parametrize("ending", [None, RuntimeError, asyncio.CancelledError])

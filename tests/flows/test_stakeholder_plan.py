@@ -132,6 +132,7 @@ async def test_a_typed_file_name_stands_for_its_content_and_never_for_itself(rep
         ({"auth.ts": 'export type Role = "admin" | "viewer";\n'}, {}, 'export type Role = "admin" | "viewer";'),
         ({"roles.py": "ROLES = []  # admin, support\n", "b.py": "class UserRole:\n    admin = 1\n"}, {}, None),
         ({"views.py": "from auth import Role, admin, support\n", "tests/auth.py": ENUM}, {}, None),
+        ({"vendor/auth.py": ENUM}, {}, None),
         ({}, {"auth.py": ENUM}, None),
     ],
 )
