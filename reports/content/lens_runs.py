@@ -38,10 +38,11 @@ def _lens(lens: LensRun, view: View) -> Item:
     omitted, more = view.bound([f"{each.path or each.name} ({each.reason})" for each in lens.omissions])
     details = [
         f"Selected: {'; '.join(lens.reasons)}" if lens.reasons else "",
-        lens.detail,
+        # Without a result, the gap has already said this.
+        lens.detail if lens.has_result or view.explain else "",
         f"Lacks {series(lens.missing_required)}" if lens.missing_required else "",
         f"Optional, and not supplied: {series(lens.missing_optional)}" if lens.missing_optional else "",
-        lens.why_insufficient if view.stakeholder else "",
+        lens.why_insufficient if lens.bundles else "",
         _set_aside(lens),
         *(lens.validation_errors if view.explain else ()),
         "Its first output was unsafe and was discarded" if lens.safety == "passed_on_retry" else "",

@@ -7,6 +7,7 @@ from lensgate.domain.calls import FailureKind
 from lensgate.domain.gaps import Gap, GapReason
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.plan import Question
+from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.reports.content.blocks import Item, Items, Section, View
 from lensgate.reports.content.findings import finding_place
 from lensgate.reports.content.headline import lens_findings
@@ -22,8 +23,7 @@ _REMEDIES = {
 
 
 def steps_section(result: ReviewResult, view: View) -> Section:
-    questions = result.stakeholder.questions if result.stakeholder else ()
-    steps = [*_fix(result, view), *_close_gaps(result, view), *ask_for(questions), *_decide(result, view)]
+    steps = [*_fix(result, view), *_close_gaps(result), *_decide(result, view)]
     return Section("steps", "What to do", [Items(steps, numbered=True)] if steps else [])
 
 
@@ -51,7 +51,7 @@ def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
         yield Item("Meet the contract.", details=[sentence(reason) for reason in contract.reasons])
 
 
-def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
+def _close_gaps(result: ReviewResult) -> Iterator[Item]:
     gaps = result.meta.incomplete
     if result.retryable:
         failures = {kind for gap in gaps for kind in gap.failures}
@@ -65,10 +65,18 @@ def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
             command=f"lensgate retry {shlex.quote(result.run_id)}",
         )
     yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if _has_remedy(gap)))
-    for lens in result.stakeholder.lenses if result.stakeholder else ():
+    if result.stakeholder:
+        yield from _help_lenses(result.stakeholder)
+
+
+def _help_lenses(panel: StakeholderResult) -> Iterator[Item]:
+    yield from ask_for(panel.questions)
+    asked = {question.item for question in panel.questions}
+    for lens in panel.lenses:
+        covered = lens.missing_required and asked.issuperset(lens.missing_required)
         if lens.status == "LENS_AGENT_UNAVAILABLE":
             yield Item(f"Give {lens.lens} a model that it can use, and review again.")
-        elif lens.what_would_make_actionable and view.stakeholder:
+        elif lens.what_would_make_actionable and not covered:
             yield Item(f"Give {lens.lens} more to go on.", details=[lens.what_would_make_actionable])
 
 

@@ -143,6 +143,20 @@ def test_stakeholder_header_cluster_and_synthesis(format):
     assert "confirm" not in said.lower()
 
 
+@for_people
+def test_missing_context_is_asked_for_once(format):
+    how = results.QUESTION.how
+    lacking = results.lens_run(
+        status="INSUFFICIENT_EVIDENCE",
+        missing_required=[results.QUESTION.item],
+        detail=how,
+        what_would_make_actionable=how,
+    )
+    for questions in ([results.QUESTION], []):
+        panel = results.StakeholderResult(lenses=[lacking], questions=questions)
+        assert read(results.incomplete(stakeholder=panel), format).count(how) == 1
+
+
 @pytest.mark.parametrize("format", ["text", "markdown"])
 def test_explain_adds_votes_context_discards_and_judges(format):
     short, full = (read(results.everything(), format, explain=explain) for explain in (False, True))

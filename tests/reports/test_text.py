@@ -3,8 +3,12 @@ import re
 
 import pytest
 
+from lensgate.adapters.config.load import builtin_config
+from lensgate.domain.change import FileChange, Hunk
 from lensgate.domain.errors import UsageError
 from lensgate.domain.preview import Preview
+from lensgate.domain.voting.findings import Proposal
+from lensgate.domain.voting.grounding import ground
 from lensgate.reports.formats import render, render_preview
 from lensgate.reports.wrapping import columns
 from tests.support import results
@@ -23,6 +27,13 @@ def test_the_cited_line_is_marked_and_not_the_one_it_replaced():
     (removed,) = marked(results.finding(side="removed", old_line=12))
     assert added.startswith('cursor.execute(f"')
     assert removed.endswith("(name,))")
+
+
+def test_one_of_many_removed_lines_is_marked():
+    rows = tuple(f"-step_{number}()" for number in range(40))
+    file = FileChange(path="gone.py", kind="deleted", hunks=[Hunk(old_start=1, new_start=1, rows=rows)])
+    proposal = Proposal(file=file.path, line=1, quote="step_30()", category="other", summary="s", recommendation="r")
+    assert marked(ground(proposal, file, builtin_config().profiles["security"])) == ["step_30()"]
 
 
 def test_long_evidence_is_cut_to_the_cited_line():
