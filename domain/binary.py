@@ -1,7 +1,6 @@
 """Text or binary, decided from name and content together, since the author of a change controls each of them."""
 
 import re
-from pathlib import PurePosixPath
 
 from lensgate.domain.text import decode, wide_encoding
 
@@ -9,13 +8,17 @@ SAMPLE_BYTES = 32 * 1024
 """How much of a file `is_binary` needs to see."""
 
 _SOURCE = re.compile(
-    r"asm|aspx?|astro|awk|bash|bashrc|bat|bazel|bzl|c|cc|cfg|cgi|cjs|clj|cmake|cmd|conf|containerfile|cpp|cs|cshtml"
-    r"|csproj|css|csv|cts|cxx|dart|dockerfile|env|envrc|erb|erl|exs?|fish|fs|gemfile|gemspec|gitattributes|gitignore"
-    r"|gitmodules|gnumakefile|go|gradle|graphql|groovy|h|hcl|hpp|hs|html?|inc|ini|ipynb|j2|java|jenkinsfile|jinja|jl"
-    r"|js|json|jsp|jsx|justfile|ksh|kts?|less|lua|m|makefile|md|mjs|mk|ml|mm|mts|nix|npmrc|php\d?|phtml|pl|pm|profile"
-    r"|properties|proto|ps1|psm1|py|pyi|pyw|pyx|r|rake|rakefile|rb|rs|rst|scala|scss|service|sh|sol|sql|svelte|svg"
-    r"|swift|tcl|tf|toml|ts|tsx|txt|vagrantfile|vbs?|vue|xml|ya?ml|zig|zsh|zshrc"
+    r"asm|aspx?|astro|awk|bash|bashrc|bat|bazel|bzl|c|cc|cfg|cgi|cjs|clj|cmake|cmd|conf|cpp|cs|cshtml"
+    r"|csproj|css|csv|cts|cxx|dart|dockerfile|env|envrc|erb|erl|exs?|fish|fs|gemspec|gitattributes|gitignore"
+    r"|gitmodules|go|gradle|graphql|groovy|h|hcl|hpp|hs|html?|inc|ini|ipynb|j2|java|jinja|jl"
+    r"|js|json|jsp|jsx|ksh|kts?|less|lua|m|md|mjs|mk|ml|mm|mts|nix|npmrc|php\d?|phtml|pl|pm|profile"
+    r"|properties|proto|ps1|psm1|py|pyi|pyw|pyx|r|rake|rb|rs|rst|scala|scss|service|sh|sol|sql|svelte|svg"
+    r"|swift|tcl|tf|toml|ts|tsx|txt|vbs?|vue|xml|ya?ml|zig|zsh|zshrc"
 )
+_SOURCE_NAMES = (
+    "configure", "containerfile", "dockerfile", "gemfile", "gnumakefile", "gradlew", "jenkinsfile", "justfile",
+    "makefile", "rakefile", "vagrantfile",
+)  # fmt: skip
 _BINARY = re.compile(
     r"7z|a|aar|apk|avi|avif|bin|bmp|bz2|class|db|deb|dll|dmg|docx?|dylib|eot|exe|flac|gif|gz|heic|icns|ico|iso|jar"
     r"|jpe?g|mkv|mo|mov|mp[34]|np[yz]|o|od[pst]|ogg|onnx|otf|parquet|pdf|png|pptx?|psd|pyc|rar|rpm|safetensors|so"
@@ -33,15 +36,17 @@ _MANY_BREAKS = 64
 
 
 def has_source_name(path: str) -> bool:
-    return bool(_SOURCE.fullmatch(_ending(path)))
+    name = path.rpartition("/")[2].lower()
+    return name in _SOURCE_NAMES or bool(_SOURCE.fullmatch(_ending(path)))
 
 
 def has_binary_name(path: str) -> bool:
-    return "." in PurePosixPath(path).name and bool(_BINARY.fullmatch(_ending(path)))
+    return bool(_BINARY.fullmatch(_ending(path)))
 
 
 def _ending(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2].lower()
+    _, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return ending.lower() if dot else ""
 
 
 def is_binary(path: str, data: bytes, *, executable: bool = False) -> bool:

@@ -17,6 +17,8 @@ class Cursor:
             text = _COLOUR.sub("", text)
         if "\r\n" in text and text.count("\r\n") == text.count("\n"):
             text = text.replace("\r\n", "\n")
+        if "\r" in text.strip() and "\n" not in text.strip():
+            raise UsageError(f"{name} ends its lines with CR alone.", "Save it with LF or CRLF line ends.")
         self.lines = split_lines(text)
         self.name = name
         self.at = 0

@@ -1,6 +1,7 @@
 """Values that only their place marks as secret: in a URL, in an HTTP header, or assigned to a telling name."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,10 +16,10 @@ _ASSIGNED = r"""(?:word|wd|phrase|_base)?(?:_?\d{1,2}|_(?:prod|live|dev|test|val
     (?:(?::[ ]?[\w&.\[\]]{1,30}+(?:[ ]\|[ ]none)?|[ ]string)(?=[ ]?=))?   # a type
     (?P<operator>[ \t]{0,40}+(?:=>|:=|[=!]==?|=|:)[ \t]{0,40}+)
     (?:[bru]?\\?(?P<quote>["'])(?P<quoted>[^\s"'\\]{4,256}+)\\?(?P=quote)
-      |(?P<bare>[\w!@%^*+/=.~$#-]{4,256}+)(?=[\s"'&]|\Z))"""
-_NAME = re.compile(r"[\w.-]*\Z")
+      |(?P<bare>[\w!@%^*+/.~$#-]{4,256}+={0,2}+)(?=[\s"'&]|\Z))"""
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _SURELY_SECRET = re.compile(
-    r"pass(?:word|wd|phrase)|(?:^|[_.-])pass$|[_.-]pwd|secret|credential"
+    r"pass(?:word|wd|phrase)|(?:^|[_.-])pass$|[_.-]pwd|secret"
     r"|(?:api|access|private|signing|encryption|master|auth|license|app|client|session)[_.-]?key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|admin|service|deploy)[_.-]?token"
 )
@@ -49,17 +50,17 @@ def find_credentials(text: str) -> Iterator[Span]:
 
 @cache
 def _pattern(word: str) -> re.Pattern[str]:
-    return re.compile(word + _ASSIGNED, re.VERBOSE)
+    return re.compile(word + _ASSIGNED, re.VERBOSE | re.ASCII)
 
 
 def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
     start, end = match.span("quoted" if match["quote"] else "bare")
     value = text[start:end]
-    if _A_NAME.fullmatch(value) or could_be_code(value):
-        return None
     before = text[max(0, match.start() - 120) : match.end("name_end")].rpartition("\n")[2]
-    name = _NAME.findall(before)[0]
+    name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
     if not (_SURELY_SECRET.search(name.lower()) or _is_generated(name, value, word)):
+        return None
+    if _A_NAME.fullmatch(value) or (value.isalpha() and value == name) or could_be_code(value):
         return None
     if match["quote"]:
         # In `"password=" + value + "&"` the quote closes a string, and what follows it is code.

@@ -74,7 +74,7 @@ def _rows(text: str, start: int, end: int, kind: str, *, fewest: int) -> Iterato
 def _is_key_data(run: str) -> bool:
     """Not a hex digest, a path or a name, and not a script in base64."""
     capitals = len(re.findall("[A-Z]", run))
-    mixed = capitals * 5 >= len(run) and (not run.isupper() or "AAAAAAAA" in run)
+    mixed = capitals >= min(6, len(run) / 5) and (not run.isupper() or "AAAAAAAA" in run)
     return mixed and not re.fullmatch("(?:[A-Z][a-z]{2,}+|/)++", run) and encoded_text(run) is None
 
 

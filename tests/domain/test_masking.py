@@ -49,6 +49,7 @@ CODE = [
     "connect(password=password, token=self.token)",
     "    password=args.password",
     "password: str",
+    'ClientSecret = "ClientSecret"',
     "private_key: Ed25519PrivateKey",
     "secret = secret2",
     'PASSWORD_FIELD = "user_password"',

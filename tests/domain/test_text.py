@@ -46,7 +46,7 @@ def test_names_survive_a_round_trip(name):
     [
         ("logo.png", PNG + NOISE, True),
         ("logo.png", PNG + bytes(100), True),
-        ("tool", b"\x7fELF" + NOISE, True),
+        ("bin/java", b"\x7fELF" + NOISE, True),
         ("weights", NOISE, True),
         ("zeros.dat", bytes(5000), True),
         ("app.db", b"SQLite format 3\0" + b"\1\2a row with some text in it" * 200, True),

@@ -63,6 +63,7 @@ def test_every_form_reads_alike(form, codec):
         (GIT.replace("+++ b/x.py", "+++ b/y.py"), "two different names"),
         ("diff --cc x.py\n", "combined diff"),
         (GIT + GIT, "does not follow"),
+        (GIT.replace("\n", "\r"), "CR alone"),
         ("Some prose.\n", "holds no unified diff"),
     ],
 )
