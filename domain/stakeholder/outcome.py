@@ -96,7 +96,7 @@ def conclude(
     worst = min(readings, key=lambda each: _WORST_STATUS.index(each.status))
     findings, beyond = shortlist((finding for each in readings for finding in each.sifted.findings), selection)
     replies = [each.reply for each in readings if each.reply]
-    lacking = [reply.envelope for reply in replies if reply.envelope.status == "INSUFFICIENT_EVIDENCE"]
+    lacking = [each.reply.envelope for each in readings if each.reply and each.status == "INSUFFICIENT_EVIDENCE"]
     rejections = [rejection for each in readings for rejection in each.sifted.rejections]
     where = f"Bundle {readings.index(worst) + 1} of {len(readings)}: " if len(readings) > 1 and worst.detail else ""
     run = _with_lacking(run, lacking).model_copy(

@@ -58,6 +58,7 @@ async def test_a_mandatory_lens_finds_and_gates(model):
         (cut_off(), "MALFORMED_OUTPUT", ("truncated",), True),
         (reporting(claim(evidence={"line": 99})), "MALFORMED_OUTPUT", (), True),
         (reporting(claim(severity="x"), claim(decision_impact="ADVISORY")), "MALFORMED_OUTPUT", (), True),
+        (LACKING | {"findings": [claim(severity="x")]}, "MALFORMED_OUTPUT", (), True),
         (UNSAFE, "SAFETY_VALIDATION_FAILED", (), True),
         (http_error(500), "CALL_FAILED", ("transient",), True),
         (refusal(), "CALL_FAILED", ("refused",), True),
@@ -72,6 +73,7 @@ async def test_a_lens_without_a_result_leaves_a_gap(model, home, reply, status, 
     assert (result.lenses[0].status, result.findings, account.read) == (status, (), {})
     assert (gap.reason, gap.failures, gap.retryable) == ("lens-no-result", failures, retryable)
     assert gap.gating is gap.mandatory is mandatory
+    assert result.lenses[0].missing_required == ("guard",) * (status == "INSUFFICIENT_EVIDENCE")
     assert result.mandatory_policy == ("not_satisfied" if mandatory else "not_applicable")
     assert not list(home.glob("lens-bundles/*"))
     again, _, _ = await panel(job, ScriptedProvider(), read_cache=False)
