@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from lensgate.adapters.models.provider import Reply
 from tests.support.reviews import (
     GUARDED,
     INJECTABLE,
@@ -13,6 +14,7 @@ from tests.support.reviews import (
     lens_of,
     proposal,
     sent_lines,
+    vote,
 )
 from tests.support.script import cut_off, http_error, in_turn, refusal, too_large
 
@@ -202,10 +204,11 @@ async def test_a_committed_key_is_a_finding_that_nothing_stores_or_sends(reviewe
 
 async def test_what_gates_is_served_before_a_token_limit_runs_out(reviewer, repo):
     injection(repo)
-    reviewer.on("findings", findings(proposal()))
+    reviewer.on("findings", Reply(json.dumps(findings(proposal())), 1000, 5000))
+    reviewer.on("vote", Reply(json.dumps(vote(True)), 1000, 5000))
     needed = (await reviewer.review(no_cache=True)).meta.usage
 
-    limits = {"max_tokens": needed.input_tokens + needed.output_tokens + 1500}
+    limits = {"max_tokens": needed.input_tokens + needed.output_tokens + 3000}
     result = await reviewer.review(profiles=["bugs", "security"], limits=limits)
 
     assert result.exit_code == 1
