@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-import yaml  # type: ignore[import-untyped, unused-ignore]
+import yaml
 
 from lensgate.domain.errors import ConfigError, Problem
 from lensgate.domain.text import decode, wide_encoding

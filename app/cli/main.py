@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lensgate.cli import demo, init, lenses, report, retry, review, schema
+from lensgate.cli import demo, events, init, lenses, report, retry, review, schema, sql, stats
 from lensgate.cli.console import emit, say
 from lensgate.cli.help import SectionedCommand, SectionedGroup
 from lensgate.domain.errors import LensgateError
@@ -32,6 +32,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 
 
 _add("Review", review.review, retry.retry, report.report)
+_add("History", stats.stats, sql.sql, events=events.app)
 _add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)
 
 
