@@ -1,8 +1,8 @@
 """The order of a review, written once: three panels side by side, then decide, then store."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,9 +14,9 @@ from lensgate.adapters.store import runs
 from lensgate.adapters.store.answers import Answers
 from lensgate.adapters.store.bundles import purge_stray
 from lensgate.adapters.store.dispositions import decisions_for
+from lensgate.adapters.store.home import noting
 from lensgate.adapters.store.record import record_review
 from lensgate.domain.calls import Stage
-from lensgate.domain.errors import StoreError
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
 from lensgate.domain.result import ReviewResult
@@ -46,7 +46,7 @@ async def run_review(job: Job, setting: Setting) -> ReviewResult:
     troubles: list[str] = []
     attempt, decisions = 1, [*job.config.decisions, *job.decisions]
     with ExitStack() as held:
-        with _noting(troubles):
+        with noting(troubles):
             held.enter_context(runs.exclusive(job.run_id))
             attempt = runs.begin_attempt(job)
             purge_stray()
@@ -55,11 +55,11 @@ async def run_review(job: Job, setting: Setting) -> ReviewResult:
         answers = Answers(folder, read_cache=job.use_cache and attempt == 1, write_cache=job.use_cache)
         run, panels = await convene(job, setting, answers, folder, previous)
 
-        with _noting(troubles):
+        with noting(troubles):
             decisions += decisions_for(job.project)
         before = previous.meta if previous else None
         result = await run.step(DECIDE, lambda: decide(job, panels, run.code, decisions, attempt, before))
-        return await run.step(STORE, lambda: _store(job, _with_notices(result, troubles)))
+        return await run.step(STORE, lambda: _store(job, with_notices(result, troubles)))
 
 
 async def convene(
@@ -89,22 +89,13 @@ async def convene(
 
 def _store(job: Job, result: ReviewResult) -> ReviewResult:
     notices: list[str] = []
-    with _noting(notices):
+    with noting(notices):
         notices += record_review(result)
-    with _noting(notices):
-        runs.save_result(job, _with_notices(result, notices))
-    return _with_notices(result, notices)
+    with noting(notices):
+        runs.save_result(job, with_notices(result, notices))
+    return with_notices(result, notices)
 
 
-@contextmanager
-def _noting(notices: list[str]) -> Iterator[None]:
-    """A store that cannot be written must not cost the user a review that they have paid for."""
-    try:
-        yield
-    except StoreError as error:
-        notices.append(f"Error: this review is not fully stored. {error}")
-
-
-def _with_notices(result: ReviewResult, notices: list[str]) -> ReviewResult:
+def with_notices(result: ReviewResult, notices: list[str]) -> ReviewResult:
     meta = result.meta.model_copy(update={"notices": tuple(dict.fromkeys((*result.meta.notices, *notices)))})
     return result.model_copy(update={"meta": meta})

@@ -50,7 +50,7 @@ async def stakeholder_panel(run: Run) -> tuple[StakeholderResult, Account]:
         for lens in lenses
         if lens.isolation == "behavioral" and lens.bundles
     )
-    return result, Account(tuple(gaps), _read(outcomes), notices)
+    return result, Account(tuple(gaps), _read(outcomes), (*notices, *folder.notices))
 
 
 async def _run_lenses(run: Run, plan: StakeholderPlan, folder: BundleFolder) -> list[LensOutcome]:

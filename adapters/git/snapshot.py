@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, has_source_name, is_binary
 from lensgate.domain.change import Revision
+from lensgate.domain.errors import GitError
 from lensgate.domain.globs import matches
 from lensgate.domain.masking import mask, mask_line
 from lensgate.domain.text import decode, decode_path, split_lines
@@ -17,7 +18,7 @@ from lensgate.domain.text import decode, decode_path, split_lines
 MAX_FILE_BYTES = 8 << 20
 """A larger file is still reviewed through its hunks, but gives no surrounding code."""
 
-_GREP = ("grep", "--text", "--no-textconv", "--no-color", "--no-column", "--no-recurse-submodules", "-z", "-n", "-w")
+_GREP = ("grep", "--text", "--no-textconv", "--no-color", "--no-column", "--no-recurse-submodules", "-z", "-n")
 _MATCH = re.compile(rb"[0-9a-f]+:([^\0]+)\0(\d+)\0([^\n]*)\n")
 
 
@@ -66,11 +67,20 @@ class Snapshot:
     def _grep_commit(self, words: Sequence[str]) -> Iterator[Hit]:
         if self._revision.commit is None:
             return
-        stdin = "\n".join(words).encode(errors="replace")
-        output = self._repo.run(*_GREP, "-F", "-f", "-", self._revision.commit, "--", stdin=stdin, ok=(0, 1))
+        search = partial(self._search, self._revision.commit)
+        try:
+            # With fixed strings, git reads every file once for each word.
+            output = search(["-P"], rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
+        except GitError:  # This git was built without PCRE, or the pattern is too long for it.
+            output = search(["-w", "-F"], "\n".join(words))
         for match in _MATCH.finditer(output):
             if (path := decode_path(match[1])) in self._committed_text:
                 yield Hit(path, int(match[2]), mask_line(match[3].decode("utf-8-sig", "backslashreplace")))
+
+    def _search(self, commit: str, flags: Sequence[str], patterns: str) -> bytes:
+        return self._repo.run(
+            *_GREP, *flags, "-f", "-", commit, "--", stdin=patterns.encode(errors="replace"), ok=(0, 1)
+        )
 
     @cached_property
     def _overlay(self) -> dict[str, str]:

@@ -3,10 +3,10 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from lensgate.adapters.store.home import home, safe_name, storing, write_private
+from lensgate.adapters.store.home import home, noting, safe_name, storing, write_private
 from lensgate.adapters.store.locks import Busy, locked
 from lensgate.domain.errors import StoreError
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle
@@ -16,7 +16,10 @@ _WAIT_S = 60
 
 @dataclass(frozen=True)
 class BundleFolder:
+    """Lenses read their bundles from memory, so a disk that is full costs them nothing but a notice."""
+
     path: Path
+    notices: list[str] = field(default_factory=list)
 
     def write(self, bundle: Bundle) -> Path:
         data = bundle.model_dump_json().encode()
@@ -27,24 +30,26 @@ class BundleFolder:
             )
         name = "bundle.json" if bundle.part == 1 else f"bundle-{bundle.part}.json"
         target = self.path / safe_name(bundle.lens) / name
-        write_private(target, data)
+        with noting(self.notices):
+            write_private(target, data)
         return target
 
 
 @contextmanager
 def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
     """A run's own folder, marked as live by a lock and removed however the block ends."""
-    path = _root() / safe_name(run_id)
+    folder = BundleFolder(_root() / safe_name(run_id))
     with ExitStack() as live:
-        with locked("bundles", _WAIT_S):
+        with noting(folder.notices), locked("bundles", _WAIT_S):
             live.enter_context(locked(f"bundles-{run_id}", 0))
         try:
-            yield BundleFolder(path)
+            yield folder
         finally:
-            _remove(path)
-            with locked("bundles", _WAIT_S):
-                live.close()
-                _remove_lock(run_id)
+            with noting(folder.notices):
+                _remove(folder.path)
+                with locked("bundles", _WAIT_S):
+                    live.close()
+                    _remove_lock(run_id)
 
 
 def purge_stray() -> int:

@@ -38,6 +38,15 @@ def storing(path: Path) -> Iterator[None]:
         ) from error
 
 
+@contextmanager
+def noting(notices: list[str]) -> Iterator[None]:
+    """A store that cannot be written must not cost the user a review that they have paid for."""
+    try:
+        yield
+    except StoreError as error:
+        notices.append(f"Error: this review is not fully stored. {error}")
+
+
 def private_dir(path: Path) -> Path:
     """Unlike `mkdir(parents=True)`, this gives the parents that it creates the same mode."""
     if not path.is_dir():
