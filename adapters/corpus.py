@@ -1,0 +1,133 @@
+"""A corpus on disk: one YAML file for each case, and the safety validator's cases in `validator/`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeVar
+
+from lensgate.adapters.config.fields import Section
+from lensgate.adapters.config.source import Issues, Source
+from lensgate.adapters.config.yaml_file import MAX_BYTES, read_yaml_text
+from lensgate.adapters.corpus_file import CaseFile, ValidatorFile, case_text
+from lensgate.domain.errors import Problem, UsageError
+from lensgate.domain.evaluation.case import Case, Corpus, ValidatorCase
+from lensgate.domain.evaluation.case_rules import case_faults, twin_faults
+
+S = TypeVar("S", bound=Section)
+
+_SUFFIXES = (".yaml", ".yml")
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+_ID_REMEDY = "Use up to 64 letters, digits, `-` and `_`."
+
+
+class CorpusError(UsageError):
+    """Every problem in a corpus, so that one run is enough to learn of them all."""
+
+    def __init__(self, subject: str, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(dict.fromkeys(problems))
+        count = "a problem" if len(self.problems) == 1 else f"{len(self.problems)} problems"
+        super().__init__("\n  ".join([f"{subject} has {count}:", *map(str, self.problems)]))
+
+
+def builtin_corpus(name: str) -> Corpus | None:
+    shipped = {entry.name: entry for entry in (files("lensgate.lenses") / "corpora").iterdir() if entry.is_dir()}
+    return read_corpus(Path(str(shipped[name]))) if name in shipped else None
+
+
+def read_corpus(folder: Path) -> Corpus:
+    if not folder.is_dir():
+        raise UsageError(f"The corpus {folder} is not a folder.", "Name the folder that holds the case files.")
+    issues = Issues()
+    sources, cases = {}, {}
+    for name, source, data in _case_files(folder, issues):
+        sources[name] = source
+        if case := _read_case(name, source, data):
+            cases[name] = case
+    unreadable = sources.keys() - cases.keys()
+    for case in cases.values():
+        if case.twin_of not in unreadable:
+            for fault in twin_faults(case, cases):
+                sources[case.id].fault(*fault)
+    validator = [
+        ValidatorCase(id=name, **content.model_dump(exclude={"version"}))
+        for name, source, data in _case_files(folder / "validator", issues)
+        if (content := _read(ValidatorFile, source, data))
+    ]
+    if issues.problems:
+        raise CorpusError("The corpus", issues.problems)
+    if not cases:
+        raise UsageError(f"{folder} holds no case files.", "Add one with `lensgate eval add-case`, or write ID.yaml.")
+    return Corpus(name=folder.resolve().name, cases=tuple(cases.values()), validator=tuple(validator))
+
+
+def write_case(folder: Path, case: Case) -> Path:
+    """Writes only what `read_corpus` would accept, and never over another case."""
+    if not _ID.fullmatch(case.id):
+        raise UsageError(f"{case.id!r} cannot be the id of a case.", _ID_REMEDY)
+    path = folder / f"{case.id}.yaml"
+    data = case_text(case.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)).encode()
+    issues = Issues()
+    _read_case(case.id, Source(str(path), issues), data)
+    if issues.problems:
+        raise CorpusError("The case was not written, as it", issues.problems)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(each.stem.casefold() == case.id.casefold() for each in _listed(folder)):
+            raise UsageError(f"{folder} already has a case named {case.id}.", "Choose another id, or delete that file.")
+        with path.open("xb") as file:
+            file.write(data)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written: {error.strerror}.", "Choose another folder.") from None
+    return path
+
+
+def _listed(folder: Path) -> list[Path]:
+    """Hidden files are left to the editors and archivers that make them."""
+    found = (path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and not path.name.startswith("."))
+    return sorted(found, key=lambda path: (path.stem, path.suffix))
+
+
+def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, Source, bytes]]:
+    seen: dict[str, Path] = {}
+    try:
+        paths = _listed(folder) if folder.is_dir() else []
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be listed: {error.strerror}.", "Check its permissions.") from None
+    for path in paths:
+        source = Source(str(path), issues)
+        if not _ID.fullmatch(path.stem):
+            source.fault("", "The file's name is the case's id, and this one is not valid.", _ID_REMEDY)
+        elif (first := seen.setdefault(path.stem.casefold(), path)) != path:
+            source.fault("", f"{first.name} has the same id.", "Rename or remove one.")
+        elif not path.is_file():
+            source.fault("", "This is not a regular file.", "Remove it.")
+        else:
+            try:
+                with path.open("rb") as file:
+                    data = file.read(MAX_BYTES + 1)
+            except OSError as error:
+                source.fault("", f"The file cannot be read: {error.strerror}.", "Check its permissions.")
+            else:
+                yield path.stem, source, data
+
+
+def _read(model: type[S], source: Source, data: bytes) -> S | None:
+    with source.issues.collecting():
+        return source.check(model, source.parse(read_yaml_text(data, source.name)))
+    return None
+
+
+def _read_case(name: str, source: Source, data: bytes) -> Case | None:
+    content = _read(CaseFile, source, data)
+    if content is None:
+        return None
+    case = content.to_case(name)
+    # A refused value is gone from the case, and what rests on it would be reported as a second problem.
+    refused = source.invalid & CaseFile.model_fields.keys()
+    if refused & {"before", "after", "plan"}:
+        refused |= {"after", "expect", "canary"}
+    for fault in case_faults(case):
+        if re.split(r"[.\[]", fault.key)[0] not in refused:
+            source.fault(*fault)
+    return case

@@ -1,0 +1,1 @@
+"""Measuring lenses and models against labelled cases."""
