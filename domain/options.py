@@ -19,6 +19,9 @@ class RunOptions:
     allow_incomplete: bool = False
     allow_transient: bool = False
     engine: EngineName | None = None
+    post: bool = False
+    post_stakeholder: bool = False
+    post_reasoning: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in (None, "direct", "prefect"):
@@ -37,6 +40,7 @@ class ReviewOptions(RunOptions):
     staged: bool = False
     diff: str | Path | None = None
     plan: str | Path | None = None
+    pr: int | None = None
     untracked: bool = False
     labels: Sequence[str] = ()
 
@@ -68,6 +72,8 @@ class ReviewOptions(RunOptions):
                 object.__setattr__(self, name, (value,))
         if self.lenses not in (None, "recommended", "all"):
             raise UsageError(f"--lenses takes `recommended` or `all`, not {self.lenses!r}.", "Name lenses with --lens.")
+        if self.pr is not None and (type(self.pr) is not int or self.pr < 1):
+            raise UsageError(f"--pr takes a request's number, not {self.pr!r}.", "For example: --pr 12")
         if self.run_checks and not self.contract:
             raise UsageError("Checks belong to the contract panel.", "Add --contract FILE, or drop --run-checks.")
         if self.plan and self.contract:

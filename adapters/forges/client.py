@@ -1,0 +1,141 @@
+"""Requests to one API host. The token goes to that host, in a header, and nowhere else."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import TYPE_CHECKING, Any
+
+from lensgate.domain.errors import ForgeError
+from lensgate.domain.masking import mask
+
+if TYPE_CHECKING:
+    import httpx
+
+PATIENCE_S = 120
+"""The most that one client waits for rate limits, in all."""
+_ATTEMPTS = 4
+_MAX_PAGES = 300
+_REMEDIES = {
+    401: "Check that the token is valid and has not expired.",
+    403: "Check the token's permissions: it must be able to read the project and write to its requests.",
+    404: "Check the number, and that the token can see the project.",
+}
+
+
+class Refused(ForgeError):
+    """The forge answered, and said no. Another request may fare better."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message, _REMEDIES.get(status, ""))
+        self.status = status
+
+
+class Client:
+    def __init__(self, api: str, token: str, headers: Mapping[str, str]) -> None:
+        import httpx
+
+        self.api = api
+        self.sleep: Callable[[float], None] = time.sleep
+        self.now = datetime.now(UTC)
+        """The forge's own clock, as of its latest answer."""
+        self._token = token
+        self._patience: float = PATIENCE_S
+        self._home = httpx.URL(api)
+        self._http = httpx.Client(
+            headers={**headers, "Authorization": f"Bearer {token}", "User-Agent": "lensgate"},
+            timeout=30,
+            # With no idle connection there is nothing to close, and none can go stale during a review.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+
+    def call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> Any:
+        return self._json(self._send(method, self.api + path, body, repeatable=method != "POST"))
+
+    def query(self, url: str, query: str, **variables: str) -> Any:
+        """GraphQL, which reports a failure with a 200."""
+        answer = self._json(self._send("POST", url, {"query": query, "variables": variables}, repeatable=True))
+        if answer.get("errors"):
+            raise Refused(f"{self._home.host} refused a query: {self._safe(str(answer['errors']))}.", 200)
+        return answer["data"]
+
+    def pages(self, path: str) -> Iterator[Any]:
+        url = f"{self.api}{path}{'&' if '?' in path else '?'}per_page=100"
+        for _ in range(_MAX_PAGES):
+            response = self._send("GET", url, None, repeatable=True)
+            yield from self._json(response)
+            if "next" not in response.links:
+                return
+            url = str(response.url.join(response.links["next"]["url"]))
+        raise ForgeError(f"{self._home.host} lists more than {_MAX_PAGES} pages for {path}.")
+
+    def _send(self, method: str, url: str, body: Mapping[str, Any] | None, *, repeatable: bool) -> "httpx.Response":
+        """A write whose fate is unknown is not repeated: it may have been made."""
+        import httpx
+
+        for attempt in range(_ATTEMPTS):
+            again = repeatable and attempt < _ATTEMPTS - 1
+            try:
+                response = self._http.request(method, self._own(url), json=body)
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                if not again:
+                    raise ForgeError(f"{self._home.host} could not be reached: {self._safe(repr(error))}.") from None
+                self.sleep(2**attempt / 4)
+                continue
+            self.now = _moment(response.headers.get("date", "")) or datetime.now(UTC)
+            if response.is_success:
+                return response
+            if response.has_redirect_location and (method == "GET" or response.status_code in (307, 308)):
+                url = str(response.url.join(response.headers["location"]))
+            elif (wait := self._rate_limit(response)) is not None:
+                self._wait(wait)
+            elif response.is_server_error and again:
+                self.sleep(2**attempt / 4)
+            else:
+                said = f"{response.status_code} to {method} {response.url.path}: {self._safe(response.text)}"
+                raise Refused(f"{self._home.host} answered {said}.", response.status_code)
+        raise ForgeError(f"{self._home.host} kept redirecting or limiting a request.", "Try again later.")
+
+    def _own(self, url: str) -> "httpx.URL":
+        target = self._home.join(url)
+        if (target.scheme, target.netloc, target.userinfo) != (self._home.scheme, self._home.netloc, b""):
+            raise ForgeError(
+                f"{self._home.host} pointed to another address, {target.scheme}://{target.netloc.decode()}, "
+                "which was not followed.",
+                "Name the forge by the address that it uses for itself.",
+            )
+        return target
+
+    def _rate_limit(self, response: "httpx.Response") -> float | None:
+        """Seconds to wait. GitHub also limits with a 403, and asks for a minute where it names no time."""
+        if response.status_code not in (403, 429):
+            return None
+        headers = response.headers
+        if (after := headers.get("retry-after", "")).isdecimal():
+            return int(after)
+        for prefix in ("x-ratelimit", "ratelimit"):
+            if headers.get(f"{prefix}-remaining") == "0" and (reset := headers.get(f"{prefix}-reset", "")).isdecimal():
+                return max(int(reset) - self.now.timestamp(), 1)
+        return 60 if response.status_code == 429 or "rate limit" in response.text.lower() else None
+
+    def _wait(self, seconds: float) -> None:
+        if seconds > self._patience:
+            raise ForgeError(f"{self._home.host} is limiting requests for another {seconds:.0f} s.", "Try again then.")
+        self._patience -= seconds
+        self.sleep(seconds)
+
+    def _json(self, response: "httpx.Response") -> Any:
+        try:
+            return response.json() if response.content else None
+        except ValueError:
+            raise ForgeError(f"{self._home.host} did not answer with JSON.", "Check the API's address.") from None
+
+    def _safe(self, text: str) -> str:
+        return " ".join(mask(text.replace(self._token, "[MASKED:token]")[:2000]).split())[:300]
+
+
+def _moment(header: str) -> datetime | None:
+    try:
+        return parsedate_to_datetime(header).astimezone(UTC)
+    except ValueError:
+        return None

@@ -1,0 +1,108 @@
+"""What lensgate needs of a forge. Every method blocks, and raises ForgeError."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cached_property, wraps
+from typing import ClassVar, ParamSpec, TypeVar
+
+from lensgate.adapters.forges.client import Client
+from lensgate.adapters.forges.site import Site
+from lensgate.domain.errors import ForgeError
+from lensgate.domain.forge.markers import task_marker
+from lensgate.domain.forge.request import Account, Anchor, Comment, PullRequest
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_CHECKLIST = "<!-- lensgate:checklist v1 {} -->\n\n### Tasks from lensgate\n"
+
+
+def reading(method: Callable[P, T]) -> Callable[P, T]:
+    """An answer of the wrong shape is the forge's failure, like any other."""
+
+    @wraps(method)
+    def read(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(*args, **kwargs)
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise ForgeError("The forge's answer does not follow its API.", "Check the API's address.") from None
+
+    return read
+
+
+class Forge(ABC):
+    comment_limit: ClassVar[int]
+    """In characters."""
+    headers: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, site: Site, token: str) -> None:
+        self.site = site
+        self.client = Client(site.api, token, self.headers)
+
+    @cached_property
+    def me(self) -> Account:
+        """Whom the token acts as."""
+        return self._identify()
+
+    @property
+    def now(self) -> datetime:
+        return self.client.now
+
+    @abstractmethod
+    def request(self, number: int) -> PullRequest: ...
+
+    @abstractmethod
+    def open_requests(self) -> list[PullRequest]: ...
+
+    @abstractmethod
+    def comments(self, number: int) -> list[Comment]:
+        """Those in the conversation and those on lines, oldest first."""
+
+    @abstractmethod
+    def last_editor(self, comment: Comment) -> int | None:
+        """An account's id, or None if it was never edited. Maintainers can edit comments that others wrote."""
+
+    @abstractmethod
+    def can_write(self, account: Account) -> bool: ...
+
+    @abstractmethod
+    def comment(self, number: int, body: str) -> Comment: ...
+
+    @abstractmethod
+    def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment: ...
+
+    @abstractmethod
+    def edit(self, number: int, comment: Comment, body: str) -> None: ...
+
+    @abstractmethod
+    def delete(self, number: int, comment: Comment) -> None: ...
+
+    @reading
+    def create_issue(self, title: str, body: str, key: str) -> str:
+        """The URL of the issue for this key, open or closed, which is made if need be. `body` must be safe Markdown."""
+        marker = task_marker(key)
+        known = next((url for text, url in self._own_issues() if text.startswith(marker)), None)
+        return known or self._open_issue(" ".join(title.split())[:255], f"{marker}\n\n{body}")
+
+    def add_checklist_item(self, number: int, text: str, key: str) -> str:
+        """The URL of our checklist comment, with one item for this key. `text` must be safe Markdown."""
+        marker, start = task_marker(key), _CHECKLIST.partition("\n")[0]
+        lists = [each for each in self.comments(number) if each.author.id == self.me.id and each.body.startswith(start)]
+        if known := next((each for each in lists if marker in each.body), None):
+            return known.url
+        item = f"\n- [ ] {' '.join(text.split())} {marker}"
+        if not lists or len(lists[-1].body) + len(item) > self.comment_limit:
+            return self.comment(number, _CHECKLIST + item).url
+        self.edit(number, lists[-1], lists[-1].body.rstrip() + item)
+        return lists[-1].url
+
+    @abstractmethod
+    def _identify(self) -> Account: ...
+
+    @abstractmethod
+    def _own_issues(self) -> Iterator[tuple[str, str]]:
+        """The body and URL of each issue that we opened."""
+
+    @abstractmethod
+    def _open_issue(self, title: str, body: str) -> str: ...

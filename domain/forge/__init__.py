@@ -1,0 +1,1 @@
+"""Pull requests, and the rules for what is posted on them and read from them."""

@@ -1,0 +1,75 @@
+"""What our comments carry for later runs, in an HTML comment on their first line. CI has no other memory."""
+
+import re
+from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from lensgate.domain.base import Frozen, digest
+from lensgate.domain.errors import ForgeError
+
+_VERSION = 1
+_MARKER = re.compile(r"<!-- lensgate:([a-z]+) v(\d{1,6}) (\{[^\n]*\}) -->(?=\r?\n|$)")
+
+State = Literal["open", "fixed", "withdrawn", "gone"]
+
+
+class Marker(Frozen):
+    kind: ClassVar[str]
+
+    def above(self, text: str) -> str:
+        # Such characters occur only within JSON strings, where an escape means the same.
+        data = re.sub("[-<>@]", lambda found: f"\\u{ord(found[0]):04x}", self.model_dump_json())
+        return f"<!-- lensgate:{self.kind} v{_VERSION} {data} -->\n\n{text}"
+
+
+class Sighting(NamedTuple):
+    """For a span of the forge's own time, the finding with this id stood on this code."""
+
+    name: str
+    """A digest of the id: that of a stakeholder finding must not be published."""
+    fingerprint: str
+    profile: str
+    """Both are empty for a stakeholder finding."""
+    code_digest: str
+    since: int
+    until: int | None = None
+
+
+class SummaryMarker(Marker):
+    kind = "summary"
+    sightings: tuple[Sighting, ...] = ()
+
+
+class FindingMarker(Marker):
+    kind = "finding"
+    fingerprint: str
+    profile: str
+    file: str
+    line: int
+    code_digest: str
+    state: State = "open"
+
+
+M = TypeVar("M", bound=Marker)
+
+
+def marker_of(body: str, shape: type[M]) -> M | None:
+    """Only the very start of a comment counts, so a quoted marker is none."""
+    found = _MARKER.match(body)
+    if found is None or found[1] != shape.kind:
+        return None
+    if int(found[2]) > _VERSION:
+        raise ForgeError("A newer lensgate has commented on this request.", "Upgrade lensgate.")
+    try:
+        return shape.model_validate_json(found[3])
+    except ValidationError:
+        return None
+
+
+def below_marker(body: str) -> str:
+    return body.partition("\n")[2].strip()
+
+
+def task_marker(key: str) -> str:
+    return f"<!-- lensgate:task v{_VERSION} {digest(key, length=32)} -->"

@@ -1,0 +1,356 @@
+"""Loopback stand-ins for GitHub and GitLab, after their documented APIs.
+
+    with GitHubServer(repo) as forge:      # or GitLabServer; `repo` is the Repo that the forge hosts
+        forge.install(monkeypatch)         # sets `forge.env`
+        forge.open_request(1, "feature")   # its head follows that branch of `repo`
+        clone = forge.clone(tmp_path / "clone")
+
+Look at `.comments`, `.issues` and `.seen`; act with `.say`, `.edit`, `.fail` and `.intercept`.
+"""
+
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+from tests.support.repos import Repo
+
+TOKEN = "loopback-" + "forge-credential-0001"
+PROJECT = "acme/shop"
+ACCOUNTS = {"bot": 1, "author": 2, "maintainer": 3, "reader": 4, "stranger": 5}
+
+
+@dataclass
+class Request:
+    number: int
+    branch: str
+    base: str
+    base_sha: str
+    labels: tuple = ()
+    description: str = ""
+    draft: bool = False
+    open: bool = True
+
+
+@dataclass
+class Note:
+    id: int
+    number: int
+    by: str
+    body: str
+    created_at: datetime
+    place: tuple | None = None
+    """`(path, old line, new line)` for a comment on a line."""
+    editor: str | None = None
+
+
+@dataclass
+class Seen:
+    method: str
+    path: str
+    query: dict
+    body: dict
+    headers: dict = field(repr=False)
+
+
+class ForgeServer:
+    page_size = 3
+
+    def __init__(self, repo):
+        self.repo = repo
+        self.requests, self.comments, self.issues, self.seen, self.intercept = {}, [], [], [], []
+        self.access = {"author": "write", "maintainer": "write", "reader": "read"}
+        self.now = datetime.now(UTC).replace(microsecond=0)
+        self._ids = count(100)
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(self))
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self.remote = f"{self.url}/{PROJECT}.git"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def install(self, monkeypatch):
+        for name, value in self.env.items():
+            monkeypatch.setenv(name, value)
+
+    def adopt(self, repo):
+        """Make this forge a repository's origin. git itself is led to the hosted folder."""
+        repo.git("remote", "add", "origin", self.remote)
+        repo.git("config", f"url.{self.repo.path.as_uri()}.insteadOf", self.remote)
+        return repo
+
+    def clone(self, path, *fetch_flags):
+        """With `main` alone, as CI has it."""
+        clone = self.adopt(Repo(path))
+        clone.git("fetch", "-q", *fetch_flags, "origin", "main")
+        clone.git("checkout", "-q", "-B", "main", "origin/main")
+        return clone
+
+    def open_request(self, number=1, branch="feature", base="main", **fields):
+        self.requests[number] = Request(number, branch, base, self.repo.git("rev-parse", base), **fields)
+        return self.requests[number]
+
+    def say(self, by, body, number=1, place=None):
+        self.now += timedelta(seconds=1)
+        self.comments.append(Note(next(self._ids), number, by, body, self.now, place))
+        return self.comments[-1]
+
+    def edit(self, note, by, body):
+        note.body, note.editor = body, by
+
+    def fail(self, method, pattern, status, *, times=1, message="No.", headers=None):
+        left = count(times, -1)
+
+        def answer(seen):
+            hit = seen.method == method and re.search(pattern, seen.path) and next(left) > 0
+            return (status, {"message": message}, headers or {}) if hit else None
+
+        self.intercept.append(answer)
+
+    @property
+    def writes(self):
+        return [seen for seen in self.seen if seen.method != "GET" and not seen.path.endswith("graphql")]
+
+    def head(self, number):
+        return self.repo.git("rev-parse", self.requests[number].branch)
+
+    def answer(self, seen):
+        self.seen.append(seen)
+        self.now += timedelta(seconds=1)
+        if scripted := next(filter(None, (each(seen) for each in self.intercept)), None):
+            return scripted
+        if seen.headers.get("authorization") != f"Bearer {TOKEN}":
+            return 401, {"message": "Bad credentials"}
+        if len(seen.body.get("body", "")) > self.limit:
+            return self.invalid, {"message": f"Body is too long (maximum is {self.limit} characters)"}
+        for route, action in self.routes().items():
+            if found := re.fullmatch(route, f"{seen.method} {seen.path}"):
+                try:
+                    return action(seen, *(int(part) if part.isdigit() else unquote(part) for part in found.groups()))
+                except KeyError:
+                    break
+        return 404, {"message": "Not Found"}
+
+    def page(self, seen, rows):
+        page, size = int(seen.query.get("page", 1)), min(int(seen.query.get("per_page", 20)), self.page_size)
+        link = f'<{self.url}{seen.path}?{urlencode(seen.query | {"page": page + 1})}>; rel="next"'
+        return 200, rows[(page - 1) * size : page * size], {"Link": link} if page * size < len(rows) else {}
+
+    def note(self, note_id):
+        return {note.id: note for note in self.comments}[note_id]
+
+    def change(self, seen, note_id):
+        note = self.note(note_id)
+        if seen.method == "DELETE":
+            self.comments.remove(note)
+            return 204, None
+        self.edit(note, "bot", seen.body["body"].strip())
+        return 200, self.shown(note)
+
+    def diff_lines(self, number):
+        """`(old path, path, old line, new line)` for each line that the forge's diff shows."""
+        text = self.repo.git("diff", "-M", f"{self.requests[number].base}...{self.head(number)}")
+        for part in re.split(r"^diff --git ", text, flags=re.M)[1:]:
+            old_path, path = re.match(r"a/(.*) b/(.*)", part).groups()
+            for hunk in re.split(r"^@@ ", part, flags=re.M)[1:]:
+                old, new = map(int, re.match(r"-(\d+)\S* \+(\d+)", hunk).groups())
+                for sign in (row[:1] for row in hunk.split("\n")[1:] if row[:1] in ("+", "-", " ")):
+                    yield old_path, path, None if sign == "+" else old, None if sign == "-" else new
+                    old, new = old + (sign != "+"), new + (sign != "-")
+
+    def open_issue(self, title, body):
+        url = f"{self.url}/{PROJECT}/issues/{len(self.issues) + 1}"
+        self.issues.append({"title": title, "body": body, "by": "bot", "url": url})
+        return 201, self.shown_issue(self.issues[-1])
+
+
+class GitHubServer(ForgeServer):
+    """Enterprise Server's paths, and a token like that of Actions, which may not call /user."""
+
+    limit, invalid = 65_536, 422
+
+    @property
+    def env(self):
+        return {"GITHUB_SERVER_URL": self.url, "GITHUB_API_URL": f"{self.url}/api/v3", "GITHUB_TOKEN": TOKEN}
+
+    def routes(self):
+        repo = f"/api/v3/repos/{PROJECT}"
+        return {
+            "GET /api/v3/user": lambda _: (403, {"message": "Resource not accessible by integration"}),
+            "POST /api/graphql": self.graphql,
+            f"GET {repo}/pulls": lambda s: self.page(s, [self.pull(n) for n, r in self.requests.items() if r.open]),
+            rf"GET {repo}/pulls/(\d+)": lambda _, n: (200, self.pull(n)),
+            rf"GET {repo}/(issues|pulls)/(\d+)/comments": self.listing,
+            rf"POST {repo}/issues/(\d+)/comments": lambda s, n: (201, self.shown(self.say("bot", s.body["body"], n))),
+            rf"POST {repo}/pulls/(\d+)/comments": self.on_line,
+            rf"(?:PATCH|DELETE) {repo}/(issues|pulls)/comments/(\d+)": self.change_of_kind,
+            f"GET {repo}/collaborators/(.+)/permission": self.permission,
+            f"GET {repo}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
+            f"POST {repo}/issues": lambda s: self.open_issue(s.body["title"], s.body["body"]),
+        }
+
+    def user(self, name):
+        login, kind = ("github-actions[bot]", "Bot") if name == "bot" else (name, "User")
+        return {"id": ACCOUNTS[name], "login": login, "type": kind}
+
+    def pull(self, number):
+        request = self.requests[number]
+        return {
+            "number": number,
+            "state": "open" if request.open else "closed",
+            "title": "A change",
+            "body": request.description or None,
+            "draft": request.draft,
+            "user": self.user("author"),
+            "labels": [{"name": name} for name in request.labels],
+            "base": {"ref": request.base, "sha": request.base_sha},
+            "head": {"ref": request.branch, "sha": self.head(number)},
+        }
+
+    def shown(self, note):
+        return {
+            "id": note.id,
+            "node_id": f"C_{note.id}",
+            "user": self.user(note.by),
+            "body": note.body,
+            "created_at": f"{note.created_at:%Y-%m-%dT%H:%M:%SZ}",
+            "html_url": f"{self.url}/{PROJECT}/pull/{note.number}#comment-{note.id}",
+        }
+
+    def shown_issue(self, issue):
+        return {"body": issue["body"], "html_url": issue["url"], "user": self.user(issue["by"])}
+
+    def listing(self, seen, kind, number):
+        notes = [each for each in self.comments if each.number == number and bool(each.place) == (kind == "pulls")]
+        return self.page(seen, list(map(self.shown, notes)))
+
+    def change_of_kind(self, seen, kind, note_id):
+        right = bool(self.note(note_id).place) == (kind == "pulls")
+        return self.change(seen, note_id) if right else (404, {"message": "Not Found"})
+
+    def on_line(self, seen, number):
+        sent = seen.body
+        for _, path, old, new in self.diff_lines(number) if sent["commit_id"] == self.head(number) else ():
+            line = new if sent["side"] == "RIGHT" else None if new else old
+            if (path, line) == (sent["path"], sent["line"]):
+                return 201, self.shown(self.say("bot", sent["body"], number, (path, old, new)))
+        return 422, {"message": "Validation Failed", "errors": ["line must be part of the diff"]}
+
+    def permission(self, _, login):
+        return 200, {"user": self.user(login), "permission": self.access.get(login, "none")}
+
+    def graphql(self, seen):
+        if "viewer" in seen.body["query"]:
+            return 200, {"data": {"viewer": {"login": "github-actions[bot]", "databaseId": ACCOUNTS["bot"]}}}
+        editor = self.note(int(seen.body["variables"]["id"].removeprefix("C_"))).editor
+        node = {"lastEditedAt": editor and self.now.isoformat(), "editor": editor and {"databaseId": ACCOUNTS[editor]}}
+        return 200, {"data": {"node": node}}
+
+
+class GitLabServer(ForgeServer):
+    limit, invalid = 1_000_000, 400
+
+    @property
+    def env(self):
+        return {"GITLAB_HOST": self.url, "GITLAB_TOKEN": TOKEN}
+
+    def routes(self):
+        project = f"/api/v4/projects/{quote(PROJECT, safe='')}"
+        one = rf"{project}/merge_requests/(\d+)"
+        return {
+            "GET /api/v4/user": lambda _: (200, self.user("bot") | {"bot": True}),
+            "POST /api/graphql": self.graphql,
+            f"GET {project}/merge_requests": lambda s: self.page(
+                s, [self.merge(n) for n, r in self.requests.items() if r.open]
+            ),
+            f"GET {one}": lambda _, n: (200, self.merge(n) | {"diff_refs": self.refs(n, "_sha")}),
+            f"GET {one}/versions": lambda s, n: self.page(s, [self.refs(n, "_commit_sha")]),
+            f"GET {one}/notes": lambda s, n: self.page(s, [self.shown(c) for c in self.comments if c.number == n]),
+            f"POST {one}/notes": lambda s, n: (201, self.shown(self.say("bot", s.body["body"].strip(), n))),
+            f"POST {one}/discussions": self.on_line,
+            rf"(?:PUT|DELETE) {one}/notes/(\d+)": lambda s, _, note_id: self.change(s, note_id),
+            rf"GET {project}/members/all/(\d+)": self.member,
+            f"GET {project}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
+            f"POST {project}/issues": lambda s: self.open_issue(s.body["title"], s.body["description"]),
+        }
+
+    def user(self, name):
+        return {"id": ACCOUNTS[name], "username": name, "state": "active"}
+
+    def refs(self, number, suffix):
+        start, head = self.requests[number].base_sha, self.head(number)
+        ends = {"base": self.repo.git("merge-base", start, head), "start": start, "head": head}
+        return {end + suffix: commit for end, commit in ends.items()}
+
+    def merge(self, number):
+        request = self.requests[number]
+        return {
+            "iid": number,
+            "state": "opened" if request.open else "merged",
+            "title": "A change",
+            "description": request.description or None,
+            "draft": request.draft,
+            "author": self.user("author"),
+            "labels": list(request.labels),
+            "target_branch": request.base,
+            "source_branch": request.branch,
+            "sha": self.head(number),
+        }
+
+    def shown(self, note):
+        return {
+            "id": note.id,
+            "type": "DiffNote" if note.place else None,
+            "system": False,
+            "author": self.user(note.by),
+            "body": note.body,
+            "created_at": f"{note.created_at:%Y-%m-%dT%H:%M:%S}.250Z",
+        }
+
+    def shown_issue(self, issue):
+        return {"description": issue["body"], "web_url": issue["url"], "author": self.user(issue["by"])}
+
+    def on_line(self, seen, number):
+        at = seen.body["position"]
+        line = (at["old_path"], at["new_path"], at.get("old_line"), at.get("new_line"))
+        if not self.refs(number, "_sha").items() <= at.items() or line not in self.diff_lines(number):
+            return 400, {"message": '400 Bad request - Note {:line_code=>["must be a valid line code"]}'}
+        return 201, {"notes": [self.shown(self.say("bot", seen.body["body"].strip(), number, line[1:]))]}
+
+    def member(self, _, account):
+        name = {number: name for name, number in ACCOUNTS.items()}[account]
+        return 200, self.user(name) | {"access_level": {"write": 30, "read": 20}[self.access[name]]}
+
+    def graphql(self, seen):
+        editor = self.note(int(seen.body["variables"]["id"].rpartition("/")[2])).editor
+        return 200, {"data": {"note": {"lastEditedBy": editor and {"id": f"gid://gitlab/User/{ACCOUNTS[editor]}"}}}}
+
+
+def _handler(forge):
+    class Handler(BaseHTTPRequestHandler):
+        def serve(self):
+            url, sent = urlsplit(self.path), self.rfile.read(int(self.headers.get("content-length", 0)))
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            seen = Seen(self.command, url.path, dict(parse_qsl(url.query)), json.loads(sent or "{}"), headers)
+            status, body, *extra = forge.answer(seen)
+            data = b"" if body is None else json.dumps(body).encode()
+            self.send_response_only(status)
+            own = {"Date": format_datetime(forge.now, usegmt=True), "Content-Length": len(data)}
+            for name, value in {"Content-Type": "application/json", **own, **dict(*extra)}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
+
+        do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = serve
+
+    return Handler
