@@ -40,13 +40,19 @@ print(time.perf_counter() - wall, time.process_time() - cpu)
 
 
 def template(chance: random.Random) -> list[dict]:
+    """A review of five findings. Three in a hundred are retried, and one in four is repeated from the cache."""
     ballots = ["".join(chance.choices("krx", (odds, 1 - odds, 0.02), k=3)) for odds in chance.choices((0.2, 0.8), k=5)]
-    events = review_events(result("run", [finding(f"f{index}", each) for index, each in enumerate(ballots)]), "dev-1")
+    found = [finding(f"f{index}", ballot) for index, ballot in enumerate(ballots)]
+    events = review_events(result("a", found), "dev-1")
+    if chance.random() < 0.03:
+        events += review_events(result("a", found, attempt=2, source="run"), "dev-1")
+    if chance.random() < 0.25:
+        events += review_events(result("b", found, source="cache"), "dev-1")
     if chance.random() < 0.02:
-        events.append(disposition_event(PROJECT, "run", decision("f0"), profile="security"))
+        events.append(disposition_event(PROJECT, "a", decision("f0"), profile="security"))
     if chance.random() < 0.1:
         validity = chance.choice(("confirmed", "refuted"))
-        events += feedback_events(PROJECT, "run", "f1", profile="security", validity=validity)
+        events += feedback_events(PROJECT, "a", "f1", profile="security", validity=validity)
     return [each.model_dump() for each in events]
 
 
@@ -60,9 +66,13 @@ def write_history(count: int) -> None:
         written = 0
         while written < count:
             run = digest(str(written), length=40)
-            shared = {"run_id": run[:20], "head": run, "ts": timestamp(now - timedelta(365 * (1 - written / count)))}
+            shared = {"head": run, "ts": timestamp(now - timedelta(365 * (1 - written / count)))}
             for event in chance.choice(templates):
-                fields = event | shared | {"event_id": f"{chance.getrandbits(128):032x}"}
+                fields = (
+                    event
+                    | shared
+                    | {"run_id": run[:20] + event["run_id"], "event_id": f"{chance.getrandbits(128):032x}"}
+                )
                 fields |= {key: digest(run, event[key], length=16) for key in ("finding", "finding_id") if key in event}
                 fields |= {key: digest(run, event[key]) for key in ("call_key",) if key in event}
                 fields |= {key: chance.choice(prose) for key in ("reasoning", "summary") if key in event}

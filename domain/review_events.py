@@ -25,7 +25,7 @@ Calls = dict[tuple[str, str | None, str | None], list[CallRecord]]
 
 
 def review_events(result: ReviewResult, actor: str) -> list[Event]:
-    """The `review` event is last: an attempt counts once it is there, so a write cut short never counts by half."""
+    """The `review` event is last, so a retry whose write was cut short does not displace the attempt before it."""
     meta = result.meta
     calls: Calls = defaultdict(list)
     judged = {judge.call_key for judge in result.contract.judges} if result.contract else set()

@@ -20,9 +20,6 @@ from lensgate.domain.events import SCHEMA_VERSION, newer_version, timestamp
 _HELD = ("Could not set lock", "used by another process", "already open in", "Unique file handle conflict")
 _NOT_DAMAGE = ("No space left", "quota exceeded", "File too large", "Permission denied", "Read-only file system")
 
-_ROW_GROUP_SIZE = 8192
-"""Closing the file can rewrite the last row group, so its size bounds what one more review costs."""
-
 
 class _Outdated(Exception):
     """The file has an older layout, or holds lines that a journal no longer does."""
@@ -104,12 +101,16 @@ def connect(path: Path, scratch: Path, *, read_only: bool) -> Connection:
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
+            "checkpoint_threshold": "64MiB",
             "temp_directory": str(scratch / "spill"),
         }
     )
-    options = "READ_ONLY" if read_only else f"ROW_GROUP_SIZE {_ROW_GROUP_SIZE}"
+    if not read_only:
+        # Left to itself, a rebuild would keep all that it has written in memory.
+        connection.execute("SET threads = 2; SET memory_limit = '600MiB'")
+    options = "TYPE duckdb, READ_ONLY" if read_only else "TYPE duckdb"
     try:
-        connection.execute(f"SET enable_progress_bar = false; ATTACH {literal(path)} AS store (TYPE duckdb, {options})")
+        connection.execute(f"SET enable_progress_bar = false; ATTACH {literal(path)} AS store ({options})")
         connection.execute("USE store")
     except duckdb.Error:
         connection.close()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lensgate.adapters.store import journal, reading
+from lensgate.adapters.store.dispositions import standing_dispositions
 from lensgate.adapters.store.pruning import maintaining
 from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event
@@ -34,6 +35,8 @@ def import_journals(paths: Sequence[Path]) -> Imported:
         known: dict[str, set[str]] = {}
         for file in files:
             _merge(file, known, counts)
+    for project in known:
+        standing_dispositions(project)  # Index what was added now, so that no review has to.
     reading.read(lambda connection: None)
     return Imported(*(counts[name] for name in Imported._fields))
 

@@ -30,8 +30,8 @@ def query(sql: str) -> Rows:
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")
         try:
             kinds = [statement.type.name for statement in connection.extract_statements(sql)]
-            # A PIVOT arrives as temporary CREATEs and then a SELECT.
-            if [kind for kind in kinds if kind != "CREATE"] not in (["SELECT"], ["EXPLAIN"]) or kinds[-1] == "CREATE":
+            # This is for a clear message: it is the read-only file that stops a write. A PIVOT is a MULTI.
+            if kinds not in (["SELECT"], ["EXPLAIN"], ["MULTI"]):
                 raise UsageError("`sql` runs one query that only reads.", "Give a single SELECT statement.")
             connection.execute(sql)
             return Rows([column[0] for column in connection.description], connection.fetchall())
@@ -67,7 +67,7 @@ def forget_copies() -> None:
 
 def _is_corruption(error: duckdb.Error) -> bool:
     kinds = duckdb.IOException | duckdb.SerializationException | duckdb.FatalException | duckdb.InternalException
-    return database.is_damage(error) and (isinstance(error, kinds) or str(error).startswith("Data Corruption"))
+    return database.is_damage(error) and (isinstance(error, kinds) or str(error).startswith("Corrupt database file"))
 
 
 @contextmanager

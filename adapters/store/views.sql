@@ -1,18 +1,22 @@
 -- The views of events.duckdb. They keep to what DuckDB 1.0 reads with no extension, and docs/analysts.md lists them.
 -- `internal.selected` is all of `internal.log` in the file; `lensgate stats` narrows it in memory to apply its filters.
 
--- A retried run counts once, by its latest attempt.
+-- A retried run counts once, by the latest attempt that was recorded to its end.
 CREATE VIEW internal.latest AS
-SELECT * FROM internal.selected
-SEMI JOIN (
-    SELECT run_key, max(attempt) AS attempt FROM internal.log WHERE type = 'review' GROUP BY run_key
-) AS attempts USING (run_key, attempt);
+SELECT * FROM internal.selected AS events
+ANTI JOIN (
+    SELECT run_key, coalesce(max(attempt) FILTER (type = 'review'), 1) AS attempt
+    FROM internal.log WHERE attempt > 1 GROUP BY run_key
+) AS retried ON events.run_key = retried.run_key AND events.attempt <> retried.attempt;
 
 -- Of the cached copies of an answer none counts, unless the original is not here. Then the first does.
 CREATE VIEW internal.ballots AS
-SELECT *, NOT cached OR answer_key IS NULL OR seq IN (
+SELECT *, NOT cached OR seq IN (
     SELECT min(seq) FROM internal.latest
-    WHERE type = 'vote' AND keep IS NOT NULL GROUP BY answer_key HAVING bool_and(cached)
+    ANTI JOIN (
+        SELECT answer_key FROM internal.latest WHERE keep IS NOT NULL AND NOT cached
+    ) AS originals USING (answer_key)
+    WHERE keep IS NOT NULL AND cached GROUP BY answer_key
 ) AS counted
 FROM internal.latest WHERE type = 'vote';
 
@@ -20,8 +24,7 @@ FROM internal.latest WHERE type = 'vote';
 CREATE VIEW internal.calls AS
 SELECT *, (source = 'wire' AND (tries > 0 OR error_kind IS NULL)) OR seq IN (
     SELECT min(seq) FROM internal.log
-    WHERE type = 'model_call'
-        AND run_key IN (SELECT run_key FROM internal.log WHERE type = 'model_call' AND source = 'run')
+    WHERE type = 'model_call' AND run_key IN (SELECT run_key FROM internal.log WHERE attempt > 1)
     GROUP BY run_key, answer_key, error_kind HAVING bool_and(source = 'run' AND NOT cached)
 ) AS paid,
     cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0) AS unpriced
@@ -154,7 +157,9 @@ WITH runs AS (
     -- A lens answers for the findings that it raised or voted to keep, each once however many runs repeat it.
     SELECT lens_key, finding_key, bool_or(kept) AS kept, bool_or(novel) AS novel FROM (
         SELECT lens_key, finding_key, status = 'kept' AS kept, novelty = 'NOVEL' AS novel
-        FROM internal.latest WHERE type = 'finding' OR keep
+        FROM internal.latest WHERE type = 'finding'
+        UNION ALL
+        SELECT lens_key, finding_key, status = 'kept', false FROM internal.latest WHERE keep
         UNION ALL
         SELECT lens_key, finding_key, false, false FROM strays
     )

@@ -66,7 +66,9 @@ def purge(
     if cache:
         emit(f"Deleted {prune_cache(datetime.now(UTC)):,} cached answer(s), of all projects.")
     else:
-        emit("The answer cache, shared by all projects, may still quote this one's code. Add --cache to empty it.")
+        emit(
+            "The answer cache, shared by all projects, may still quote this one's code. `events purge --cache` empties it."
+        )
 
 
 @app.command()

@@ -1,13 +1,19 @@
 """Review results with chosen votes, calls and times, for testing what the store makes of them."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
+from lensgate.adapters.store import journal
 from lensgate.domain.base import digest
 from lensgate.domain.calls import CallRecord, Failure, FailureKind
 from lensgate.domain.change import Origin
+from lensgate.domain.contract.result import ContractResult, Judgement
 from lensgate.domain.decisions import Decision
+from lensgate.domain.events import disposition_event, feedback_events, revocation_event
 from lensgate.domain.result import Meta, ProfileRun, ReviewResult
+from lensgate.domain.review_events import review_events
 from lensgate.domain.stakeholder.findings import Evidence, LensFinding
+from lensgate.domain.stakeholder.plan import Bypass
+from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
 from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Thresholds
 
@@ -135,3 +141,67 @@ def lens_finding(claim, *, lens="insider-abuse", novelty="NOT_MEASURED"):
 
 def decision(name, what="dismiss", *, at=START, code="code", **fields):
     return Decision(finding=name, decision=what, code_digest=code, decided_at=at, decided_by="dev-1", **fields)
+
+
+# The votes of reachability, impact and defenses on twelve findings. Tests hold figures worked out from these by hand.
+BALLOTS = ("kkk", "kkk", "kkk", "kkr", "kkr", "krk", "krr", "krr", "rkr", "rrk", "rrr", "rrr")
+
+
+def record_known_history():
+    """Two reviews of six findings, the first repeated from the cache and the second retried; then three others."""
+    found = [finding(f"f{number}", ballot) for number, ballot in enumerate(BALLOTS, 1)]
+    first, second = found[:6], found[6:]
+    broken = result("r2", [finding("f7", "krx"), *second[1:]], at=day(2))
+    asked_again = call("defenses", "f7/defenses", latency=4)
+    replayed = [each for each in result("r2", second, source="run").meta.calls if each.key != asked_again.key]
+
+    insider = {"lens": "insider-abuse", "mandatory": True, "model": "openai/small", "lens_version": "v2"}
+    lacking = LensRun(**insider, status="INSUFFICIENT_EVIDENCE", missing_required=("privileged_role_model",))
+    raised = StakeholderResult(
+        lenses=(LensRun(**insider, status="FINDINGS"),),
+        findings=(lens_finding("no-audit", novelty="NOVEL"), lens_finding("no-approval")),
+    )
+    bypass = Bypass(reason="Hotfix for the outage", lenses=("insider-abuse",), rules=("admin_exports",))
+    judge = Judgement(lens="security", passed=False, summary="No limit.", model=MODEL, call_key=digest("judge"))
+    other_calls = [
+        call("insider-abuse", "lens", profile=None, cost=None, latency=20, model="openai/small"),
+        call("security", "judge", profile=None, cost=0.05, latency=6),
+    ]
+    contract = ContractResult(passed=False, judges=(judge,))
+    bypassed = StakeholderResult(mandatory_policy="bypassed", bypass=bypass)
+    for review in (
+        result("r1", first),
+        result("r1-again", first, at=day(1), source="cache"),
+        broken,
+        result("r2", second, at=day(3), attempt=2, calls=[*replayed, asked_again]),
+        result("r3", project="admin", at=day(30), calls=[], stakeholder=StakeholderResult(lenses=(lacking,))),
+        result("r4", project="admin", at=day(31), calls=other_calls, stakeholder=raised, contract=contract),
+        result("r5", project="admin", at=day(32), calls=[], stakeholder=bypassed),
+    ):
+        journal.append(review.meta.project, review_events(review, "dev-1"))
+
+    def decided(name, what, number, **fields):
+        return disposition_event("shop", "r1", decision(name, what, at=day(number), **fields), profile="security")
+
+    def labelled(name, number, **labels):
+        return feedback_events("shop", "r1", name, profile="security", by="dev-2", at=day(number), **labels)
+
+    journal.append(
+        "shop",
+        [
+            decided("f1", "dismiss", 4),
+            decided("f1", "fix_now", 5),
+            decided("f2", "accept_risk", 4, reason="Internal only", until=date(2026, 9, 1)),
+            decided("f3", "dismiss", 4),
+            revocation_event("shop", "r1", "f3", profile="security", at=day(5)),
+            decided("f6", "dismiss", 4),
+            *labelled("f1", 4, validity="refuted"),
+            *labelled("f1", 5, validity="confirmed", outcome="fixed"),
+            *labelled("f2", 5, validity="confirmed"),
+            *labelled("f3", 5, validity="unsure"),
+            *labelled("f4", 5, validity="confirmed"),
+            *labelled("f6", 5, validity="refuted"),
+            *labelled("f7", 5, validity="confirmed", outcome="incident"),
+            *feedback_events("shop", "r1", None, lens="insider-abuse", routing="missed", at=day(5)),
+        ],
+    )
