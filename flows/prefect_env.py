@@ -1,11 +1,15 @@
-"""What must hold before Prefect is imported, and for as long as it runs."""
+"""Loading Prefect without letting it see the working directory, which may be the reviewed repository."""
 
 import os
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lensgate.adapters.store.home import home
+if TYPE_CHECKING:
+    from prefect.context import SettingsContext
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -14,19 +18,36 @@ NO_TELEMETRY = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
 
+# Prefect's own temporary server starts with `python -m`, which would import a `uvicorn.py` from the repository.
+_NO_SERVER = {"PREFECT_SERVER_EPHEMERAL_ENABLED": "false"}
+_PATHS = ("PREFECT_HOME", "PREFECT_PROFILES_PATH")
+_LOADING = threading.Lock()
+
+
+def load_prefect(variables: Mapping[str, str]) -> "SettingsContext":
+    """Prefect's settings, from `variables`, the environment and the user's profile alone. Enter them to use them.
+
+    Prefect reads `.env`, `prefect.toml` and `pyproject.toml` when it is imported and whenever settings are built, and
+    has no switch for that. Both happen here, in an empty folder. The review then runs where it was started.
+    """
+    with _LOADING:
+        # Prefect looks for DO_NOT_TRACK again after each run.
+        os.environ.update(NO_TELEMETRY)
+        paths = {name: str(Path(os.environ[name]).expanduser().absolute()) for name in _PATHS if os.environ.get(name)}
+        with _environment({**paths, **_NO_SERVER, **variables}), tempfile.TemporaryDirectory() as empty, chdir(empty):
+            from prefect.context import SettingsContext, get_settings_context
+            from prefect.settings import Settings
+
+            return SettingsContext(profile=get_settings_context().profile, settings=Settings())
+
 
 @contextmanager
-def prefect_isolated() -> Iterator[None]:
-    """Leave the working directory, which may be the reviewed repository.
-
-    Prefect reads `.env`, `prefect.toml` and `pyproject.toml` there, and starts its temporary server with `python -m`,
-    which would import the repository's modules.
-    """
-    os.environ.update(NO_TELEMETRY, LENSGATE_HOME=str(home()))
-    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
-    if not os.environ.get("PREFECT_API_URL"):
-        os.environ.setdefault("PREFECT_HOME", str(home() / "prefect"))
-        os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_ENABLED", "true")
-        os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "180")
-    with tempfile.TemporaryDirectory(prefix="lensgate-") as empty, chdir(empty):
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
         yield
+    finally:
+        for name in variables:
+            os.environ.pop(name, None)
+        os.environ.update(before)

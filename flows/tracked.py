@@ -1,74 +1,155 @@
 """The same flow body as a tracked Prefect run. The server learns names, counts and error kinds, and nothing else."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Any, Generic, ParamSpec, TypeVar
 
-from prefect import State, flow, task
+import httpx
+from prefect import Flow, Task, flow, task
 from prefect.cache_policies import NO_CACHE
-from prefect.states import Completed, Failed
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.objects import State
+from prefect.events.worker import EventsWorker
+from prefect.exceptions import PrefectException
+from prefect.settings import get_current_settings
+from prefect.states import Cancelled, Completed, Failed
 
-from lensgate.domain.calls import CallFailed
+from lensgate.adapters.models.gateway import Gateway
+from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.home import home
+from lensgate.domain.calls import CallRecord, Stage
+from lensgate.domain.errors import LensgateError
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.settings import Limits
 from lensgate.flows.engine import Engine
 from lensgate.flows.review import Setting, run_review
+from lensgate.flows.service.slots import ProviderSlots
+from lensgate.flows.service.states import error_kind, explain, final_state
 
+P = ParamSpec("P")
 T = TypeVar("T")
+Ending = Coroutine[Any, Any, State[Any]]
+
+REVIEW_FLOW = "lensgate-review"
+_CONTACT_S = 30
 
 
-class StepFailed(Exception):
-    """Stands in for an error whose own text could quote the change or a provider."""
+def private_flow(name: str) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
+    """A flow that stores no result and is not retried, whatever the server's or the worker's defaults say."""
+    return flow(
+        name=name,
+        retries=0,
+        log_prints=False,
+        persist_result=False,
+        result_serializer="json",
+        result_storage=home() / "prefect" / "results",
+    )
 
 
-def _kind(error: Exception) -> str:
-    return error.failure.kind.value if isinstance(error, CallFailed) else type(error).__name__
+class _Step(Generic[T]):
+    """Values and errors go round Prefect in this, so that it has nothing to store or to send."""
+
+    value: T
+    error: Exception | None = None
+    done = False
+
+    def __init__(self, work: Callable[[], Awaitable[T]]) -> None:
+        self.work = work
 
 
 class TrackedEngine(Engine):
+    def __init__(self) -> None:
+        self._tasks: dict[str, Task[..., Ending]] = {}
+        self._records: list[CallRecord] = []
+
+    def setting(self, connect: Callable[[Limits, Answers], Gateway], progress: Progress) -> Setting:
+        def watched(limits: Limits, answers: Answers) -> Gateway:
+            gateway = connect(limits, answers)
+            self._records = gateway.records
+            return gateway
+
+        return Setting(self, progress, watched)
+
     async def task(self, name: str, work: Callable[[], Awaitable[T]]) -> T:
-        values: list[T] = []
-        errors: list[Exception] = []
+        step = _Step(work)
+        tracked: Any = self._task(name.partition(":")[0])
+        await tracked(name, step, return_state=True)
+        if step.error:
+            raise step.error
+        if not step.done:
+            raise LensgateError(f"Prefect did not run the task {name}.", "Check the server, then retry.")
+        return step.value
 
-        # Values and errors go round Prefect, so that it has nothing to store or to send.
-        async def body() -> None:
+    async def blocking(self, stage: Stage, work: Callable[[], T], *about: str) -> T:
+        """Like `Run.step`, for the steps that a deployment takes outside a review."""
+        name = ":".join((stage.name, *about))
+        return await self.task(name, lambda: asyncio.wait_for(asyncio.to_thread(work), stage.timeout_s))
+
+    def _task(self, stage: str) -> Task[..., Ending]:
+        """One for each stage, as defining a task costs more than running it."""
+
+        async def run(name: str, step: Any) -> State[Any]:
             try:
-                values.append(await work())
-            except Exception as error:  # noqa: BLE001 - raised again below
-                errors.append(error)
-            if errors:
-                raise StepFailed(_kind(errors[0]))
+                step.value, step.done = await step.work(), True
+            except Exception as error:  # noqa: BLE001 - raised again by `task`
+                step.error = error
+                return Failed(message=error_kind(error))
+            replayed = any(call.name == name and call.source != "wire" for call in self._records[-1:])
+            return Completed(name="Cached") if replayed else Completed()
 
-        tracked = task(name=name.partition(":")[0], task_run_name=name, cache_policy=NO_CACHE, retries=0)(body)
-        state = await tracked(return_state=True)  # type: ignore[misc]  # Prefect's overload forgets that it is async
-        if not values:
-            raise errors[0] if errors else StepFailed(state.message)
-        return values[0]
-
-
-def final_state(result: ReviewResult) -> State[Any]:
-    """Failed exactly when a retry could close a gap."""
-    gaps = result.meta.incomplete
-    message = f"{result.outcome}, exit {result.exit_code}: {len(result.kept)} kept, {len(gaps)} gaps"
-    if result.retryable:
-        return Failed(message=message)
-    return Completed(name={"pass": "Passed", "fail": "Blocked"}.get(result.outcome, "Incomplete"), message=message)
+        if stage not in self._tasks:
+            self._tasks[stage] = task(
+                name=stage, task_run_name="{name}", cache_policy=NO_CACHE, persist_result=False, retries=0
+            )(run)
+        return self._tasks[stage]
 
 
-async def run_tracked(job: Job, progress: Progress) -> ReviewResult:
-    results: list[ReviewResult] = []
-    errors: list[Exception] = []
+async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewResult:
+    """`shared` is false for a temporary server, which has no other workers to share a provider with."""
+    outcomes: list[ReviewResult | BaseException] = []
+    slots = ProviderSlots(job.config.provider_limits if shared else {})
 
-    @flow(name="review", flow_run_name="{run_id}", persist_result=False, retries=0)
     async def review(run_id: str) -> State[Any]:
         try:
-            results.append(await run_review(job, Setting(TrackedEngine(), progress)))
-        except Exception as error:  # noqa: BLE001 - raised again below
-            errors.append(error)
-            return Failed(message=_kind(error))
-        return final_state(results[0])
+            result = await run_review(job, TrackedEngine().setting(partial(Gateway, slot=slots.slot), progress))
+        except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
+            outcomes.append(error)
+            return Failed(name="Error", message=explain(error)) if isinstance(error, Exception) else Cancelled()
+        outcomes.append(result)
+        return final_state(result)
 
-    await review(job.run_id, return_state=True)
-    if errors:
-        raise errors[0]
-    return results[0]
+    tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name="{run_id}")
+    try:
+        async with asyncio.timeout(_CONTACT_S), get_client() as client:
+            await client.read_flows(limit=1)
+        await slots.register()
+        await tracked(job.run_id, return_state=True)
+    except (httpx.HTTPError, httpx.InvalidURL, PrefectException, OSError, RuntimeError, ValueError) as error:
+        if not outcomes or isinstance(outcomes[0], ReviewResult):
+            raise _no_server(error, job, finished=bool(outcomes)) from None
+    finally:
+        # Tasks reach the server as events, and a temporary one is about to stop.
+        await asyncio.to_thread(lambda: EventsWorker.drain_all(_CONTACT_S, at_exit=False))
+    if not outcomes:
+        raise LensgateError("The Prefect server did not let the run start.", "Check it, or pass --engine direct.")
+    if isinstance(outcomes[0], BaseException):
+        raise outcomes[0]
+    return outcomes[0]
+
+
+def _no_server(error: Exception, job: Job, *, finished: bool) -> LensgateError:
+    url = re.sub(r"(?<=://)[^/]*@", "", get_current_settings().api.url or "")
+    why = f"HTTP {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+    if finished:
+        return LensgateError(
+            f"The review finished, but the Prefect server at {url} could not be told ({why}).",
+            f"`lensgate report {job.run_id}` shows the result.",
+        )
+    return LensgateError(
+        f"The Prefect server at {url} cannot be used ({why}), so nothing was reviewed.",
+        "Start it, correct PREFECT_API_URL and its credentials, or pass --engine direct.",
+    )

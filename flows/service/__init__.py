@@ -1,0 +1,1 @@
+"""lensgate on a Prefect server: the deployed flows, and what they share with `--engine prefect`."""

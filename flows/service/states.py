@@ -1,0 +1,95 @@
+"""How a run ends, as the Prefect server is told: identifiers, counts, error kinds and words written here."""
+
+import traceback
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any
+
+from prefect.client.schemas.objects import State
+from prefect.states import Completed, Failed
+
+from lensgate.adapters.store.home import home, safe_name, write_private
+from lensgate.domain.calls import CallFailed
+from lensgate.domain.errors import ConfigError, ForgeError, GitError, LensgateError, StoreError, UsageError
+from lensgate.domain.masking import mask
+from lensgate.domain.result import ReviewResult
+
+_NAMES = {"pass": "Passed", "fail": "Blocked", "incomplete": "Incomplete", "error": "Unreviewed"}
+
+# An error's own text may quote a file name or a setting, so it only ever chooses one of these.
+_BY_PHRASE = {
+    "could not be fetched": "The repository could not be fetched. Check its address and the worker's git credentials.",
+    "is not a git repository": "The worker has no git repository at that path.",
+    "is not a commit": "`base` or `head` names no commit.",
+    "names more than one thing": "`base` or `head` is ambiguous. Give it in full, as in refs/heads/NAME.",
+    "merge base": "`base` and `head` have no merge base.",
+    "no default branch": "The repository has no default branch. Give `base`.",
+    "needs a key": "A model's key is not set on the worker.",
+    "no provider's key": "No model is named, and no provider's key is set on the worker.",
+    "no known price": "A cost limit is set, but a model has no known price.",
+    "under way in another process": "Another process is working on this run.",
+    "has no stored job": "`retry_of` names no run in this worker's store.",
+    "Nothing would read": "No profile and no lens is selected.",
+    "A parameter may not choose": "`model` may not be a command/ or local/ model. Name it in the worker's config.yaml.",
+    "review deployment is missing": "The review deployment is missing. Run `prefect deploy --all`.",
+    "`head` or `pr`": "Give `head` or `pr`, to say what to review.",
+}
+_BY_TYPE = {
+    UsageError: "The parameters cannot be used. Check the profiles, the lenses and the model.",
+    GitError: "git failed.",
+    StoreError: "The store could not be read or written.",
+    ForgeError: "The forge refused a request, or could not be reached.",
+    TimeoutError: "A step took too long.",
+    LensgateError: "A step could not finish.",
+}
+
+
+def final_state(result: ReviewResult) -> State[Any]:
+    """Failed exactly when a retry could close a gap."""
+    gaps = Counter(
+        f"{gap.reason} ({', '.join(sorted(set(gap.failures)))})" if gap.failures else str(gap.reason)
+        for gap in result.meta.incomplete
+    )
+    parts = [f"{result.outcome}, exit {result.exit_code}: {len(result.kept)} kept, {len(result.discarded)} discarded"]
+    if result.stakeholder:
+        parts.append(f"Lens findings: {len(result.stakeholder.findings)}")
+    if gaps:
+        parts.append("Gaps: " + ", ".join(f"{count} {gap}" for gap, count in sorted(gaps.items())))
+    if result.retryable:
+        return Failed(message=". ".join([*parts, "Retry asks only the calls behind the gaps."]))
+    return Completed(name=_NAMES[result.outcome], message=". ".join(parts) + ".")
+
+
+def error_kind(error: Exception) -> str:
+    return error.failure.kind.value if isinstance(error, CallFailed) else type(error).__name__
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, ConfigError):
+        return f"The configuration has {len(error.problems)} problem(s)."
+    said = error.message if isinstance(error, LensgateError) else ""
+    known = [words for phrase, words in _BY_PHRASE.items() if phrase in said]
+    known += [words for kind, words in _BY_TYPE.items() if isinstance(error, kind)]
+    return known[0] if known else f"lensgate crashed ({type(error).__name__}). This is a bug."
+
+
+def failed_state(error: Exception, run_id: str) -> State[Any]:
+    """There is no verdict, so this is never Completed."""
+    where = keep_details(run_id, details(error))
+    return Failed(name="Invalid" if isinstance(error, UsageError) else "Error", message=f"{explain(error)} {where}")
+
+
+def details(error: Exception) -> str:
+    return str(error) if isinstance(error, LensgateError) else "".join(traceback.format_exception(error))
+
+
+def keep_details(run_id: str, text: str) -> str:
+    """Add what the server may not see to the run's local log. Returns a sentence that says where that is."""
+    name = f"logs/{safe_name(run_id)}.log"
+    entry = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}Z {mask(text)}\n".encode(errors="backslashreplace")
+    try:
+        before = (home() / name).read_bytes() if (home() / name).exists() else b""
+        write_private(home() / name, before + entry)
+    except (OSError, StoreError):
+        return "The details could not be written to the worker's LENSGATE_HOME."
+    return f"Details: {name} in the worker's LENSGATE_HOME."
