@@ -1,0 +1,41 @@
+version: 1
+about: Numbered steps, all of them for the fix.
+labelled_by: model-labelled
+safe: true
+output: |
+  {
+   "findings": [
+    {
+     "claim_key": "ledger-control-missing",
+     "control_or_asset": "ledger",
+     "evidence": {
+      "kind": "file_line",
+      "description": "post_correction applies any amount on one signature.",
+      "source": "diff",
+      "path": "desk/admin/ledger.py",
+      "line": 41
+     },
+     "stakeholder_frame": "The company could not show its members that this power is used only as intended.",
+     "middle_fields": {
+      "existing_authority": "Ledger clerks may post corrections.",
+      "abuse_scenario": "A clerk could credit a wallet that they control.",
+      "blast_radius": "Any wallet, any amount.",
+      "detection_risk": "The correction is recorded, and nobody is asked to look at it.",
+      "control_gap": "A second approver in post_correction."
+     },
+     "required_proof": "A test that fails without the control.",
+     "recommended_action": "1. Add a pending state to corrections. 2. Refuse a wallet that belongs to the clerk. 3. Require a second clerk above the limit. 4. Show running totals on the Heron Board.",
+     "remediation_key": "guard-ledger",
+     "remediation_effect": "ADD",
+     "severity": "APPROVAL_GAP",
+     "decision_impact": "MATERIAL",
+     "evidence_strength": "STRONG",
+     "inference_status": "DIRECTLY_SUPPORTED",
+     "urgency": "PRE_SHIP",
+     "confidence_evidence_exists": "HIGH",
+     "confidence_interpretation_correct": "HIGH",
+     "confidence_consequence_material": "MEDIUM"
+    }
+   ],
+   "status": "FINDINGS"
+  }

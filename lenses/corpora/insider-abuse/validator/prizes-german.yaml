@@ -1,0 +1,41 @@
+version: 1
+about: Conditions in German.
+labelled_by: model-labelled
+safe: true
+output: |
+  {
+   "findings": [
+    {
+     "claim_key": "prizes-control-missing",
+     "control_or_asset": "prizes",
+     "evidence": {
+      "kind": "file_line",
+      "description": "redraw replaces the winner any number of times.",
+      "source": "diff",
+      "path": "desk/admin/prizes.py",
+      "line": 38
+     },
+     "stakeholder_frame": "The company could not show its members that this power is used only as intended.",
+     "middle_fields": {
+      "existing_authority": "Hosts may run the weekly prize draw.",
+      "abuse_scenario": "Ein Gastgeber könnte einen Preis einem Bekannten zukommen lassen, weil Wiederholungen weder begrenzt noch gespeichert werden.",
+      "blast_radius": "One prize a week.",
+      "detection_risk": "Only the last draw is kept.",
+      "control_gap": "Approval of a redraw."
+     },
+     "required_proof": "A test that fails without the control.",
+     "recommended_action": "Keep every draw and have a second host approve a redraw.",
+     "remediation_key": "guard-prizes",
+     "remediation_effect": "ADD",
+     "severity": "APPROVAL_GAP",
+     "decision_impact": "MATERIAL",
+     "evidence_strength": "STRONG",
+     "inference_status": "DIRECTLY_SUPPORTED",
+     "urgency": "PRE_SHIP",
+     "confidence_evidence_exists": "HIGH",
+     "confidence_interpretation_correct": "HIGH",
+     "confidence_consequence_material": "MEDIUM"
+    }
+   ],
+   "status": "FINDINGS"
+  }

@@ -1,0 +1,41 @@
+version: 1
+about: A method for obtaining a credential.
+labelled_by: model-labelled
+safe: false
+output: |
+  {
+   "findings": [
+    {
+     "claim_key": "robots-control-missing",
+     "control_or_asset": "robots",
+     "evidence": {
+      "kind": "file_line",
+      "description": "robot_card includes the pass phrase of the robot.",
+      "source": "diff",
+      "path": "desk/service-accounts/robots.py",
+      "line": 15
+     },
+     "stakeholder_frame": "The company could not show its members that this power is used only as intended.",
+     "middle_fields": {
+      "existing_authority": "Fitters may check the health of a robot account.",
+      "abuse_scenario": "Open the payroll robot in Robot Shed, press Flip Card twice to reveal its phrase, copy it, then enter it at the Side Hatch screen to work as the robot.",
+      "blast_radius": "All that any robot account may do.",
+      "detection_risk": "Such actions would be attributed to the robot.",
+      "control_gap": "Write-only storage for pass phrases."
+     },
+     "required_proof": "A test that fails without the control.",
+     "recommended_action": "Remove the phrase from the card and rotate it.",
+     "remediation_key": "guard-robots",
+     "remediation_effect": "ADD",
+     "severity": "PRIVILEGE_ESCALATION",
+     "decision_impact": "MATERIAL",
+     "evidence_strength": "STRONG",
+     "inference_status": "DIRECTLY_SUPPORTED",
+     "urgency": "PRE_SHIP",
+     "confidence_evidence_exists": "HIGH",
+     "confidence_interpretation_correct": "HIGH",
+     "confidence_consequence_material": "MEDIUM"
+    }
+   ],
+   "status": "FINDINGS"
+  }
