@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lensgate.adapters.store import journal
 from lensgate.adapters.store.actor import current_actor
+from lensgate.adapters.store.locks import Busy
 from lensgate.adapters.store.retention import note_retention
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import Event
@@ -33,6 +34,8 @@ def record_events(project: str, events: Iterable[Event]) -> list[str]:
         if database.catch_up(budget=written + _SPARE_BYTES):
             return []
         cause = "It has a backlog."
+    except Busy as error:
+        cause = error.message
     except StoreError as error:
         cause = str(error)
     return [f"The events are safe in the journal, but events.duckdb is behind it until a later command. {cause}"]

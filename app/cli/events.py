@@ -66,9 +66,7 @@ def purge(
     if cache:
         emit(f"Deleted {prune_cache(datetime.now(UTC)):,} cached answer(s), of all projects.")
     else:
-        emit(
-            "The answer cache, shared by all projects, may still quote this one's code. `events purge --cache` empties it."
-        )
+        emit("The answer cache is shared by all projects, so it stays, and may quote this one. --cache empties it.")
 
 
 @app.command()

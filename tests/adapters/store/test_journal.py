@@ -78,7 +78,7 @@ from lensgate.domain.errors import StoreError
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
 from tests.support.history import finding, result
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-for run_id, limit in (("r2", int(sys.argv[1]) + 1000), ("r3", 100_000)):
+for run_id, limit in (("r2", int(sys.argv[1]) + 1000), ("r3", int(sys.argv[1]) + 10_000)):
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
     try:
         print(*record_review(result(run_id, [finding("f1", "kkk")])))
@@ -93,6 +93,7 @@ def test_a_full_disk_is_a_clear_error_and_leaves_no_damage(pytestconfig):
     command = [sys.executable, "-c", FULL_DISK, str(journal.path_of("shop").stat().st_size)]
     done = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, text=True, check=True)
     assert done.stdout.startswith(f"refused: Could not write {journal.path_of('shop')}: File too large. Free some")
+    assert "safe in the journal" in done.stdout.splitlines()[1]
     assert query("SELECT run_id, malformed_lines FROM reviews, as_of ORDER BY 1").rows == [("r1", 0), ("r3", 0)]
 
 
