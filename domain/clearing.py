@@ -1,14 +1,51 @@
 """Whether a person's decision still bears on a finding."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Literal, TypeVar
+from typing import NamedTuple, TypeVar
 
-from lensgate.domain.decisions import AppliedDecision, Decision
+from lensgate.domain.decisions import AppliedDecision, Decision, Standing
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding
 
 F = TypeVar("F", Finding, LensFinding)
+
+_IMPACTS = ("advisory", "material", "blocking")
+
+
+class Stamp(NamedTuple):
+    """What a `code_digest` holds, as in `9f2c…-material-gating`.
+
+    The gravity travels with the digest, so every route that copies a digest into a decision also limits it.
+    """
+
+    code: str
+    impact: str = "advisory"
+    gating: bool = False
+    """Before any decision."""
+
+    @classmethod
+    def of(cls, finding: Finding | LensFinding, code: str) -> "Stamp":
+        if isinstance(finding, LensFinding):
+            return cls(code, finding.decision_impact.lower(), finding.gating)
+        return cls(code, "blocking" if finding.gating else "advisory", finding.gating)
+
+    @classmethod
+    def read(cls, code_digest: str) -> "Stamp":
+        code, *rest = code_digest.split("-")
+        return cls(code, next((each for each in _IMPACTS if each in rest), "advisory"), "gating" in rest)
+
+    def __str__(self) -> str:
+        return f"{self.code}-{self.impact}" + ("-gating" if self.gating else "")
+
+    @property
+    def blocks(self) -> bool:
+        return self.gating or self.impact == "blocking"
+
+    def covers(self, now: "Stamp") -> bool:
+        """What was dismissed in a batch, or with no reason, must not clear a finding that has come to block."""
+        return _IMPACTS.index(self.impact) >= _IMPACTS.index(now.impact) and self.blocks >= now.blocks
 
 
 def key_of(finding: Finding | LensFinding) -> str:
@@ -21,20 +58,36 @@ def subject(key: str) -> str:
     return key.rpartition(":")[0] or key
 
 
-def with_decision(finding: F, decisions: Iterable[Decision], today: date) -> F:
-    """The latest decision on this very code applies. Failing that, the latest on older code is shown."""
-    wanted = subject(key_of(finding))
-    latest = max(
-        (decision for decision in decisions if subject(decision.finding) == wanted),
-        key=lambda decision: (decision.code_digest == finding.code_digest, decision.decided_at.timestamp()),
-        default=None,
-    )
-    if latest is None:
-        return finding
-    standing: Literal["in_force", "code_changed", "expired"] = "in_force"
-    if latest.code_digest != finding.code_digest:
-        standing = "code_changed"
-    elif latest.until is not None and latest.until < today:
-        standing = "expired"
-    applied = AppliedDecision(**dict(latest), standing=standing)
-    return finding.model_copy(update={"decision": applied, "gating": finding.gating and not applied.clears})
+def target(of: Finding | LensFinding | Decision) -> tuple[str, str]:
+    """Equal for a finding and the decisions on its present code. Findings that share a subject differ in the code."""
+    return subject(of.finding if isinstance(of, Decision) else key_of(of)), Stamp.read(of.code_digest).code
+
+
+def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: date) -> list[F]:
+    """The latest decision on a finding's own code applies. Failing that, the latest on older code is shown."""
+    present = {target(finding) for finding in findings}
+    own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+    older: dict[str, list[Decision]] = defaultdict(list)
+    for decision in sorted(decisions, key=lambda each: each.decided_at.timestamp()):
+        about = target(decision)
+        (own[about] if about in present else older[about[0]]).append(decision)
+    return [_applied(each, own[target(each)] or older[target(each)[0]], today) for each in findings]
+
+
+def _applied(finding: F, decisions: Sequence[Decision], today: date) -> F:
+    now = Stamp.read(finding.code_digest)
+    gating = finding.gating or now.gating
+    if not decisions:
+        return finding.model_copy(update={"decision": None, "gating": gating})
+    latest = decisions[-1]
+    applied = AppliedDecision.model_validate(dict(latest) | {"standing": _standing(latest, now, today)})
+    return finding.model_copy(update={"decision": applied, "gating": gating and not applied.clears})
+
+
+def _standing(decision: Decision, now: Stamp, today: date) -> Standing:
+    then = Stamp.read(decision.code_digest)
+    if not now.code or then.code != now.code:
+        return "code_changed"
+    if not then.covers(now):
+        return "more_severe"
+    return "expired" if decision.until and decision.until < today else "in_force"

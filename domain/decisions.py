@@ -6,6 +6,7 @@ from typing import Literal
 from lensgate.domain.base import Frozen
 
 Disposition = Literal["fix_now", "track", "defer", "accept_risk", "dismiss"]
+Standing = Literal["in_force", "code_changed", "more_severe", "expired"]
 
 
 class Decision(Frozen):
@@ -14,7 +15,7 @@ class Decision(Frozen):
     decision: Disposition
     reason: str = ""
     code_digest: str
-    """The code that it was made on. It holds only for a finding with the same digest."""
+    """The finding's own `code_digest` at the time: the code, and how grave the finding was. See `clearing.Stamp`."""
     decided_by: str = ""
     decided_at: datetime
     until: date | None = None
@@ -24,7 +25,7 @@ class Decision(Frozen):
 class AppliedDecision(Decision):
     """The latest decision on a finding, as it bears on this run."""
 
-    standing: Literal["in_force", "code_changed", "expired"]
+    standing: Standing
 
     @property
     def clears(self) -> bool:

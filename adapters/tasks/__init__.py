@@ -1,0 +1,1 @@
+"""The places that tasks go to."""

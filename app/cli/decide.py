@@ -1,0 +1,79 @@
+"""`lensgate decide`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lensgate.cli import decision_flags as flags
+
+if TYPE_CHECKING:
+    from lensgate.flows.desk import Desk
+
+
+def decide(
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ID DECISION",
+            help="A finding's id or fingerprint, or the start of one; then fix_now, track, defer, accept_risk or "
+            "dismiss. Several ids may be given if all are advisory.",
+        ),
+    ],
+    reason: Annotated[
+        str, typer.Option(metavar="TEXT", help="Why. A blocking finding needs one, except for fix_now.")
+    ] = "",
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day that it holds, in UTC.")] = None,
+    share: flags.Share = False,
+    revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw the finding's decisions. Give only ID.")] = False,
+    run: flags.Run = None,
+    file: flags.From = None,
+    repo: flags.Repo = None,
+    plan: flags.Plan = None,
+    request: flags.Request = None,
+) -> None:
+    """Decide on a finding. Any decision but fix_now clears it while its code is unchanged."""
+    from lensgate.cli.receipts import show_next, show_receipt
+    from lensgate.domain.errors import LensgateError, UsageError
+    from lensgate.domain.triage import parse_disposition, parse_until
+    from lensgate.flows import deciding
+    from lensgate.flows.desk import open_desk, today
+    from lensgate.flows.tasks import TaskPlace
+
+    if revoke:
+        if until is not None or len(words) > 1:
+            raise UsageError("--revoke takes one id, and no decision or date.", "Write `lensgate decide ID --revoke`.")
+        _revoke(open_desk(run, file, repo), words, reason)
+        return
+    if len(words) < 2:
+        raise UsageError(
+            "Give a finding's id and a decision.",
+            "Write `lensgate decide ID DECISION`, with fix_now, track, defer, accept_risk or dismiss.",
+        )
+    last_day = None if until is None else parse_until(until, today())
+    choice = deciding.Choice(parse_disposition(words[-1]), reason, last_day, share)
+    desk = open_desk(run, file, repo)
+    receipt = deciding.decide(desk, deciding.matter_named(desk, words[:-1]), choice, TaskPlace(plan, request))
+    failed = show_receipt(receipt, choice)
+    show_next(desk, shared=share)
+    if failed:
+        raise LensgateError("The decision is stored, but its task is not.", "Remove the cause and repeat the command.")
+
+
+def _revoke(desk: "Desk", names: list[str], reason: str) -> None:
+    from lensgate.cli.console import say
+    from lensgate.cli.receipts import show_next
+    from lensgate.domain.triage import id_of
+    from lensgate.flows.deciding import matter_named, revoke, shared_file
+
+    matter = matter_named(desk, names)
+    done = revoke(desk, matter, reason)
+    say(f"Withdrew what was decided on {', '.join(map(id_of, matter.findings))}.")
+    if done.shared:
+        say(
+            f"Removed it from {shared_file(desk)}. If the base branch has it, it holds until this removal is merged "
+            "there, and in a retry of a run that began before that."
+        )
+    for notice in done.notices:
+        say(notice)
+    if not desk.from_file:
+        show_next(desk, shared=False)

@@ -1,0 +1,37 @@
+"""`lensgate feedback`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from lensgate.cli import decision_flags as flags
+
+
+def feedback(
+    finding: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="A finding, kept or not. Leave it out with --lens.")
+    ] = None,
+    validity: Annotated[
+        Literal["confirmed", "refuted", "unsure"] | None, typer.Option(help="Whether the finding is true.")
+    ] = None,
+    relevance: Annotated[Literal["relevant", "irrelevant"] | None, typer.Option(help="Whether it matters.")] = None,
+    outcome: Annotated[Literal["fixed", "incident", "no_effect"] | None, typer.Option(help="What came of it.")] = None,
+    routing: Annotated[
+        Literal["right", "unneeded", "missed"] | None, typer.Option(help="Whether the lens should have run.")
+    ] = None,
+    lens: Annotated[str | None, typer.Option(metavar="NAME", help="The stakeholder lens, for --routing.")] = None,
+    note: Annotated[str, typer.Option(metavar="TEXT", help="Stored with the labels.")] = "",
+    run: flags.Run = None,
+    file: flags.From = None,
+    repo: flags.Repo = None,
+) -> None:
+    """Say whether a finding was right, or a lens was needed. This feeds the statistics and clears nothing."""
+    from lensgate.cli.console import say
+    from lensgate.flows.desk import open_desk
+    from lensgate.flows.feedback import Labels, give_feedback
+
+    labels = Labels(validity, relevance, routing, outcome)
+    about, notices = give_feedback(open_desk(run, file, repo), finding, lens, labels, note)
+    say(f"Recorded for {about}: {', '.join(f'{name} {value}' for name, value in labels.given().items())}.")
+    for notice in notices:
+        say(notice)

@@ -1,0 +1,67 @@
+"""What `decide` and `triage` say once a decision is stored."""
+
+from typing import TYPE_CHECKING
+
+from lensgate.cli.console import emit, say
+
+if TYPE_CHECKING:
+    from lensgate.flows.deciding import Choice, Receipt
+    from lensgate.flows.desk import Desk
+
+_DONE = {
+    "fix_now": "To fix now",
+    "track": "Tracked",
+    "defer": "Deferred",
+    "accept_risk": "Risk accepted",
+    "dismiss": "Dismissed",
+}
+_TASKS = {
+    "added": "Added a task to {}.",
+    "known": "{} has this task already.",
+    "on_forge": "The task is at {}",
+    "no_target": "No task target is set. Create TODOS.md, or set `todo_target` in .lensgate/lens-policy.yaml.",
+    "failed": "error: The task above was not created. {}",
+}
+
+
+def show_receipt(receipt: "Receipt", choice: "Choice") -> int:
+    """Returns how many tasks failed. A task that went nowhere is printed, so that it can be pasted."""
+    from lensgate.domain.masking import mask
+    from lensgate.domain.triage import id_of
+    from lensgate.reports.content.words import clip
+    from lensgate.reports.safe import one_line
+    from lensgate.reports.tasks import claim_of, place_of, task_item
+
+    until = f" until {choice.until}" if choice.until else ""
+    for finding in receipt.decided:
+        place, claim = (clip(one_line(mask(text)), 200) for text in (place_of(finding), claim_of(finding)))
+        say(f"{_DONE[choice.disposition]}{until}: {id_of(finding)} at {place}\n  {claim}")
+    for report in receipt.tasks:
+        if report.status in ("no_target", "failed"):
+            emit(task_item(report.task))
+        say(_TASKS[report.status].format(report.detail))
+    for notice in receipt.notices:
+        say(notice)
+    return sum(report.status == "failed" for report in receipt.tasks)
+
+
+def show_next(desk: "Desk", *, shared: bool) -> None:
+    from lensgate.domain.triage import decidable
+    from lensgate.flows.deciding import shared_file
+    from lensgate.reports.content.words import count
+
+    before = any(finding.gating for finding in decidable(desk.result))
+    if gating := sum(finding.gating for finding in desk.findings()):
+        say(f"{count(gating, 'finding')} of this run still {'blocks' if gating == 1 else 'block'}.")
+    elif before:
+        say("No finding of this run blocks any more.")
+    if shared:
+        say(
+            f"Wrote {shared_file(desk)}. It counts for others once it is on the base branch, so merge it as a change "
+            "of its own: a change cannot clear its own findings."
+        )
+    elif desk.from_file:
+        say("This holds for reviews on this machine. To reach the machine that made the result, use --share.")
+    if not desk.from_file:
+        calls = "asks only for what is missing" if desk.result.retryable else "makes no model calls"
+        say(f"To decide the run again, which {calls}: lensgate retry {desk.result.run_id}")

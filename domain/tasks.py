@@ -1,0 +1,74 @@
+"""The task that `fix_now` and `track` create, and how one is known again."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lensgate.domain.base import digest
+from lensgate.domain.clearing import key_of, subject
+from lensgate.domain.decisions import Disposition
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.triage import AnyFinding, decidable, id_of
+from lensgate.domain.voting.findings import Finding
+
+TODOS = "TODOS.md"
+
+_MARKED = re.compile(r"- \[[ xX]\] .* <!-- lensgate-task:[0-9a-f]{16} -->\s*")
+
+
+class Task(NamedTuple):
+    key: str
+    """The same in later runs, wherever the code has moved, so that deciding again adds nothing."""
+    findings: tuple[AnyFinding, ...]
+    """More than one where lenses converge on a remedy."""
+    disposition: Disposition
+    reason: str
+
+
+def tasks_for(decided: Sequence[AnyFinding], disposition: Disposition, reason: str, result: ReviewResult) -> list[Task]:
+    if disposition not in ("fix_now", "track"):
+        return []
+    tasks = {}
+    for finding in decided:
+        members = _converging(finding, result)
+        key = _key(min(members, key=key_of), result)
+        tasks[key] = Task(key, members, disposition, reason)
+    return list(tasks.values())
+
+
+def marker(key: str) -> str:
+    return f"<!-- lensgate-task:{key} -->"
+
+
+def task_rows(lines: Sequence[str]) -> set[int]:
+    """The places of the tasks among a Markdown file's lines: each marked item, and the items under it."""
+    rows: set[int] = set()
+    for at, line in enumerate(lines):
+        if _MARKED.fullmatch(line) or (at - 1 in rows and line.startswith("  - ")):
+            rows.add(at)
+    return rows
+
+
+def _converging(finding: AnyFinding, result: ReviewResult) -> tuple[AnyFinding, ...]:
+    for cluster in result.stakeholder.clusters if result.stakeholder else ():
+        if cluster.converges and id_of(finding) in cluster.finding_ids:
+            return tuple(each for each in decidable(result) if id_of(each) in cluster.finding_ids)
+    return (finding,)
+
+
+def _key(finding: AnyFinding, result: ReviewResult) -> str:
+    """Twins, which make one claim about one file, are told apart by their order in it."""
+    twins = sorted((each for each in decidable(result) if _claim(each) == _claim(finding)), key=_position)
+    return digest(*_claim(finding), str([id_of(each) for each in twins].index(id_of(finding))), length=16)
+
+
+def _claim(finding: AnyFinding) -> tuple[str, str]:
+    if isinstance(finding, Finding):
+        return finding.fingerprint, finding.file
+    on_lines = finding.evidence.kind in ("file_line", "file_range")
+    return subject(finding.finding_id), (finding.evidence.path or "") if on_lines else finding.evidence_key
+
+
+def _position(finding: AnyFinding) -> tuple[int, str]:
+    return (finding.evidence.line or 0) if isinstance(finding, LensFinding) else finding.line, id_of(finding)

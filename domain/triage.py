@@ -1,0 +1,136 @@
+"""Which findings a person decides, in what order, and which of them may be decided together."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import Literal, NamedTuple, get_args
+
+from lensgate.domain.clearing import Stamp, key_of, with_decisions
+from lensgate.domain.decisions import Decision, Disposition
+from lensgate.domain.errors import UsageError
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.spelling import suggest
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.voting.findings import Finding
+
+AnyFinding = Finding | LensFinding
+Weight = Literal["blocking", "material", "advisory"]
+
+_IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,255}")
+
+
+class Matter(NamedTuple):
+    """What one decision is about: a finding, a cluster's material findings, or a batch of advisory ones."""
+
+    weight: Weight
+    findings: tuple[AnyFinding, ...]
+
+
+def id_of(finding: AnyFinding) -> str:
+    """As the reports print it."""
+    return finding.id if isinstance(finding, Finding) else finding.finding_id
+
+
+def decidable(result: ReviewResult) -> list[AnyFinding]:
+    return [*result.kept, *(result.stakeholder.findings if result.stakeholder else ())]
+
+
+def weight_of(finding: AnyFinding) -> Weight:
+    """A finding that would gate but for a decision still counts as blocking."""
+    now = Stamp.of(finding, "")
+    if now.blocks or Stamp.read(finding.code_digest).blocks:
+        return "blocking"
+    return "material" if now.impact == "material" else "advisory"
+
+
+def as_it_stands(result: ReviewResult, local: Sequence[Decision], today: date) -> list[AnyFinding]:
+    """The findings under today's decisions: this machine's, and those that reached the run from elsewhere."""
+    brought = [each.decision for each in decidable(result) if each.decision and each.decision.source != "local"]
+    lenses = result.stakeholder.findings if result.stakeholder else ()
+    decisions = [*brought, *local]
+    return [*with_decisions(result.kept, decisions, today), *with_decisions(lenses, decisions, today)]
+
+
+def is_decided(finding: AnyFinding) -> bool:
+    return finding.decision is not None and finding.decision.standing == "in_force"
+
+
+def agenda(findings: Sequence[AnyFinding]) -> list[Matter]:
+    """What is undecided, gravest first. The advisory findings come last, as one matter."""
+    waiting = [each for each in findings if not is_decided(each)]
+    matters = [Matter("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
+    taken = {id_of(matter.findings[0]) for matter in matters}
+    for finding in waiting:
+        if weight_of(finding) == "material" and id_of(finding) not in taken:
+            matters.append(Matter("material", _with_cluster(finding, waiting)))
+            taken.update(map(id_of, matters[-1].findings))
+    rest = tuple(each for each in waiting if id_of(each) not in taken)
+    return [*matters, Matter("advisory", rest)] if rest else matters
+
+
+def matter_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> Matter:
+    """What naming these findings decides. Only advisory ones, or one cluster's material ones, go together."""
+    chosen = list({id_of(each): each for each in chosen}.values())
+    grave = next((each for each in chosen if weight_of(each) != "advisory"), None)
+    if grave is None:
+        return Matter("advisory", tuple(chosen))
+    matter = Matter(weight_of(grave), _with_cluster(grave, findings) if weight_of(grave) == "material" else (grave,))
+    if set(map(id_of, chosen)) - set(map(id_of, matter.findings)):
+        raise UsageError(
+            f"{id_of(grave)} is {matter.weight}, so it cannot be decided in a batch.",
+            "Decide it in a command of its own, or use `lensgate triage`.",
+        )
+    return matter
+
+
+def _with_cluster(finding: AnyFinding, findings: Sequence[AnyFinding]) -> tuple[AnyFinding, ...]:
+    """A blocking member is left out: deciding its neighbour must not decide it."""
+    if not isinstance(finding, LensFinding) or not finding.evidence_cluster_id:
+        return (finding,)
+    members = (each for each in findings if isinstance(each, LensFinding) and weight_of(each) != "blocking")
+    return tuple(each for each in members if each.evidence_cluster_id == finding.evidence_cluster_id)
+
+
+def needs_reason(matter: Matter, disposition: Disposition) -> bool:
+    return matter.weight == "blocking" and disposition != "fix_now"
+
+
+def find(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:
+    """By id, by fingerprint, or by the start of either. An id wins over the longer id of its twin."""
+    name = name.strip().lower()
+    exact = [each for each in findings if id_of(each).lower() == name]
+    begun = [each for each in findings if any(key.lower().startswith(name) for key in (id_of(each), key_of(each)))]
+    matches = exact or (begun if name else [])
+    if len(matches) > 1:
+        ids = ", ".join(map(id_of, matches[:8]))
+        raise UsageError(f"{len(matches)} findings match {name!r}.", f"Name one of them: {ids}.")
+    return next(iter(matches), None)
+
+
+def check_names(result: ReviewResult) -> None:
+    """These are stored as they are, unmasked, so a result from elsewhere must not be able to put text in them."""
+    names = [result.run_id]
+    for each in (*decidable(result), *result.discarded, *result.unreviewed):
+        names += [id_of(each), key_of(each), each.profile if isinstance(each, Finding) else each.lens]
+    names += [each.code_digest for each in decidable(result)]
+    ids = [id_of(each) for each in decidable(result)]
+    if not all(map(_IDENTIFIER.fullmatch, names)) or len(set(ids)) < len(ids):
+        raise UsageError("The result has ids that lensgate did not write.", "Use the JSON of a review, unedited.")
+
+
+def parse_disposition(word: str) -> Disposition:
+    choices: tuple[Disposition, ...] = get_args(Disposition)
+    found = next((each for each in choices if each == word.lower().replace("-", "_")), None)
+    if found is None:
+        raise UsageError(f"{word!r} is not a decision.", suggest(word, choices))
+    return found
+
+
+def parse_until(text: str, today: date) -> date:
+    try:
+        until = date.fromisoformat(text.strip())
+    except ValueError:
+        raise UsageError(f"--until cannot use {text!r}.", "Write a date as YYYY-MM-DD.") from None
+    if until < today:
+        raise UsageError(f"--until {until} is in the past.", f"Give {today} (today in UTC) or later.")
+    return until
