@@ -71,7 +71,7 @@ def _local_project(repo: Repository | None, config_dir: Path | None, issues: Iss
 
 def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer], issues: Issues) -> Config:
     library = load_library(project.folder.lenses, issues)
-    content, source = read_file(project.folder.files.get("config.yaml"), ConfigFile, issues)
+    content, source = read_file(project.folder.files.get("config.yaml"), ConfigFile, issues, has_rules=True)
     own = Layer(content, source, "repository" if project.in_repository else "own file")
     if project.in_repository:
         models.refuse_machine_settings(own)

@@ -24,7 +24,7 @@ def check_pattern(pattern: str) -> str:
         raise ValueError("A pattern cannot be negated.", "List what should match.")
     if ".." in pattern.split("/") or re.match(r"~/|[A-Za-z]:/", pattern) or not pattern.strip("./"):
         raise ValueError("This can match no file in the repository.", "Write it from the root; `**` is everything.")
-    if re.search(r"\n|,\s|[,;\s]\*[*.]", re.sub(r"\{[^{}\s]*\}", "", pattern)):
+    if re.search(r"\n|,\s|[,;\s]\*[*.]|(?:\*\*|/)[,;\s]", re.sub(r"\{[^{}\s]*\}", "_", pattern)):
         raise ValueError("This looks like several patterns in one.", "Write them as a list, with no spaces in `{a,b}`.")
     if "{" in pattern:
         from wcmatch._wcparse import PatternLimitException

@@ -16,6 +16,8 @@ from lensgate.domain.spelling import suggest
 
 S = TypeVar("S", bound=Section)
 
+MAX_PROBLEMS = 100
+
 _EXPECTED = {
     "dict": ("a mapping", "Write `key: value` lines, indented below it."),
     "model": ("a mapping", "Write `key: value` lines, with a space after each colon."),
@@ -46,7 +48,17 @@ class Issues:
         try:
             yield
         except ConfigError as error:
-            self.problems.extend(error.problems)
+            if len(self.problems) >= MAX_PROBLEMS:
+                raise
+            self.add(*error.problems)
+
+    def add(self, *problems: Problem) -> None:
+        """Stops the checking at the hundredth. Nobody reads more, and each remedy takes time to work out."""
+        self.problems += problems
+        if len(self.problems) >= MAX_PROBLEMS:
+            listed = dict.fromkeys(self.problems[:MAX_PROBLEMS])
+            last = Problem(self.problems[-1].file, "", "Checking stopped here.", "Mend these, then run it again.")
+            raise ConfigError([*listed, last])
 
     def raise_problems(self) -> None:
         if self.problems:
@@ -66,13 +78,13 @@ class Source:
         while found and found not in self.lines:
             found = found[: max(found.rfind("."), found.rfind("["), 0)]
         place = f"{self.name}:{self.lines[found]}" if found else self.name
-        self.issues.problems.append(Problem(place, key, message, remedy))
+        self.issues.add(Problem(place, key, message, remedy))
 
     def parse(self, text: str, first_line: int = 1) -> object:
         """Raises ConfigError when nothing more can be learnt from the file."""
         document = Document(text, self.name, first_line)
         self.lines = document.lines
-        self.issues.problems.extend(document.duplicates)
+        self.issues.add(*document.duplicates)
         version = document.value.get("version") if isinstance(document.value, dict) else None
         if str(version).isdecimal() and str(version).lstrip("0") not in ("", "1"):
             message = f"The file is in format version {version}, and this lensgate reads version 1."
@@ -99,13 +111,16 @@ class Source:
             value = _without(value, paths)
 
 
-def read_file(file: File | None, model: type[S], issues: Issues) -> tuple[S, Source]:
-    """A file that is absent or unreadable sets nothing."""
+def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: bool = False) -> tuple[S, Source]:
+    """A file that is absent or unreadable sets nothing. Where that could switch a rule off, a notice says so."""
     source = Source(file.name if file else "", issues)
     content = None
     if file:
         with issues.collecting():
-            content = source.check(model, source.parse(read_yaml_text(file.data, file.name)))
+            value = source.parse(read_yaml_text(file.data, file.name))
+            if value is None and has_rules:
+                issues.notices.append(f"{file.name} sets nothing: it is empty, or all of it is commented out.")
+            content = source.check(model, value)
     return content or model.model_construct(), source
 
 

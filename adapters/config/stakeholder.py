@@ -17,7 +17,7 @@ from lensgate.domain.stakeholder.registry import by_any_name
 
 
 def lens_policy(project: Project, library: Library, issues: Issues) -> LensPolicy:
-    content, source = read_file(project.folder.files.get("lens-policy.yaml"), LensPolicyFile, issues)
+    content, source = read_file(project.folder.files.get("lens-policy.yaml"), LensPolicyFile, issues, has_rules=True)
     known, rules = by_any_name(library.stakeholder.values()), {}
     for rule, section in content.mandatory_lenses.items():
         key = f"mandatory_lenses.{rule}.lenses"

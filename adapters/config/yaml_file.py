@@ -16,6 +16,7 @@ from lensgate.domain.text import decode, wide_encoding
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 50
 
+_LONGEST_KEY = 300
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 # Digits after a leading zero are an identifier more often than a number.
@@ -63,6 +64,9 @@ def load_yaml(data: bytes, name: str) -> object:
 
 
 def child_key(parent: str, step: str | int) -> str:
+    """Past a length that no real key has, the parent stands for all below it: each item would hold a copy."""
+    if len(parent) > _LONGEST_KEY:
+        return parent
     if isinstance(step, int):
         return f"{parent}[{step}]"
     return f"{parent}.{step}" if parent else step

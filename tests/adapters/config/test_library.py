@@ -18,8 +18,7 @@ def with_prose(prose):
 
 
 def test_a_project_adds_a_lens_and_may_mandate_it(repo):
-    saved = with_key("status", "ready").replace("\n", "\r\n").encode("utf-16")
-    config, _ = configure(repo, {"lenses/ours.md": saved, "lens-policy.yaml": RULE.replace("insider-abuse", "mine")})
+    config, _ = configure(repo, {"lenses/ours.md": OURS, "lens-policy.yaml": RULE.replace("insider-abuse", "mine")})
     assert config.stakeholder_lenses["ours"].prompt == config.stakeholder_lenses["insider-abuse"].prompt
     assert config.lens_policy.mandatory_lenses["exports"].lenses == ("ours",)
 

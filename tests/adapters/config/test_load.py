@@ -207,3 +207,18 @@ def test_both_spellings_of_a_file_are_an_error(repo):
 def test_other_files_are_left_alone(repo):
     names = ("README.md", "notes.txt", "config.yaml.bak", ".DS_Store", "lenses/README.md", "lenses/corpora/a.diff")
     assert configure(repo, dict.fromkeys(names, "{")) == (builtin_config(), [])
+
+
+@pytest.mark.parametrize("row", ["key{}: 1\n", "version: 1\n"])
+def test_checking_stops_at_a_hundred_problems(repo, row):
+    found = problems(repo, {"config.yaml": "".join(map(row.format, range(500)))})
+    assert len(found) == 101
+    assert "Checking stopped here" in found[-1]
+
+
+@pytest.mark.parametrize(
+    "globs", ["admin/** billing/**", "admin/**,billing/**", "admin/;billing/", "a/**\n      - b/**"]
+)
+def test_two_patterns_typed_as_one_do_not_disable_a_rule(repo, globs):
+    (problem,) = problems(repo, {"lens-policy.yaml": RULE.replace('["**/admin/**"]', globs)})
+    assert "several patterns in one" in problem

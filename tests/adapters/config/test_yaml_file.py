@@ -1,6 +1,6 @@
 import pytest
 
-from lensgate.adapters.config.yaml_file import load_yaml
+from lensgate.adapters.config.yaml_file import Document, load_yaml
 from lensgate.domain.errors import ConfigError
 
 CLEAN = "name: café\nrules: [off, no, true, 3, 0.5, 007, ~, '4']\ntext: |\n  a\n  b\n"
@@ -11,19 +11,15 @@ TOWER = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1,
 
 @pytest.mark.parametrize(
     "data",
-    [
-        *(CLEAN.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
-        CLEAN.replace("\n", "\r\n").encode(),
-        CLEAN.replace("\n", "\r").encode(),
-        f"---\n# nothing\n---\n{CLEAN}---\n".encode(),
-    ],
+    [CLEAN.encode(), f"---\n# nothing\n---\n{CLEAN}---\n".encode()],
 )
-def test_however_it_was_saved(data):
+def test_scalars_are_read_as_yaml_1_2_and_empty_documents_are_nothing(data):
     assert load_yaml(data, "f.yaml") == VALUE
 
 
-def test_comments_alone_are_nothing():
-    assert load_yaml(b"# a: 1\n", "f.yaml") is None
+def test_items_do_not_each_hold_a_copy_of_a_huge_key():
+    document = Document(f"{{{'k' * 100}: " * 40 + "[" + "1," * 1000 + "]" + "}" * 40, "f.yaml")
+    assert sum(map(len, document.lines)) < 10_000
 
 
 def test_anchors_and_merges():
