@@ -7,9 +7,13 @@ from lensgate.domain.secrets.private_keys import find_private_keys, is_key_row
 from lensgate.domain.secrets.shapes import Span
 from lensgate.domain.secrets.tokens import find_tokens
 
+_SHORTEST_SECRET = len("://:a@b")
+
 
 def mask(text: str) -> str:
     """Masking twice changes nothing more."""
+    if len(text) < _SHORTEST_SECRET:
+        return text
     # The most specific finder goes first, so that its kind names the placeholder.
     for find in (find_private_keys, find_tokens, find_credentials):
         text = _replace(text, find(text))

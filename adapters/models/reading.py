@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 from lensgate.adapters.models.provider import MAX_REPLY_BYTES, ProviderError, Reply
 from lensgate.domain.calls import FailureKind
@@ -9,23 +10,27 @@ from lensgate.domain.masking import mask
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _SCALAR = r"(?<=[\s:,\[])(?:-?\d[\d.eE+-]*+|true|false|null)(?=\s*+[,\]}])"
+_LENIENT = json.JSONDecoder(strict=False)
 _LITERAL = re.compile(_STRING)
 _JSON = re.compile(rf'(\{{(?=\s*+")(?:{_STRING}|[\s{{}}\[\],:]|{_SCALAR})*+)')
 
 
-def _mask_literal(found: re.Match[str]) -> str:
+def _mask_literal(literal: str) -> str:
     try:
-        value = json.loads(found[0], strict=False)
+        value = _LENIENT.decode(literal) if "\\" in literal else literal[1:-1]
     except ValueError:
-        return mask(found[0])
+        return mask(literal)
     masked = mask(value)
-    return found[0] if masked == value else json.dumps(masked)
+    return literal if masked == value else json.dumps(masked)
 
 
 def mask_reply(text: str) -> str:
     """JSON strings are masked decoded, one by one: escapes would hide a secret, and a match could swallow a quote."""
-    pieces = _JSON.split(text)
-    return "".join(_LITERAL.sub(_mask_literal, piece) if n % 2 else mask(piece) for n, piece in enumerate(pieces))
+    masked = cache(_mask_literal)  # Keys repeat, and so does a model that is stuck in a loop.
+    return "".join(
+        _LITERAL.sub(lambda found: masked(found[0]), piece) if n % 2 else mask(piece)
+        for n, piece in enumerate(_JSON.split(text))
+    )
 
 
 def whole_text(reply: Reply) -> str:

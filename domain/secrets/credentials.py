@@ -58,6 +58,8 @@ def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
     value = text[start:end]
     before = text[max(0, match.start() - 120) : match.end("name_end")].rpartition("\n")[2]
     name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
+    if before.removesuffix(name).endswith("[MASKED:"):  # The kind in a placeholder names nothing.
+        return None
     if not (_SURELY_SECRET.search(name.lower()) or _is_generated(name, value, word)):
         return None
     if _A_NAME.fullmatch(value) or (value.isalpha() and value == name) or could_be_code(value):

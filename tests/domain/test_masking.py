@@ -116,3 +116,12 @@ def test_masking_keeps_lines_and_is_idempotent(text):
     masked = mask(text)
     assert masked.count("\n") == text.count("\n")
     assert mask(masked) == masked
+
+
+def test_the_kind_in_a_placeholder_is_not_a_telling_name():
+    once = mask("token=d5F6g7H8" + 'i9J0a1B2 ="text"')
+    assert once == mask(once) == 'token=[MASKED:secret] ="text"'
+
+
+def test_the_shortest_secret_is_masked():
+    assert mask("://:a@b") == "://:[MASKED:url-password]@b"
