@@ -75,7 +75,8 @@ def _trust_notices(located: Located) -> list[str]:
 
 def _plan(file: str | Path, repo: Repository | None) -> Patch:
     data, place = _read(file, "--plan"), Path(file).absolute()
-    lines = [line.removesuffix("\r") for line in split_lines(decode(data))]
+    text = decode(data)
+    lines = split_lines(text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n"))
     if is_binary(place.name, data) or not any(line.strip() for line in lines):
         raise UsageError(f"The plan {file} holds no text.", "Give a text file, such as Markdown.")
     place = place.parent.resolve() / place.name

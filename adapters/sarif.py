@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -59,6 +60,7 @@ def _load(path: Path) -> Log:
 
 def _candidates(run: Run, root: Path | None) -> Iterator[Candidate]:
     by_id = {rule.id: rule for tool in (*run.tool.extensions, run.tool.driver) for rule in tool.rules}
+    clean = cache(_clean)  # Thousands of results may share one rule's long help.
     for result in run.results or ():
         place = next((each.physical_location for each in result.locations if each.physical_location), None)
         if not result.is_open or place is None or not (file := _file(run, place.artifact_location, root)):
@@ -66,13 +68,13 @@ def _candidates(run: Run, root: Path | None) -> Iterator[Candidate]:
         rule = _rule(run, result, by_id)
         line = max(1, place.region.start_line)
         yield Candidate(
-            tool=_clean(run.tool.driver.name),
-            rule=_clean(result.rule_id or result.rule.id or rule.id or "unnamed"),
+            tool=clean(run.tool.driver.name),
+            rule=clean(result.rule_id or result.rule.id or rule.id or "unnamed"),
             file=file,
             line=line,
             end_line=max(line, place.region.end_line),
             message=_clean(_QUOTED_SECRET.sub(r"\1\2[MASKED:password]\2", _message(run, result.message, rule))),
-            help=_clean(rule.help.text or rule.full_description.text or rule.short_description.text),
+            help=clean(rule.help.text or rule.full_description.text or rule.short_description.text),
             cwes=_cwes(result, rule),
         )
 
@@ -85,7 +87,7 @@ def _rule(run: Run, result: Result, by_id: dict[str, Rule]) -> Rule:
 
 
 def _message(run: Run, message: Message, rule: Rule) -> str:
-    template = (run.tool.driver.global_message_strings | rule.message_strings).get(message.id, Message())
+    template = rule.message_strings.get(message.id) or run.tool.driver.global_message_strings.get(message.id, Message())
     text = message.text or template.text or message.markdown or rule.short_description.text
 
     def fill(match: re.Match[str]) -> str:

@@ -106,9 +106,9 @@ class Result(_Node):
 
     @property
     def is_open(self) -> bool:
-        suppressed = bool(self.suppressions) and all(each.status == "accepted" for each in self.suppressions)
-        settled = self.kind in ("pass", "notApplicable", "informational") or self.baseline_state == "absent"
-        return not suppressed and not settled
+        suppressed = bool(self.suppressions) and all(each.status.lower() == "accepted" for each in self.suppressions)
+        settled = self.kind.lower() in ("pass", "notapplicable", "informational")
+        return not suppressed and not settled and self.baseline_state.lower() != "absent"
 
 
 class Invocation(_Node):

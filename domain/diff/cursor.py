@@ -8,6 +8,19 @@ from lensgate.domain.text import split_lines
 REGENERATE = "Make it again, for example with `git diff BASE... --output=FILE`, and do not edit it."
 _COLOURED = re.compile(r"^(?:\x1b\[[\d;]*m)++(?:diff |--- |@@ )", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_BLOCK = 1 << 20
+
+
+def _shared_lines(text: str) -> list[str]:
+    """Equal lines in a block are one object. Apart, one-character lines would take twenty times their size."""
+    lines: list[str] = []
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        block, seen = split_lines(text[start:end]), dict[str, str]()
+        lines += map(seen.setdefault, block, block)
+        start = end
+    return lines
 
 
 class Cursor:
@@ -19,7 +32,7 @@ class Cursor:
             text = text.replace("\r\n", "\n")
         if "\r" in text.strip() and "\n" not in text.strip():
             raise UsageError(f"{name} ends its lines with CR alone.", "Save it with LF or CRLF line ends.")
-        self.lines = split_lines(text)
+        self.lines = _shared_lines(text)
         self.name = name
         self.at = 0
 

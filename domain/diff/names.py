@@ -28,6 +28,8 @@ def label(line: str) -> tuple[str | None, str]:
     name, tab, note = line[4:].partition("\t")
     if not tab and (date := _SPACED_DATE.search(name)):
         name, note = name[: date.start()].rstrip(), date[1]
+    elif not tab:  # Diff programs put a tab after a name that really ends in a space.
+        name = name.rstrip(" ")
     return None if name == "/dev/null" else unquote(name), note
 
 

@@ -8,6 +8,9 @@ from lensgate.domain.change import FileChange, Hunk, line_digest
 from lensgate.domain.globs import matches
 from lensgate.domain.masking import mask, mask_line
 
+_BLOCK_ROWS = 50_000
+"""How many rows are copied at once, so that a huge hunk is not held twice."""
+
 
 class RawHunk(NamedTuple):
     old_start: int
@@ -64,7 +67,8 @@ def to_file(patch: Patch, exclude: Sequence[str]) -> FileChange:
 
 def _masked(hunk: RawHunk) -> Hunk:
     rows, digests = hunk.rows, {}
-    text = "\n".join([row[1:] for row in rows])
+    blocks = (rows[start : start + _BLOCK_ROWS] for start in range(0, len(rows), _BLOCK_ROWS))
+    text = "\n".join("\n".join([row[1:] for row in block]) for block in blocks)
     if (masked := mask(text)) != text:
         rows = [row[0] + line for row, line in zip(hunk.rows, masked.split("\n"), strict=True)]
         digests = {index: line_digest(row[1:]) for index, row in enumerate(hunk.rows) if row != rows[index]}

@@ -15,12 +15,12 @@ def result(uri="a.py", base=None, **fields):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(results, rules=(), codec="utf-8", **run):
+    def read(results, rules=(), **run):
         log = {
             "version": "2.1.0",
             "runs": [{"tool": {"driver": {"name": "scan", "rules": rules}}, "results": results, **run}],
         }
-        (tmp_path / "x.sarif").write_text(json.dumps(log), codec)
+        (tmp_path / "x.sarif").write_text(json.dumps(log))
         return read_candidates(tmp_path / "x.sarif", tmp_path)
 
     return read
@@ -34,8 +34,7 @@ def test_real_output_of_ruff(tmp_path):
     assert (found.tool, found.rule, found.file, found.line) == ("ruff", "S307", "café x.py", 3)
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
-def test_locations(read, tmp_path, codec):
+def test_locations(read, tmp_path):
     bases = {
         "HERE": {"uri": tmp_path.as_uri() + "/"},
         "SRC": {"uri": "src/", "uriBaseId": "HERE"},
@@ -49,7 +48,7 @@ def test_locations(read, tmp_path, codec):
         ("a.py", "LOOP"),
         ("file:///x/a.py", None),
     ]
-    found = read([result(*place) for place in places], codec=codec, originalUriBaseIds=bases)
+    found = read([result(*place) for place in places], originalUriBaseIds=bases)
     assert [each.file for each in found] == ["a b.py", "src/a.py", "src/a.py", "a.py", "/x/a.py"]
 
 

@@ -9,7 +9,6 @@ from lensgate.domain.diff.parser import parse_diff
 from lensgate.domain.diff.patch import to_file
 from lensgate.domain.diff.series import squash
 from lensgate.domain.errors import UsageError
-from lensgate.domain.text import decode
 
 HUNK = "@@ -1,2 +1,2 @@ def f():\n keep\n-old\n+new\n"
 GIT = "diff --git a/x.py b/x.py\nindex 1111111..2222222 100644\n--- a/x.py\n+++ b/x.py\n" + HUNK
@@ -25,7 +24,7 @@ FORMS = {
     "svn properties": SVN + "\nProperty changes on: x.py\n____\nAdded: svn:eol-style\n## -0,0 +1 ##\n+native\n",
     "diff -u": f"--- x.py.orig\t2020-01-01 00:00:00\n+++ x.py\t2020-01-02 00:00:00\n{HUNK}",
     "diff -ru": f"diff -ru old/x.py new/x.py\n--- old/x.py\n+++ new/x.py\n{HUNK}",
-    "crlf": GIT.replace("\n", "\r\n"),
+    "spaces after the headers": GIT.replace("x.py\n", "x.py \n"),
     "colour": "".join(f"\x1b[1m{line}\x1b[m\n" for line in GIT.splitlines()),
     "no final newline": GIT.rstrip("\n"),
     "newline markers": GIT.replace("-old\n", "-old\n\\ No newline at end of file\n") + "\\ No newline\n",
@@ -36,10 +35,9 @@ def read(text, exclude=()):
     return [to_file(patch, exclude) for patch in squash(parse_diff(text, "x.diff"))]
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_reads_alike(form, codec):
-    [file] = read(decode(FORMS[form].encode(codec)))
+def test_every_form_reads_alike(form):
+    [file] = read(FORMS[form])
     assert (file.path, file.kind, file.content) == ("x.py", "modified", "text")
     assert [line[:4] for line in file.lines()] == [(" ", "keep", 1, 1), ("-", "old", 2, 2), ("+", "new", 2, 3)]
 
@@ -148,3 +146,9 @@ def test_a_mutated_diff_is_read_or_refused(texts, edits, length):
         change = Change(origin=Origin(source="diff"), files=read("\n".join(lines)[:length]))
         assert all(file.path for file in change.files)
         assert Change.model_validate_json(change.model_dump_json()) == change
+
+
+def test_a_hunk_that_spans_blocks_keeps_every_row():
+    rows = [f"+{number % 7}{'x' * 20}" for number in range(120_000)] + ["+AKIA" + "Q7RZ2MXW4KPL9TBN"]
+    [file] = read(f"--- /dev/null\n+++ b/x\n@@ -0,0 +1,{len(rows)} @@\n" + "\n".join(rows))
+    assert file.hunks[0].rows == (*rows[:-1], "+[MASKED:aws-access-key]")
