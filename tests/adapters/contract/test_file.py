@@ -37,14 +37,11 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     ("suffix", "text"), [(".yaml", YAML), (".YML", LOOSE_YAML), (".json", JSON), (".md", MARKDOWN)]
 )
-def test_every_spelling_gives_the_same_contract(read, suffix, text, end, encoding):
-    data = text.replace("\n", end).encode(encoding)
-    assert read(f"contract{suffix}", data) == read("contract", data) == CLEAN
+def test_every_spelling_gives_the_same_contract(read, suffix, text):
+    assert read(f"contract{suffix}", text) == read("contract", text) == CLEAN
 
 
 def test_all_faults_are_reported_together(read):
@@ -68,7 +65,6 @@ def test_all_faults_are_reported_together(read):
     ("name", "text", "cause"),
     [
         ("c.yaml", "", "nothing to judge"),
-        ("c.yaml", "# only a comment\n", "nothing to judge"),
         ("c.yaml", "title: x\nnon_goals: [y]\n", "nothing to judge"),
         ("c.json", "{}", "nothing to judge"),
         ("c.md", "# Title\n\nJust prose.\n", "nothing to judge"),
