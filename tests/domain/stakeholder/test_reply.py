@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.stakeholder.reply import parse_lens_reply, parse_safety
@@ -69,3 +71,11 @@ def test_safety_verdicts(reply, safe):
 def test_a_doubtful_verdict_is_no_verdict(reply):
     with pytest.raises(UnusableReply):
         parse_safety(reply)
+
+
+@given(st.lists(st.fixed_dictionaries({"claim_key": st.text()}), min_size=1, max_size=3), st.data())
+def test_an_envelope_is_read_whole_or_not_at_all(findings, data):
+    text = json.dumps({"status": "FINDINGS", "findings": findings}).replace('{"claim_key"', '\n{"claim_key"')
+    assert list(parse_lens_reply(text).envelope.findings) == findings
+    with pytest.raises(UnusableReply):
+        parse_lens_reply(text[: data.draw(st.integers(0, len(text) - 1))])

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lensgate.domain.voting.policy import DEFAULT_POLICY, PolicyError, policy_warnings, resolve_policy
 from lensgate.domain.voting.profile import Thresholds
@@ -77,3 +79,29 @@ def test_warnings():
     ]
     assert "no finding can fail" in policy_warnings(Thresholds(high=None, medium=2, low=1), "high")[0]
     assert "only high and medium findings fail" in policy_warnings(Thresholds(high=3, medium=2, low=None), "low")[0]
+
+
+@given(st.integers(1, 200), st.integers(1, 1000))
+def test_a_ratio_needs_the_fewest_votes_that_reach_it(lenses, thousandths):
+    votes = resolve_policy({"high": {"minRatio": thousandths / 1000}, "medium": "off", "low": "off"}, lenses).high
+    assert (votes - 1) * 1000 < thousandths * lenses <= votes * 1000
+
+
+@given(st.integers(1, 200))
+def test_a_majority_is_the_fewest_votes_over_half(lenses):
+    policy = resolve_policy({"high": "unanimous", "medium": "majority", "low": "any"}, lenses)
+    assert (policy.high, policy.low) == (lenses, 1)
+    assert 2 * (policy.medium - 1) <= lenses < 2 * policy.medium
+
+
+@given(st.integers(1, 6), st.lists(st.none() | st.integers(0, 7), min_size=3, max_size=3))
+def test_a_policy_is_accepted_exactly_when_its_thresholds_can_be_met_and_never_rise(lenses, counts):
+    rules = {
+        level: "off" if count is None else {"minVotes": count}
+        for level, count in zip(DEFAULT_POLICY, counts, strict=True)
+    }
+    enabled = [count for count in counts if count is not None]
+    if enabled and enabled == sorted(enabled, reverse=True) and enabled[0] <= lenses and enabled[-1] >= 1:
+        assert resolve_policy(rules, lenses) == Thresholds(high=counts[0], medium=counts[1], low=counts[2])
+    else:
+        assert faults(rules, lenses)
