@@ -6,6 +6,7 @@ from pathlib import Path
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.change import Origin
 from lensgate.domain.errors import UsageError
+from lensgate.domain.forge.request import PullRequest
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,31 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> Located:
     return Located(spec, repo, origin, ref, tip)
 
 
-def _check_flags(spec: ChangeSpec) -> None:
+def locate_request(repo: Repository, request: PullRequest, tip: str) -> Located:
+    """Its commits must have been fetched. `tip` is that of its base branch."""
+    origin = Origin(
+        source="commits",
+        base_ref=request.base_ref,
+        base=_merge_base(repo, request.base_ref, request.base or tip, request.head),
+        head_ref=request.head_ref or None,
+        head=request.head,
+        request=request.number,
+    )
+    return Located(ChangeSpec(), repo, origin, request.base_ref, tip)
+
+
+def given_flags(spec: ChangeSpec) -> list[str]:
     given = {
         "--base" if spec.head is None else "--head": spec.base is not None or spec.head is not None,
         "--staged": spec.staged,
         "--diff": spec.diff is not None,
         "--plan": spec.plan is not None,
     }
-    flags = [flag for flag, used in given.items() if used]
+    return [flag for flag, used in given.items() if used]
+
+
+def _check_flags(spec: ChangeSpec) -> None:
+    flags = given_flags(spec)
     if len(flags) > 1:
         raise UsageError(f"{' and '.join(flags)} each name a different change.", "Give one of them.")
     if spec.untracked and flags not in ([], ["--base"]):

@@ -1,20 +1,22 @@
 """The Python API. Keyword arguments mirror the command line's flags; `ReviewOptions` lists them."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from lensgate.domain.errors import ConfigError, LensgateError, UsageError
 from lensgate.domain.job import Job
-from lensgate.domain.options import EngineName, ReviewOptions, RunOptions
+from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.ports import Progress
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
+from lensgate.flows.accepting import reopened
 from lensgate.flows.launch import launch
+from lensgate.flows.posting import publish
 from lensgate.flows.prepare import prepare
 from lensgate.flows.preview import preview
-from lensgate.flows.retry import reopen
+from lensgate.flows.review import with_notices
 from lensgate.flows.stored import load_result
 from lensgate.reports.formats import render
 
@@ -31,11 +33,29 @@ def _taking(options: Callable[P, ReviewOptions]) -> Callable[[Callable[[ReviewOp
         def call(*args: P.args, **kwargs: P.kwargs) -> T:
             return function(options(*args, **kwargs))
 
-        call.__name__ = call.__qualname__ = function.__name__
-        call.__doc__ = function.__doc__
-        return call
+        return _named(call, function)
 
     return decorate
+
+
+def _taking_run(
+    options: Callable[P, RunOptions],
+) -> Callable[[Callable[[str, RunOptions], T]], Callable[Concatenate[str, P], T]]:
+    """Likewise, after a run's id."""
+
+    def decorate(function: Callable[[str, RunOptions], T]) -> Callable[Concatenate[str, P], T]:
+        def call(run_id: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            return function(run_id, options(*args, **kwargs))
+
+        return _named(call, function)
+
+    return decorate
+
+
+def _named(call: Callable[P, T], like: Callable[..., object]) -> Callable[P, T]:
+    call.__name__ = call.__qualname__ = like.__name__
+    call.__doc__ = like.__doc__
+    return call
 
 
 @_taking(ReviewOptions)
@@ -56,22 +76,31 @@ def dry_run(options: ReviewOptions) -> Preview:
     return preview(_wait(prepare(options, dry_run=True)))
 
 
-def retry(run_id: str, *, limits: Mapping[str, float] | None = None, engine: EngineName | None = None) -> ReviewResult:
+@_taking_run(RunOptions)
+def retry(run_id: str, options: RunOptions) -> ReviewResult:
     """Ask again only the calls behind a stored run's gaps, then decide again."""
-    return _wait(aretry(run_id, limits=limits, engine=engine))
+    return _wait(_retry(run_id, options))
 
 
-async def aretry(
-    run_id: str, *, limits: Mapping[str, float] | None = None, engine: EngineName | None = None
-) -> ReviewResult:
+@_taking_run(RunOptions)
+async def aretry(run_id: str, options: RunOptions) -> ReviewResult:
     """`retry`, for asyncio."""
-    return await launch(reopen(run_id, RunOptions(limits=limits or {}, engine=engine)), engine, Progress())
+    return await _retry(run_id, options)
+
+
+async def _retry(run_id: str, options: RunOptions) -> ReviewResult:
+    return await _run(await asyncio.to_thread(reopened, run_id, options), options)
 
 
 async def _review(options: ReviewOptions) -> ReviewResult:
     # Preparing runs git and reads files, which would stall the caller's event loop.
     job: Job = await asyncio.to_thread(lambda: asyncio.run(prepare(options)))
-    return await launch(job, options.engine, Progress())
+    return await _run(job, options)
+
+
+async def _run(job: Job, options: RunOptions) -> ReviewResult:
+    result = await launch(job, options.engine, Progress())
+    return with_notices(result, await asyncio.to_thread(publish, job, result, options)) if options.post else result
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:

@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import ChangeSpec, Located, locate, read_change
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.load import config_edit_notice, load_config
 from lensgate.adapters.contract.file import read_contract
+from lensgate.adapters.git.entries import commit_entries
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.sarif import read_candidates
 from lensgate.adapters.store.project import project_slug
@@ -21,6 +23,8 @@ from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.routing import LensChoice
 from lensgate.domain.voting.candidates import on_changed_lines
 from lensgate.domain.voting.selection import select_profiles
+from lensgate.flows.accepting import with_accepts
+from lensgate.flows.pull_request import find_request
 from lensgate.flows.stakeholder_plan import models_needed, plan_lenses
 from lensgate.stages.routes import panel_models, require_usable_routes, resolve_routes, with_default_model
 
@@ -56,7 +60,7 @@ async def prepare(
     job = job.model_copy(update={"routes": routes, "notices": tuple(notices)})
     if not dry_run:
         require_usable_routes(job)
-    return job
+    return with_accepts(job, store=not dry_run)
 
 
 def open_repository(folder: str | Path | None) -> Repository | None:
@@ -78,7 +82,10 @@ def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Conf
         plan=options.plan,
         untracked=options.untracked,
     )
-    located = locate(spec, repo)
+    request = find_request(options.pr, spec, repo)
+    if options.post and request is None:
+        raise UsageError("--post needs a pull request.", "Name one with --pr N. In CI, give no other change flag.")
+    located = request.located if request else locate(spec, repo)
     config, notices = load_config(
         repo,
         trusted_commit=located.trusted_commit,
@@ -89,10 +96,22 @@ def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Conf
         limits=options.limits,
     )
     change, about_change = read_change(located, config.exclude)
-    paths = [path for file in change.files for path in file.paths]
-    edited = None if options.config else config_edit_notice(paths, located.trusted_ref)
-    change = change.model_copy(update={"labels": tuple(map(mask, options.labels))})
+    edited = None if options.config else config_edit_notice(_proposed_edits(change, located), located.trusted_ref)
+    labels = tuple(dict.fromkeys(map(mask, (*(request.labels if request else ()), *options.labels))))
+    change = change.model_copy(update={"labels": labels, "description": request.description if request else ""})
     return change, config, [*about_change, *notices, *filter(None, [edited])]
+
+
+def _proposed_edits(change: Change, located: Located) -> list[str]:
+    """In a working tree, edits that are only uncommitted are the user's own. They apply, with their own notice."""
+    paths = [path for file in change.files for path in file.paths if path.partition("/")[0] == FOLDER]
+    origin = located.origin
+    if origin.source != "worktree" or not paths:
+        return paths
+    if not (located.repo and origin.base and origin.head):
+        return []
+    committed = {side.path for entry in commit_entries(located.repo, origin.base, origin.head) for side in entry.sides}
+    return [path for path in paths if path in committed]
 
 
 def _lens_choice(options: ReviewOptions) -> LensChoice:

@@ -8,11 +8,26 @@ from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.library import builtin_files
 from lensgate.domain.errors import UsageError
 
+_PIPELINES = {
+    "github": {
+        ".github/workflows/lensgate.yml": "github-review.yaml",
+        ".github/workflows/lensgate-accept.yml": "github-accept.yaml",
+    },
+    "gitlab": {".gitlab/lensgate.yml": "gitlab-review.yaml", ".gitlab-ci.yml": "gitlab-root.yaml"},
+}
+
 
 def starter_files() -> dict[str, bytes]:
     """By their path from the project's root."""
     examples = builtin_files("policies", "examples", ".yaml")
     return {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
+
+
+def pipeline_files(forge: str, source: str | None) -> dict[str, bytes]:
+    """`source` must have passed `checked_source`. Without one, the job fails and says what to set."""
+    templates = {PurePosixPath(file.name).name: file.data for file in builtin_files("policies", "examples/ci", ".yaml")}
+    setting = f'INSTALL_SOURCE: "{source or ""}"'.encode()
+    return {path: templates[name].replace(b'INSTALL_SOURCE: ""', setting) for path, name in _PIPELINES[forge].items()}
 
 
 def write_new(root: Path, files: Mapping[str, bytes]) -> Iterator[tuple[str, bool]]:

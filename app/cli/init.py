@@ -1,28 +1,78 @@
 """`lensgate init`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lensgate.cli.console import emit, say
+
+
+class Ci(StrEnum):
+    github = "github"
+    gitlab = "gitlab"
+
+
+_NEXT = {
+    Ci.github: (
+        "Add a model's key as an Actions secret: ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY.",
+        "On github.com, uncomment `cache-mode: write` in lensgate.yml, or every run pays for every answer again.",
+        "Merge these files into the default branch. The workflows run from there, starting with the next request.",
+        "Require the `lensgate` check, and a code owner's review of .github/ and .lensgate/.",
+    ),
+    Ci.gitlab: (
+        "Add a model's key as a masked CI/CD variable: ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY.",
+        "For comments and accepts, add GITLAB_TOKEN: a project access token with the Reporter role and the api scope.",
+        'Turn on "Pipelines must succeed".',
+        "An author can edit their own request's pipeline. To prevent it, keep the pipeline in another project and "
+        'name it under "CI/CD configuration file".',
+    ),
+}
+
 
 def init(
     repo: Annotated[Path, typer.Option(metavar="DIR", help="A folder of the repository.")] = Path(),
+    ci: Annotated[Ci | None, typer.Option(help="Also write a pipeline that reviews every request.")] = None,
+    source: Annotated[
+        str | None, typer.Option(metavar="URL", help="Where CI installs lensgate from. By default, as this copy was.")
+    ] = None,
 ) -> None:
-    """Write a commented .lensgate/ folder. Overwrites nothing and switches nothing on."""
-    from lensgate.adapters.config.scaffold import starter_files, write_new
+    """Write a commented .lensgate/ folder, and on request a CI pipeline. Overwrites nothing."""
+    from lensgate.adapters.config.scaffold import pipeline_files, starter_files, write_new
+    from lensgate.adapters.forges.install_source import checked_source, own_source
     from lensgate.adapters.git.repository import Repository
-    from lensgate.cli.console import emit, say
     from lensgate.domain.errors import UsageError
 
     found = Repository.find(repo)
     if found and found.bare:
         raise UsageError(f"{found.root} has no working tree.", "Run this in a checkout.")
+    if source is not None and ci is None:
+        raise UsageError("--source is a setting of the CI pipeline.", "Add --ci github or --ci gitlab.")
+    if ci:
+        source = own_source() if source is None else checked_source(source)
     root = found.root if found else repo.absolute()
-    for path, written in write_new(root, starter_files()):
+    outcomes = dict(write_new(root, starter_files() | (pipeline_files(ci, source) if ci else {})))
+    for path, written in outcomes.items():
         emit(f"Wrote {path}" if written else f"Kept {path}, which exists")
     say(f"Edit the files in {root / '.lensgate'}, then check them with `lensgate lenses validate`.")
     if found:
         say("They apply to your own reviews while uncommitted, and to everyone's once they are on the base branch.")
     else:
         say("This is not a git repository, so commands read them only with `--config .lensgate`.")
+    if ci:
+        _next_steps(ci, source, outcomes)
+
+
+def _next_steps(ci: Ci, source: str | None, written: dict[str, bool]) -> None:
+    steps = list(_NEXT[ci])
+    if ci is Ci.gitlab and not written.get(".gitlab-ci.yml"):
+        steps.insert(0, "Add `- local: .gitlab/lensgate.yml` under `include:` in .gitlab-ci.yml.")
+    if pipeline := next((path for path in written if path.endswith("/lensgate.yml") and written[path]), None):
+        steps.insert(
+            0,
+            f"Check that CI can reach {source}, the INSTALL_SOURCE in {pipeline}."
+            if source
+            else f"Set INSTALL_SOURCE in {pipeline}: this copy was not installed from a URL. Until then the job fails.",
+        )
+    say("\n".join(["", "To make it a required check:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1))]))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lensgate.cli import flags
+from lensgate.cli import flags, posting
 from lensgate.cli.console import emit, say
 
 if TYPE_CHECKING:
@@ -21,6 +21,10 @@ def retry(
     ] = False,
     since: Annotated[str | None, typer.Option(metavar="AGE", help="With --failed: how far back, such as 2h.")] = None,
     repo: flags.Repo = None,
+    post: posting.Post = False,
+    post_stakeholder: posting.PostStakeholder = False,
+    post_reasoning: posting.PostReasoning = False,
+    summary: posting.Summary = None,
     format: flags.Format = "text",
     output: flags.Outputs = None,
     explain: flags.Explain = False,
@@ -34,34 +38,28 @@ def retry(
     engine: flags.EngineFlag = None,
 ) -> None:
     """Ask again only the calls behind a run's gaps, then decide again."""
+    given = dict(locals())
+
+    from lensgate.cli.options import options_from
     from lensgate.cli.output import Output
     from lensgate.cli.running import run_job
     from lensgate.domain.errors import UsageError
     from lensgate.domain.options import RunOptions
-    from lensgate.flows.retry import reopen
+    from lensgate.flows.accepting import reopened
     from lensgate.flows.stored import run_named
 
     out = Output.from_flags(format, output, explain)
-    options = RunOptions(
-        limits=flags.given(
-            concurrency=concurrency,
-            max_findings=max_findings,
-            max_tokens=max_tokens,
-            max_cost_usd=max_cost_usd,
-            deadline_s=deadline_s,
-        ),
-        allow_incomplete=allow_incomplete,
-        allow_transient=allow_transient,
-        engine=engine.value if engine else None,
-    )
+    options = options_from(RunOptions, given)
+    posting.check(options, summary)
     if failed or since:
-        if run or output or not (failed and since) or out.format not in ("text", "json"):
+        if run or output or summary or not (failed and since) or out.format not in ("text", "json"):
             raise UsageError(
-                "--failed and --since go together, with no RUN or --output, as text or json.",
+                "--failed and --since go together, with no RUN, --output or --summary, as text or json.",
                 "For example: lensgate retry --failed --since 2h",
             )
         raise typer.Exit(_retry_all(since, options, out))
-    result = run_job(reopen(run_named(run, repo), options), options.engine, out)
+    job = reopened(run_named(run, repo), options)
+    result = posting.share(job, run_job(job, options.engine, out), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 
@@ -72,16 +70,20 @@ def _retry_all(since: str, options: "RunOptions", out: "Output") -> int:
 
     from lensgate.cli.running import run_job
     from lensgate.domain.errors import LensgateError
+    from lensgate.flows.accepting import with_accepts
     from lensgate.flows.retry import failed_since, reopen
 
     codes = []
     for run_id in failed_since(since):
         try:
-            result = run_job(reopen(run_id, options), options.engine, out)
+            job = with_accepts(reopen(run_id, options))
+            result = run_job(job, options.engine, out)
         except LensgateError as error:
             say(f"error: {run_id}: {error}")
             codes.append(error.exit_code)
             continue
+        if job.change.origin.request:
+            result = posting.share(job, result, options, None)
         summary = f"{run_id}  {result.meta.project}  {result.outcome} (exit {result.exit_code})"
         emit(summary if out.format == "text" else json.dumps(result.model_dump(mode="json")))
         codes.append(result.exit_code)

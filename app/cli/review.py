@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lensgate.cli import flags
+from lensgate.cli import flags, posting
 
 
 class LensGroup(StrEnum):
@@ -35,10 +35,11 @@ def review(
     staged: Annotated[bool, _change("--staged", "The index against HEAD.")] = False,
     diff: Annotated[str | None, _change("--diff FILE", "A unified diff; - is stdin.")] = None,
     plan: Annotated[Path | None, _change("--plan FILE", "A design document, for stakeholder lenses.")] = None,
+    pr: Annotated[int | None, _change("--pr N", "A pull or merge request. In CI, that of the event.")] = None,
     untracked: Annotated[bool, _change("--untracked", "Send untracked files too.")] = False,
-    label: Annotated[Many, _change("--label L", "A label on the change. Repeatable.")] = None,
+    labels: Annotated[Many, _change("--label L", "A label on the change. Repeatable.")] = None,
     repo: flags.Repo = None,
-    profile: Annotated[Many, _voting("--profile NAME", "Repeatable, or none. By default security and bugs.")] = None,
+    profiles: Annotated[Many, _voting("--profile NAME", "Repeatable, or none. By default security and bugs.")] = None,
     candidates: Annotated[
         Many, _voting("--candidates SARIF", "Put a scanner's results to the vote. Repeatable.")
     ] = None,
@@ -46,10 +47,12 @@ def review(
     lenses: Annotated[LensGroup | None, _lenses("--lenses", "Those that the change triggers, or all.")] = None,
     lens_only: Annotated[bool, _lenses("--lens-only", "Skip the voting panel.")] = False,
     lens_draft: Annotated[bool, _lenses("--lens-draft", "Let a named DRAFT lens run.")] = False,
-    surface: Annotated[Many, _lenses("--surface S", "Declare what the change touches. Repeatable.")] = None,
+    surfaces: Annotated[Many, _lenses("--surface S", "Declare what the change touches. Repeatable.")] = None,
     context: Annotated[Many, _lenses("--context KEY=VALUE", "Supply a field or an artifact. Repeatable.")] = None,
-    bypass: Annotated[str | None, _lenses("--no-mandatory-lenses REASON", "Bypass the policy, on record.")] = None,
-    degraded: Annotated[
+    no_mandatory_lenses: Annotated[
+        str | None, _lenses("--no-mandatory-lenses REASON", "Bypass the policy, on record.")
+    ] = None,
+    allow_degraded_lens_isolation: Annotated[
         bool, _lenses("--allow-degraded-lens-isolation", "Let optional lenses use a route that may have tools.")
     ] = False,
     yes: Annotated[bool, _lenses("--yes", "Ask nothing, and accept recommended lenses.")] = False,
@@ -59,6 +62,10 @@ def review(
     config: Annotated[Path | None, _models("--config DIR", "Use this in place of .lensgate/.")] = None,
     no_cache: Annotated[bool, _models("--no-cache", "Neither read nor write cached answers.")] = False,
     dry_run: Annotated[bool, _models("--dry-run", "Show the plan and its cost, and call no model.")] = False,
+    post: posting.Post = False,
+    post_stakeholder: posting.PostStakeholder = False,
+    post_reasoning: posting.PostReasoning = False,
+    summary: posting.Summary = None,
     format: flags.Format = "text",
     output: flags.Outputs = None,
     explain: flags.Explain = False,
@@ -75,57 +82,25 @@ def review(
 
     Exit codes: 0 pass, 1 fail, 2 bad input, 3 error, 4 incomplete, 130 interrupted.
     """
+    given = dict(locals())
     if _registry_shortcut(lens or [], described):
         return
 
+    from lensgate.cli.options import options_from
     from lensgate.cli.output import Output
     from lensgate.cli.running import prepared, run_job
     from lensgate.domain.options import ReviewOptions
 
     out = Output.from_flags(format, output, explain)
-    options = ReviewOptions(
-        repo=repo,
-        base=base,
-        head=head,
-        staged=staged,
-        diff=diff,
-        plan=plan,
-        untracked=untracked,
-        labels=label or (),
-        profiles=profile or (),
-        candidates=candidates or (),
-        lens=lens or (),
-        lenses=lenses.value if lenses else None,
-        lens_only=lens_only,
-        lens_draft=lens_draft,
-        surfaces=surface or (),
-        context=dict(flags.pairs(context, "--context", "KEY=VALUE")),
-        no_mandatory_lenses=bypass,
-        allow_degraded_lens_isolation=degraded,
-        yes=yes,
-        contract=contract,
-        run_checks=run_checks,
-        config=config,
-        model=model,
-        no_cache=no_cache,
-        limits=flags.given(
-            concurrency=concurrency,
-            max_findings=max_findings,
-            max_tokens=max_tokens,
-            max_cost_usd=max_cost_usd,
-            deadline_s=deadline_s,
-        ),
-        allow_incomplete=allow_incomplete,
-        allow_transient=allow_transient,
-        engine=engine.value if engine else None,
-    )
+    options = options_from(ReviewOptions, given | {"context": dict(flags.pairs(context, "--context", "KEY=VALUE"))})
+    posting.check(options, summary)
     job = prepared(options, dry_run=dry_run)
     if dry_run:
         from lensgate.flows.preview import preview
 
         out.show_preview(preview(job))
         return
-    result = run_job(job, options.engine, out)
+    result = posting.share(job, run_job(job, options.engine, out), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 

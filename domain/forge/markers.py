@@ -19,7 +19,7 @@ class Marker(Frozen):
 
     def above(self, text: str) -> str:
         # Such characters occur only within JSON strings, where an escape means the same.
-        data = re.sub("[-<>@]", lambda found: f"\\u{ord(found[0]):04x}", self.model_dump_json())
+        data = re.sub("[<>@]|(?<=-)-", lambda found: f"\\u{ord(found[0]):04x}", self.model_dump_json())
         return f"<!-- lensgate:{self.kind} v{_VERSION} {data} -->\n\n{text}"
 
 

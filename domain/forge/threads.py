@@ -1,0 +1,72 @@
+"""Which comment belongs to which finding, and what has become of the findings that are no longer reported."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from lensgate.domain.forge.markers import FindingMarker, State, marker_of
+from lensgate.domain.forge.request import Account, Anchor, Comment
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.findings import Finding
+
+
+class Thread(NamedTuple):
+    comment: Comment
+    marker: FindingMarker
+
+
+def own_threads(comments: Iterable[Comment], me: Account) -> list[Thread]:
+    ours = (each for each in comments if each.on_line and each.author.id == me.id)
+    return [Thread(each, marker) for each in ours if (marker := marker_of(each.body, FindingMarker))]
+
+
+def marker_for(finding: Finding) -> FindingMarker:
+    return FindingMarker(**{name: getattr(finding, name) for name in FindingMarker.model_fields.keys() - {"state"}})
+
+
+def anchor_of(finding: Finding) -> Anchor | None:
+    if finding.side == "file":
+        return None
+    line = None if finding.side == "removed" else finding.line
+    return Anchor(path=finding.file, old_path=finding.old_file or finding.file, line=line, old_line=finding.old_line)
+
+
+_LIKENESS: tuple[Callable[[FindingMarker], object], ...] = (
+    lambda each: (each.code_digest, each.line),
+    lambda each: each.code_digest,
+    lambda each: each.line,
+    lambda _: None,
+)
+
+
+def pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[str, Thread], list[Thread]]:
+    """The thread of each finding that has one, by its id, and the threads left over.
+
+    Identical lines share a fingerprint and have a thread each, so the closest pairs are made first.
+    """
+    paired: dict[str, Thread] = {}
+    left = sorted(threads, key=lambda thread: (thread.marker.state != "open", thread.marker.line))
+    for likeness in _LIKENESS:
+        alike = defaultdict(list)
+        for thread in reversed(left):
+            alike[thread.marker.fingerprint, likeness(thread.marker)].append(thread)
+        for finding in sorted(findings, key=lambda each: each.line):
+            if finding.id not in paired and (found := alike[finding.fingerprint, likeness(marker_for(finding))]):
+                paired[finding.id] = found.pop()
+        left = [thread for group in alike.values() for thread in reversed(group)]
+    return paired, left
+
+
+def fate(marker: FindingMarker, result: ReviewResult) -> State | None:
+    """Of a finding that this review did not keep. None if the review cannot tell."""
+    meta = result.meta
+    row = next((row for row in meta.coverage if marker.file in (row.path, row.old_path)), None)
+    if row is None:
+        return "gone"
+    has_gap = any(gap.profile == marker.profile and gap.file in (None, row.path) for gap in meta.incomplete)
+    undecided = any(each.fingerprint == marker.fingerprint for each in result.unreviewed)
+    if row.status != "reviewed" or marker.profile not in meta.profiles or has_gap or undecided:
+        return None
+    if row.path != marker.file:
+        return "gone"
+    return "withdrawn" if any(each.fingerprint == marker.fingerprint for each in result.discarded) else "fixed"

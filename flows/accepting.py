@@ -1,0 +1,100 @@
+"""The accept comments on a request, as decisions. The request is their only source: they are read anew for each run."""
+
+from lensgate.adapters.forges.connect import forge_at
+from lensgate.adapters.forges.forge import Forge
+from lensgate.adapters.forges.summaries import own_summaries, recorded_sightings
+from lensgate.adapters.store import journal
+from lensgate.domain.decisions import Decision
+from lensgate.domain.errors import ForgeError, StoreError, UsageError
+from lensgate.domain.events import Event, disposition_event
+from lensgate.domain.forge.accepts import accepts_in, decision_for
+from lensgate.domain.forge.markers import Sighting
+from lensgate.domain.forge.request import Account, Comment
+from lensgate.domain.job import Job
+from lensgate.domain.options import RunOptions
+from lensgate.flows.pull_request import site_of_job
+from lensgate.flows.retry import reopen
+
+_IGNORED = "An accept comment"
+_UNREAD = "Accept comments could not be read"
+_MAX_NOTICES = 10
+
+
+def with_accepts(job: Job, *, store: bool = True) -> Job:
+    """If they cannot be read, none counts."""
+    if (number := job.change.origin.request) is None:
+        return job
+    try:
+        found, notices = _read(forge_at(site_of_job(job)), number)
+    except (ForgeError, UsageError) as error:
+        found, notices = [], [f"{_UNREAD}, so none counts. {error}"]
+    if store and found:
+        notices += _store([_event(job, decision, profile) for decision, profile in found], job.project)
+    kept = (notice for notice in job.notices if not notice.startswith((_IGNORED, _UNREAD)))
+    return job.model_copy(update={"decisions": tuple(each for each, _ in found), "notices": (*kept, *notices)})
+
+
+def reopened(run_id: str, options: RunOptions) -> Job:
+    """A stored job for another attempt, with the accepts as they stand now."""
+    job = reopen(run_id, options)
+    if options.post:
+        site_of_job(job)
+    return with_accepts(job)
+
+
+def _read(forge: Forge, number: int) -> tuple[list[tuple[Decision, str]], list[str]]:
+    comments = forge.comments(number)
+    commands = [each for each in comments if accepts_in(each.body)]
+    if not commands:
+        return [], []
+    author, sightings = forge.request(number).author, recorded_sightings(forge, own_summaries(forge, comments))
+    writers = {account for account in {each.author for each in commands} if _may_accept(forge, account, author)}
+    found, notices = [], []
+    for comment in commands:
+        decisions, faults = _weigh(forge, comment, author, writers, sightings)
+        found += decisions
+        notices += [f"{_IGNORED} by {comment.author.login} clears nothing: {fault}." for fault in faults]
+    return found, list(dict.fromkeys(notices))[-_MAX_NOTICES:]
+
+
+def _may_accept(forge: Forge, account: Account, author: Account) -> bool:
+    # Whoever can run a pipeline may be able to speak as our bot.
+    as_our_bot = account.id == forge.me.id and forge.me.bot
+    return account.id != author.id and not as_our_bot and forge.can_write(account)
+
+
+def _weigh(
+    forge: Forge, comment: Comment, author: Account, writers: set[Account], sightings: tuple[Sighting, ...]
+) -> tuple[list[tuple[Decision, str]], list[str]]:
+    if comment.author not in writers:
+        own = comment.author.id == author.id
+        return [], ["the request is their own" if own else "it must come from a person with write access"]
+    if forge.last_editor(comment) is not None:
+        return [], ["it was edited, so write a new one"]
+    found, faults = [], []
+    for accept in accepts_in(comment.body):
+        if not accept.reason:
+            faults.append("it needs an id and a reason")
+        elif decision := decision_for(accept, comment, sightings):
+            found.append((decision, next((s.profile for s in sightings if s.fingerprint == decision.finding), "")))
+        else:
+            faults.append("no finding with that id was on record when it was written")
+    return found, faults
+
+
+def _event(job: Job, decision: Decision, profile: str) -> Event:
+    """For the record only. With a `code_digest`, the store would go on applying it after its comment had gone."""
+    lens = None if profile else decision.finding.partition(":")[0]
+    made = disposition_event(job.project, "", decision, lens=lens, profile=profile or None).model_dump()
+    made["accepted_digest"] = made.pop("code_digest")
+    return Event.model_validate(made | {"run_id": job.run_id, "request": job.change.origin.request})
+
+
+def _store(events: list[Event], project: str) -> list[str]:
+    try:
+        known = {each.event_id for each in journal.events(project) if each.type == "disposition"}
+        if new := [each for each in events if each.event_id not in known]:
+            journal.append(project, new)
+    except StoreError as error:
+        return [f"{_IGNORED} counts, but could not be stored. {error}"]
+    return []
