@@ -1,0 +1,78 @@
+name: lensgate
+description: >-
+  Review the pull request of this event, post the result and fail if it does not pass. Check out the base branch first,
+  never the request's head, and set a model's key in `env`.
+
+inputs:
+  token:
+    description: Needs contents read and pull-requests write.
+    default: ${{ github.token }}
+  flags:
+    description: More flags for `lensgate review`, separated by spaces. Put no text from the event here.
+    default: ""
+  python-version:
+    description: 3.11 or later. It is not put on the job's PATH.
+    default: "3.12"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+
+    - name: Install lensgate
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -I -m venv lensgate-venv
+        lensgate-venv/bin/pip install --quiet "$GITHUB_ACTION_PATH"
+
+    - uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/lensgate-answers.gpg
+        key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: lensgate-${{ github.event.pull_request.number || 'queue' }}-
+
+    - name: Review
+      shell: bash
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        REVIEW_FLAGS: ${{ inputs.flags }}
+      run: |
+        export LENSGATE_HOME="$RUNNER_TEMP/lensgate-home" GNUPGHOME="$RUNNER_TEMP/lensgate-gpg"
+        mkdir -p "$LENSGATE_HOME/cache" "$GNUPGHOME" && chmod 700 "$LENSGATE_HOME" "$GNUPGHOME"
+
+        # Other workflows can read a cache, and some can plant one. So it is sealed with the model's key.
+        key="${ANTHROPIC_API_KEY:-}${OPENAI_API_KEY:-}${GEMINI_API_KEY:-}"
+        answers="$RUNNER_TEMP/lensgate-answers"
+        seal() { gpg --batch --yes --quiet --no-autostart --s2k-count 65536 --passphrase-fd 3 "$@" 3<<<"$key"; }
+        if [[ -n "$key" && -f "$answers.gpg" ]]; then
+          # gpg also "decrypts" a file that was never encrypted, so its status is checked too.
+          if seal --status-file "$answers.log" -o "$answers.tar" --decrypt "$answers.gpg" && grep -q '^.GNUPG:. DECRYPTION_OKAY' "$answers.log"; then
+            tar -xf "$answers.tar" -C "$LENSGATE_HOME" cache
+          else
+            echo "::warning::The cached answers were not sealed with this key, and are not used."
+          fi
+        fi
+
+        # The full report holds stakeholder findings, so only the summary is shown.
+        read -r -d '' -a flags <<<"$REVIEW_FLAGS" || true
+        status=0
+        "$RUNNER_TEMP/lensgate-venv/bin/lensgate" review --post --summary "$GITHUB_STEP_SUMMARY" "${flags[@]}" >/dev/null || status=$?
+
+        if [[ -n "$key" ]]; then
+          tar -cf - -C "$LENSGATE_HOME" cache | seal -o "$answers.gpg" --symmetric || echo "::warning::The answers could not be kept."
+        fi
+        if ((status)); then echo "::error::lensgate exited with $status. The job's summary or the lines above say why."; fi
+        exit "$status"
+
+    - uses: actions/cache/save@v5
+      if: ${{ !cancelled() }}
+      with:
+        path: ${{ runner.temp }}/lensgate-answers.gpg
+        key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}

@@ -1,0 +1,104 @@
+# Reviews every pull request. Make the job `lensgate` a required check.
+#
+# pull_request_target gives this job secrets on requests from forks and bots. That is safe only because nothing from
+# the request is checked out or run: lensgate reads its commits as git objects. Add no step that builds or tests them.
+name: lensgate
+# lensgate-accept.yml finds a request's runs by this name.
+run-name: lensgate ${{ github.event.pull_request.number || 'in the merge queue' }}
+
+on:
+  pull_request_target:
+    # Labels can select lenses, and an edit can change the base branch. Either can change the verdict.
+    types: [opened, reopened, synchronize, edited, labeled, unlabeled]
+  merge_group:
+
+permissions: {}
+
+concurrency:
+  group: lensgate-${{ github.event.pull_request.number || github.ref }}
+  cancel-in-progress: true
+
+env:
+  # Where lensgate is installed from: git+https://HOST/PATH@COMMIT, or the URL of a wheel.
+  INSTALL_SOURCE: ""
+
+jobs:
+  # Give this job no `if`: a skipped check counts as a pass.
+  lensgate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    permissions:
+      contents: read
+      pull-requests: write
+    # github.com lets pull_request_target save a cache only with the next line. Without it, every run pays in full.
+    # It covers the whole repository's cache, and older Enterprise Servers do not know it.
+    # cache-mode: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          ref: ${{ github.event.merge_group.base_ref || github.event.pull_request.base.ref }}
+          fetch-depth: 0
+
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      - name: Install lensgate
+        working-directory: ${{ runner.temp }}
+        run: |
+          if [[ "$INSTALL_SOURCE" != *://* ]]; then
+            echo "::error::Set INSTALL_SOURCE in this workflow to the URL that lensgate is installed from."
+            exit 2
+          fi
+          python -I -m venv lensgate-venv
+          lensgate-venv/bin/pip install --quiet "lensgate @ $INSTALL_SOURCE"
+
+      - uses: actions/cache/restore@v5
+        with:
+          path: ${{ runner.temp }}/lensgate-answers.gpg
+          key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: lensgate-${{ github.event.pull_request.number || 'queue' }}-
+
+      - name: Review
+        shell: bash
+        env:
+          # One of these is enough.
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          GITHUB_TOKEN: ${{ github.token }}
+          # More flags for `lensgate review`, such as --post-stakeholder or --allow-transient.
+          REVIEW_FLAGS: ""
+        run: |
+          export LENSGATE_HOME="$RUNNER_TEMP/lensgate-home" GNUPGHOME="$RUNNER_TEMP/lensgate-gpg"
+          mkdir -p "$LENSGATE_HOME/cache" "$GNUPGHOME" && chmod 700 "$LENSGATE_HOME" "$GNUPGHOME"
+
+          # Other workflows can read a cache, and some can plant one. So it is sealed with the model's key.
+          key="${ANTHROPIC_API_KEY:-}${OPENAI_API_KEY:-}${GEMINI_API_KEY:-}"
+          answers="$RUNNER_TEMP/lensgate-answers"
+          seal() { gpg --batch --yes --quiet --no-autostart --s2k-count 65536 --passphrase-fd 3 "$@" 3<<<"$key"; }
+          if [[ -n "$key" && -f "$answers.gpg" ]]; then
+            # gpg also "decrypts" a file that was never encrypted, so its status is checked too.
+            if seal --status-file "$answers.log" -o "$answers.tar" --decrypt "$answers.gpg" && grep -q '^.GNUPG:. DECRYPTION_OKAY' "$answers.log"; then
+              tar -xf "$answers.tar" -C "$LENSGATE_HOME" cache
+            else
+              echo "::warning::The cached answers were not sealed with this key, and are not used."
+            fi
+          fi
+
+          # The full report holds stakeholder findings, so only the summary is shown.
+          read -r -d '' -a flags <<<"$REVIEW_FLAGS" || true
+          status=0
+          "$RUNNER_TEMP/lensgate-venv/bin/lensgate" review --post --summary "$GITHUB_STEP_SUMMARY" "${flags[@]}" >/dev/null || status=$?
+
+          if [[ -n "$key" ]]; then
+            tar -cf - -C "$LENSGATE_HOME" cache | seal -o "$answers.gpg" --symmetric || echo "::warning::The answers could not be kept."
+          fi
+          if ((status)); then echo "::error::lensgate exited with $status. The job's summary or the lines above say why."; fi
+          exit "$status"
+
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() }}
+        with:
+          path: ${{ runner.temp }}/lensgate-answers.gpg
+          key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}
