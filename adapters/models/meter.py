@@ -43,7 +43,8 @@ class Meter:
         if reply.cost_usd is not None:
             return reply.cost_usd
         tokens = (reply.input_tokens, reply.output_tokens, reply.cache_read_tokens, reply.cache_write_tokens)
-        return cost_usd(self.call.route.price, *tokens)
+        listed = cost_usd(self.call.route.price, *tokens)
+        return listed / 2 if listed and reply.batched else listed
 
     @property
     def paid(self) -> Paid:

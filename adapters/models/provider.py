@@ -24,6 +24,8 @@ class Reply:
     """Set when the provider says that the text is no whole answer."""
     waited_s: float = 0
     """Time spent loading or queueing first, which is not the model's latency."""
+    batched: bool = False
+    """It came from a Message Batch, at half the listed price."""
 
 
 class ProviderError(Exception):

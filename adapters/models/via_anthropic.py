@@ -67,7 +67,7 @@ class AnthropicProvider:
         self._clients: dict[tuple[str | None, str | None], anthropic.AsyncAnthropic] = {}
 
     async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
-        create = self._client(route).messages.create
+        create = self.client(route).messages.create
         try:
             # The SDK's own timeout bounds each read, not the whole. Giving one also lifts its cap on max_tokens.
             async with asyncio.timeout(timeout_s):
@@ -83,7 +83,7 @@ class AnthropicProvider:
         except ValueError:  # A 200 that is not the JSON it claims to be.
             return Reply("", fault=FailureKind.UNUSABLE)
 
-    def _client(self, route: Route) -> anthropic.AsyncAnthropic:
+    def client(self, route: Route) -> anthropic.AsyncAnthropic:
         url, key = base_url(route) or "https://api.anthropic.com", api_key(route)
         if (url, key) not in self._clients:
             self._clients[url, key] = anthropic.AsyncAnthropic(
