@@ -120,7 +120,7 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
             outcomes.append(error)
             return Failed(name="Error", message=explain(error)) if isinstance(error, Exception) else Cancelled()
         outcomes.append(result)
-        return final_state(result)
+        return final_state(result, result.meta.notices)
 
     tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name="{run_id}")
     try:

@@ -7,7 +7,7 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from lensgate.adapters.store.home import home, private_dir, storing
 from lensgate.domain.errors import LensgateError, UsageError
@@ -29,7 +29,7 @@ class Server(NamedTuple):
 async def own_server(port: int = 0, *, temporary_password: str | None = None) -> AsyncIterator[Server]:
     """A temporary server has no UI and no scheduler, and serves only the caller that knows its password."""
     log = private_dir(home() / "logs") / "prefect-server.log"
-    with storing(log), open(log, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as errors:
+    with storing(log), _appending(log) as errors:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.server_process", str(port)),
             cwd=private_dir(home() / "prefect"),
@@ -45,6 +45,11 @@ async def own_server(port: int = 0, *, temporary_password: str | None = None) ->
         yield Server(await _address(process, port, log), process, log)
     finally:
         await _stop(process)
+
+
+def _appending(log: Path) -> BinaryIO:
+    log.touch(0o600)
+    return log.open("ab")
 
 
 def _environment(temporary_password: str | None) -> dict[str, str]:

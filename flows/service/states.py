@@ -2,6 +2,7 @@
 
 import traceback
 from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,6 +15,7 @@ from lensgate.domain.errors import ConfigError, ForgeError, GitError, LensgateEr
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
 
+SUPERSEDED = "Superseded"
 _NAMES = {"pass": "Passed", "fail": "Blocked", "incomplete": "Incomplete", "error": "Unreviewed"}
 
 # An error's own text may quote a file name or a setting, so it only ever chooses one of these.
@@ -32,6 +34,11 @@ _BY_PHRASE = {
     "Nothing would read": "No profile and no lens is selected.",
     "A parameter may not choose": "`model` may not be a command/ or local/ model. Name it in the worker's config.yaml.",
     "review deployment is missing": "The review deployment is missing. Run `prefect deploy --all`.",
+    "There is no token": "The worker has no token for the forge.",
+    "known GitHub or GitLab": "The repository is on no known forge. Set GH_HOST or GITLAB_HOST on the worker.",
+    "cannot be read": "The forge does not show that request. Check `pr` and the worker's token.",
+    "--post needs": "`post` needs `pr`.",
+    "each name a different change": "A request has its own base. Leave `base` empty.",
     "`head` or `pr`": "Give `head` or `pr`, to say what to review.",
 }
 _BY_TYPE = {
@@ -44,7 +51,7 @@ _BY_TYPE = {
 }
 
 
-def final_state(result: ReviewResult) -> State[Any]:
+def final_state(result: ReviewResult, notices: Sequence[str]) -> State[Any]:
     """Failed exactly when a retry could close a gap."""
     gaps = Counter(
         f"{gap.reason} ({', '.join(sorted(set(gap.failures)))})" if gap.failures else str(gap.reason)
@@ -55,9 +62,12 @@ def final_state(result: ReviewResult) -> State[Any]:
         parts.append(f"Lens findings: {len(result.stakeholder.findings)}")
     if gaps:
         parts.append("Gaps: " + ", ".join(f"{count} {gap}" for gap, count in sorted(gaps.items())))
+    if any(notice.startswith("Error:") for notice in notices):
+        parts.append("It was not fully stored or posted")
     if result.retryable:
         return Failed(message=". ".join([*parts, "Retry asks only the calls behind the gaps."]))
-    return Completed(name=_NAMES[result.outcome], message=". ".join(parts) + ".")
+    name = "NothingToReview" if result.meta.nothing_to_review else _NAMES[result.outcome]
+    return Completed(name=name, message=". ".join(parts) + ".")
 
 
 def error_kind(error: Exception) -> str:

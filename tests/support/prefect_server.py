@@ -1,6 +1,7 @@
 """A stock Prefect server and process workers on loopback, started by Prefect's own command and driven over HTTP."""
 
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -60,10 +61,22 @@ def kill(process):
     until(lambda: not alive(members), "the processes to end")
 
 
+class _Patient(httpx.HTTPTransport):
+    """A server on SQLite answers 503 while its database is locked. Prefect's own client tries again too."""
+
+    def handle_request(self, request):
+        def answer():
+            response = httpx.HTTPTransport.handle_request(self, request)
+            response.read()
+            return response.status_code != 503 and response
+
+        return until(answer, "the database")
+
+
 class Api:
     def __init__(self, url):
         self.url = url
-        self.http = httpx.Client(base_url=f"{url}/api", timeout=120, trust_env=False)
+        self.http = httpx.Client(base_url=f"{url}/api", timeout=120, transport=_Patient(), trust_env=False)
 
     def get(self, path):
         return self.http.get(path).raise_for_status().json()
@@ -74,9 +87,11 @@ class Api:
     def deployment(self, name):
         return self.get(f"/deployments/name/lensgate-{name}/{name}")
 
-    def submit(self, name, **parameters):
+    def submit(self, name, *, stock=False, **parameters):
+        """Unless `stock`, a worker skips its own launcher, which loads Prefect twice more and triples a run's time."""
+        variables = {} if stock else {"command": f"{shlex.quote(sys.executable)} -m prefect.engine"}
         path = f"/deployments/{self.deployment(name)['id']}/create_flow_run"
-        return self.http.post(path, json={"parameters": parameters})
+        return self.http.post(path, json={"parameters": parameters, "job_variables": variables})
 
     def start(self, name, **parameters):
         return self.submit(name, **parameters).raise_for_status().json()["id"]

@@ -1,0 +1,64 @@
+"""Which changes a sweep starts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+
+from lensgate.domain.base import digest
+from lensgate.domain.settings import Config
+
+_NOT_IN_A_VERDICT = {"sources", "decisions", "limits", "provider_limits", "lens_events_retention_days"}
+
+
+@dataclass(frozen=True)
+class Target:
+    """One change, as a sweep found it."""
+
+    repository: str
+    project: str
+    base_ref: str
+    base: str
+    """The merge base, so that a push to the base branch alone makes no new target."""
+    head: str
+    configuration: str
+    request: int | None = None
+    max_cost_usd: float | None = None
+    """The configuration's own limit for a review."""
+
+    @property
+    def key(self) -> str:
+        return digest(self.project, self.base, self.head, self.configuration, str(self.request or ""), length=32)
+
+
+def configuration_digest(config: Config, *choices: str) -> str:
+    return digest(config.model_dump_json(exclude=_NOT_IN_A_VERDICT), *choices)
+
+
+def in_turns(by_repository: Iterable[Sequence[Target]]) -> list[Target]:
+    """One from each repository in turn, so that a busy one cannot use up every sweep. None is given twice."""
+    mixed = filter(None, chain.from_iterable(zip_longest(*by_repository)))
+    return list({target.key: target for target in mixed}.values())
+
+
+@dataclass
+class Allowance:
+    """A review's cost is not known when it starts, so each gets a cost limit and the limits add up to the budget."""
+
+    max_runs: int
+    budget_usd: float | None
+    each_usd: float | None
+    _granted: list[float] = field(default_factory=list)
+
+    def cost_limit(self, target: Target) -> float | None:
+        if self.budget_usd is None:
+            return self.each_usd
+        share = min(self.each_usd or self.budget_usd / self.max_runs, self.budget_usd)
+        return min(share, target.max_cost_usd or share)
+
+    def take(self, target: Target) -> bool:
+        cost = self.cost_limit(target) or 0
+        over_budget = self.budget_usd is not None and sum(self._granted) + cost > self.budget_usd + 1e-9
+        if len(self._granted) >= self.max_runs or over_budget:
+            return False
+        self._granted.append(cost)
+        return True

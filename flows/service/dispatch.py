@@ -1,0 +1,65 @@
+"""Starting the review of a target exactly once, and again if its worker was lost."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from prefect.client.orchestration import PrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
+from prefect.client.schemas.objects import FlowRun
+from prefect.states import AwaitingRetry
+
+from lensgate.adapters.store import claims, runs
+from lensgate.domain.errors import UsageError
+from lensgate.domain.sweep import Target
+from lensgate.flows.service.repositories import FETCH
+from lensgate.flows.service.states import SUPERSEDED
+
+MAX_ATTEMPTS = 3
+_PAGE = 200
+_STARTING = timedelta(seconds=FETCH.timeout_s + 600)
+
+
+async def start(client: PrefectClient, deployment: UUID, target: Target, parameters: dict[str, Any]) -> UUID:
+    """If the sweep dies after any line of this, the next one repeats it, and the key gives it the same run."""
+    claims.claim(target)
+    change = {"pr": target.request} if target.request else {"base": target.base_ref}
+    run = await client.create_flow_run_from_deployment(
+        deployment,
+        parameters={"repository": target.repository, "head": target.head, **change, **parameters},
+        name=target.project + (f"-pr{target.request}" if target.request else "") + f"-{target.head[:8]}",
+        idempotency_key=f"lensgate-{target.key}",
+    )
+    claims.claim(target, run.id)
+    return run.id
+
+
+async def revive(client: PrefectClient, ids: Sequence[UUID]) -> int:
+    """Schedule again those whose worker died, or whose request is back at their head. Others are for an operator."""
+    revived = 0
+    for at in range(0, len(ids), _PAGE):
+        page = FlowRunFilter(id=FlowRunFilterId(any_=list(ids[at : at + _PAGE])))
+        for run in await client.read_flow_runs(flow_run_filter=page):
+            if run.run_count < MAX_ATTEMPTS and (run.state_name == SUPERSEDED or _abandoned(run)):
+                await client.set_flow_run_state(run.id, AwaitingRetry(message="A sweep revived it."), force=True)
+                revived += 1
+    return revived
+
+
+def _abandoned(run: FlowRun) -> bool:
+    """The server does not notice a killed worker, but the run's lock comes free."""
+    if run.state is None or not (run.state.is_crashed() or run.state.is_running() or run.state.is_pending()):
+        return False
+    header = runs.run_folder(str(run.id)) / "run.json"
+    since = run.state.timestamp
+    # Until an attempt has written its header it holds no lock, and once it has a result it is about to end.
+    began = header.exists() and header.stat().st_mtime >= since.timestamp()
+    ended = header.with_name("result.json")
+    under_way = began and not (ended.exists() and ended.stat().st_mtime >= since.timestamp())
+    if not (run.state.is_crashed() or under_way or datetime.now(UTC) - since > _STARTING):
+        return False
+    with suppress(UsageError), runs.exclusive(str(run.id)):
+        return True
+    return False

@@ -1,0 +1,22 @@
+"""From a `repository` parameter to something that git can read."""
+
+from pathlib import Path
+
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.mirror import mirror
+from lensgate.domain.calls import Stage
+from lensgate.domain.errors import UsageError
+from lensgate.domain.sources import check_repository, is_folder
+
+FETCH = Stage("fetch", timeout_s=1800)
+
+
+def reach(repository: str, *wanted: str | None) -> Repository:
+    """A folder is read where it is, and an address through its mirror."""
+    check_repository(repository)
+    if not is_folder(repository):
+        return mirror(repository, *wanted)
+    repo = Repository.find(Path(repository)) if Path(repository).is_dir() else None
+    if repo is None:
+        raise UsageError(f"{repository} is not a git repository.", "Give a path that every worker has, or a URL.")
+    return repo

@@ -1,0 +1,123 @@
+"""The `review` deployment. Its run id is the flow run's, so Retry in the UI takes up the stored job."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from prefect import get_run_logger
+from prefect.artifacts import acreate_markdown_artifact
+from prefect.client.schemas.objects import State
+from prefect.runtime import flow_run
+from prefect.states import Cancelled
+
+from lensgate.adapters.mirror import pin
+from lensgate.adapters.models.gateway import Gateway
+from lensgate.adapters.store import runs
+from lensgate.domain.calls import Stage
+from lensgate.domain.errors import UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.options import ReviewOptions, RunOptions
+from lensgate.domain.ports import Asker, Progress
+from lensgate.domain.result import ReviewResult
+from lensgate.flows.posting import publish
+from lensgate.flows.prepare import prepare
+from lensgate.flows.retry import reopen
+from lensgate.flows.review import run_review
+from lensgate.flows.service.form import FormAsker
+from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
+from lensgate.flows.service.repositories import FETCH, reach
+from lensgate.flows.service.slots import ProviderSlots
+from lensgate.flows.service.states import SUPERSEDED, failed_state, final_state, keep_details
+from lensgate.flows.tracked import REVIEW_FLOW, TrackedEngine, private_flow
+from lensgate.reports.formats import render
+
+POST = Stage("post", timeout_s=1800)
+
+
+@private_flow(REVIEW_FLOW)
+async def review(
+    repository: Source,
+    head: Ref | None = None,
+    base: Ref | None = None,
+    pr: Count | None = None,
+    profiles: list[Name] | None = None,
+    lenses: list[Name] | None = None,
+    model: Model | None = None,
+    limits: RunLimits | None = None,
+    ask: bool = False,
+    ask_timeout_s: Count = 3600,
+    batch: bool = False,
+    post: bool = False,
+    publish_report: bool = False,
+    retry_of: Name | None = None,
+) -> State[Any]:
+    """Review one change.
+
+    Args:
+        repository: An absolute path on the worker, or an https or ssh address without credentials.
+        head: The branch, tag or commit to review. With pr, the commit that the request must still be at.
+        base: What to compare it with, and read the configuration from. By default, the default branch.
+        pr: The number of a pull or merge request to review.
+        profiles: Voting profiles, or "none". By default, the configured ones.
+        lenses: Stakeholder lenses, or "recommended" or "all". Mandatory ones always run.
+        model: For every role that has no model of its own.
+        limits: In place of the configured ones. In a retry they can only be raised.
+        ask: Pause with a form when a lens lacks context.
+        ask_timeout_s: How long the form waits before the review goes on without it.
+        batch: Send calls to Claude as Message Batches: half the price, and up to a day for each round.
+        post: Post the result on the request.
+        publish_report: Add the report, which quotes code and findings, as an artifact on this server.
+        retry_of: The id of a stored run to take up again under these limits, with its own commits and panels.
+    """
+    run_id, engine = retry_of or flow_run.id, TrackedEngine()
+    try:
+        options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
+        options = options if pr else replace(options, head=head)
+        if retry_of or runs.stored_job(run_id):
+            job = _reopened(run_id, options)
+        else:
+            job = await _prepared(engine, repository, options, run_id, FormAsker(ask_timeout_s) if ask else None)
+            if pr and head and not (job.change.origin.head or "").startswith(head):
+                return Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {job.change.origin.head}.")
+        result = await _reviewed(engine, job, batch)
+        posting = await engine.blocking(POST, lambda: publish(job, result, options)) if post else []
+        if notices := [*result.meta.notices, *posting]:
+            get_run_logger().warning("%d notice(s). %s", len(notices), keep_details(run_id, "\n".join(notices)))
+        if publish_report:
+            await acreate_markdown_artifact(render(result, "markdown"), description=f"The report of run {run_id}")
+    except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
+        return failed_state(error, run_id)
+    return final_state(result, notices)
+
+
+def _reopened(run_id: str, options: ReviewOptions) -> Job:
+    """A limit that `lensgate retry` has raised since is not lowered again."""
+    stored = runs.stored_job(run_id)
+    before = dict(stored.config.limits) if stored else {}
+    raised = {name: value for name, value in options.limits.items() if value > (before.get(name) or value)}
+    return reopen(run_id, RunOptions(limits=raised))
+
+
+async def _prepared(
+    engine: TrackedEngine, repository: str, options: ReviewOptions, run_id: str, asker: Asker | None
+) -> Job:
+    if not (options.head or options.pr):
+        raise UsageError("A review needs `head` or `pr`.")
+    repo = await engine.blocking(FETCH, lambda: reach(repository, options.base, options.head))
+    job = await engine.task("prepare", lambda: prepare(replace(options, repo=repo.root), asker=asker, run_id=run_id))
+    await asyncio.to_thread(pin, repo.root, run_id, job.change.origin.base, job.change.origin.head)
+    return job
+
+
+async def _reviewed(engine: TrackedEngine, job: Job, batch: bool) -> ReviewResult:
+    slots = ProviderSlots(job.config.provider_limits)
+    await slots.register()
+    if not batch:
+        return await run_review(job, engine.setting(partial(Gateway, slot=slots.slot), Progress()))
+    from lensgate.adapters.models.batches import BatchProvider
+
+    batches = BatchProvider(runs.run_folder(job.run_id))
+    result = await run_review(job, engine.setting(partial(batches.gateway, slot=slots.slot), Progress()))
+    batches.forget_ended()
+    return result

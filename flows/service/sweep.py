@@ -1,0 +1,122 @@
+"""The `sweep` deployment: start a review for each change that has had none."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from prefect import get_run_logger
+from prefect.client.orchestration import get_client
+from prefect.client.schemas.objects import State
+from prefect.exceptions import ObjectNotFound
+from prefect.runtime import flow_run
+from prefect.states import Completed, Failed
+
+from lensgate.adapters.mirror import pin
+from lensgate.adapters.store import claims
+from lensgate.domain.errors import LensgateError, UsageError
+from lensgate.domain.options import ReviewOptions
+from lensgate.domain.sweep import Allowance, in_turns
+from lensgate.flows.service import dispatch
+from lensgate.flows.service.parameters import Amount, Count, Model, Name, RunLimits, Source, review_options
+from lensgate.flows.service.repositories import FETCH
+from lensgate.flows.service.states import details, explain, failed_state, keep_details
+from lensgate.flows.service.targets import Survey, survey
+from lensgate.flows.tracked import REVIEW_FLOW, TrackedEngine, private_flow
+
+
+@private_flow("lensgate-sweep")
+async def sweep(
+    repositories: list[Source] | None = None,
+    branches: list[str] | None = None,
+    requests: bool = False,
+    max_runs: Count = 10,
+    budget_usd: Amount | None = None,
+    profiles: list[Name] | None = None,
+    lenses: list[Name] | None = None,
+    model: Model | None = None,
+    limits: RunLimits | None = None,
+    batch: bool = False,
+    post: bool = False,
+    publish_report: bool = False,
+) -> State[Any]:
+    """Start a review for each branch or request that has changed since its last one.
+
+    Args:
+        repositories: Absolute paths on the workers, or https or ssh addresses without credentials.
+        branches: Globs of the branches to compare with the default one, such as feature/* or *.
+        requests: Review the open pull or merge requests that are not drafts.
+        max_runs: The most reviews that one sweep starts. The rest wait for the next.
+        budget_usd: The most that the reviews of one sweep may cost together.
+        profiles: Voting profiles, or "none". By default, the configured ones.
+        lenses: Stakeholder lenses, or "recommended" or "all". Mandatory ones always run.
+        model: For every role that has no model of its own.
+        limits: For each review, in place of the configured ones.
+        batch: Send calls to Claude as Message Batches: half the price, and up to a day for each round.
+        post: Post each request's result on it.
+        publish_report: Add each report, which quotes code and findings, as an artifact on this server.
+    """
+    if not repositories:
+        return Completed(name="Idle", message="No repositories are set in this deployment's parameters.")
+    if not (branches or requests):
+        return Failed(name="Invalid", message="Nothing is selected. Set `branches`, or `requests`, or both.")
+    try:
+        options = replace(review_options(profiles, lenses, model, limits), post=post)
+        surveys, troubled = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
+        shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch}
+        allowance = Allowance(max_runs, budget_usd, limits.max_cost_usd if limits else None)
+        counts = await _start_all(surveys, allowance, options, shared | {"publish_report": publish_report})
+    except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
+        return failed_state(error, flow_run.id)
+    summary = ", ".join(f"{counts[each]} {each}" for each in ("started", "revived", "already claimed", "deferred"))
+    if troubled:
+        return Failed(message=f"{summary}. Not fully swept: {', '.join(troubled)}. See the log.")
+    return Completed(name="Swept", message=f"{summary}.")
+
+
+async def _survey_all(
+    repositories: Sequence[str], branches: Sequence[str], requests: bool, options: ReviewOptions
+) -> tuple[dict[str, Survey], list[str]]:
+    engine, surveys, troubled = TrackedEngine(), {}, []
+    for repository in repositories:
+        problems: Sequence[Exception]
+        try:
+            work = partial(survey, repository, branches, requests, options)
+            surveys[repository] = await engine.blocking(FETCH, work, repository)
+            problems = surveys[repository].problems
+        except (LensgateError, OSError) as error:
+            problems = [error]
+        if problems:
+            troubled.append(repository)
+            where = keep_details(flow_run.id, "\n".join([repository, *dict.fromkeys(map(details, problems))]))
+            get_run_logger().error("%s: %s %s", repository, " ".join(dict.fromkeys(map(explain, problems))), where)
+    return surveys, troubled
+
+
+async def _start_all(
+    surveys: dict[str, Survey], allowance: Allowance, options: ReviewOptions, parameters: dict[str, Any]
+) -> Counter[str]:
+    counts, earlier = Counter[str](), []
+    async with get_client() as client:
+        try:
+            deployment = await client.read_deployment_by_name(f"{REVIEW_FLOW}/review")
+        except ObjectNotFound:
+            raise UsageError("The review deployment is missing.") from None
+        with claims.claiming():
+            for target in in_turns(each.targets for each in surveys.values()):
+                if run := claims.claimed_run(target):
+                    earlier.append(run)
+                elif not allowance.take(target):
+                    counts["deferred"] += 1
+                else:
+                    cost = allowance.cost_limit(target)
+                    limits = {**options.limits, **({"max_cost_usd": cost} if cost else {})}
+                    own = {"limits": limits, "post": options.post and target.request is not None}
+                    pin(surveys[target.repository].repo.root, target.key, target.head)
+                    run = await dispatch.start(client, deployment.id, target, parameters | own)
+                    get_run_logger().info("Started %s for %s at %s.", run, target.project, target.head)
+                    counts["started"] += 1
+            counts["revived"] = await dispatch.revive(client, earlier)
+    counts["already claimed"] = len(earlier) - counts["revived"]
+    return counts

@@ -1,0 +1,97 @@
+"""What a sweep finds in one repository."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from typing import NamedTuple
+
+from lensgate.adapters.config.load import load_config
+from lensgate.adapters.forges.connect import forge_for
+from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.store.project import project_slug
+from lensgate.domain.errors import LensgateError, UsageError
+from lensgate.domain.options import ReviewOptions
+from lensgate.domain.sweep import Target, configuration_digest
+from lensgate.flows.service.repositories import reach
+
+
+class Survey(NamedTuple):
+    repo: Repository
+    targets: list[Target]
+    problems: list[LensgateError]
+    """Each kept some changes from being found, and not the others."""
+
+
+class _Change(NamedTuple):
+    base_ref: str
+    base_tip: str
+    head: str
+    request: int | None = None
+    labels: Sequence[str] = ()
+
+
+def survey(repository: str, branches: Sequence[str], requests: bool, options: ReviewOptions) -> Survey:
+    repo = reach(repository)
+    project, found = project_slug(repo), Survey(repo, [], [])
+    choices = repr((options.profiles, options.lens, options.lenses, options.post))
+
+    @cache
+    def configuration(ref: str, tip: str) -> tuple[str, float | None]:
+        config, _ = load_config(
+            repo, trusted_commit=tip, trusted_ref=ref, worktree=False, config_dir=None, model=options.model, limits={}
+        )
+        return configuration_digest(config, choices), config.limits.max_cost_usd
+
+    changes = list(_open_requests(repo, found.problems)) if requests else []
+    in_requests = {change.head for change in changes}
+    changes += [change for change in _branches(repo, branches) if change.head not in in_requests]
+    for change in changes:
+        try:
+            base = repo.run("merge-base", change.base_tip, change.head, ok=(0, 1)).decode().strip()
+            # A merged branch has nothing to review, and one such as gh-pages has nothing to be compared with.
+            if base not in ("", change.head):
+                settings, cost = configuration(change.base_ref, change.base_tip)
+                settings = " ".join([settings, *sorted(change.labels)])
+                found.targets.append(
+                    Target(repository, project, change.base_ref, base, change.head, settings, change.request, cost)
+                )
+        except LensgateError as error:
+            found.problems.append(error)
+    return found
+
+
+def _branches(repo: Repository, patterns: Sequence[str]) -> Iterator[_Change]:
+    """The most recently changed first."""
+    listing = repo.run(
+        "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname:strip=2)", "refs/heads"
+    )
+    rows = (row.split(" ") for row in os.fsdecode(listing).split("\n")[:-1])
+    heads = [commit for commit, name in rows if any(fnmatchcase(name, pattern) for pattern in patterns)]
+    if heads:
+        if (default := repo.default_branch()) is None:
+            raise UsageError("The repository has no default branch to compare its branches with.")
+        tip = repo.resolve(default)
+        yield from (_Change(default, tip, head) for head in heads)
+
+
+def _open_requests(repo: Repository, problems: list[LensgateError]) -> Iterator[_Change]:
+    try:
+        forge = forge_for(repo.remote_url() or "")
+        ready = [request for request in forge.open_requests() if not request.draft]
+        remote = remote_name(repo)
+    except LensgateError as error:
+        problems.append(error)
+        return
+    tip_of = cache(partial(branch_tip, repo, remote))
+    folder = "pull" if forge.site.kind == "github" else "merge-requests"
+    for request in ready:
+        try:
+            tip = tip_of(request.base_ref)
+            refs = [f"refs/heads/{request.base_ref}", f"refs/{folder}/{request.number}/head"]
+            fetch(repo, remote, {tip, request.head}, refs)
+        except LensgateError as error:
+            problems.append(error)
+        else:
+            yield _Change(request.base_ref, tip, request.head, request.number, request.labels)
