@@ -100,7 +100,8 @@ def _message(run: Run, message: Message, rule: Rule) -> str:
 
 
 def _cwes(result: Result, rule: Rule) -> tuple[str, ...]:
-    names = [*result.properties.tags, *rule.properties.tags, str(rule.properties.cwe or "")]
+    stated = rule.properties.cwe if isinstance(rule.properties.cwe, list) else [rule.properties.cwe]
+    names = [*result.properties.tags, *rule.properties.tags, *(name for name in stated if isinstance(name, str))]
     for taxon in (*result.taxa, *(relationship.target for relationship in rule.relationships)):
         in_cwe = taxon.tool_component is not None and taxon.tool_component.name.upper() == "CWE"
         names.append(f"CWE-{taxon.id}" if in_cwe else taxon.id)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, NoReturn, TypeVar
 
@@ -12,6 +13,7 @@ from lensgate.domain.calls import UnusableReply
 
 M = TypeVar("M", bound=BaseModel)
 
+_MAX_DEPTH = 50
 _THINKING = re.compile(r"\s*<(think|thinking)>")
 _OBJECT = re.compile(r'\{\s*"')
 
@@ -27,7 +29,22 @@ def _not_json(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
-STRICT_JSON = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_json)
+_STRICT_JSON = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_json)
+
+
+def json_at(text: str, start: int) -> tuple[dict[str, Any], int]:
+    """The object that starts there, and where it ends. Raises ValueError.
+
+    Depth is bounded, as a value that only just fits the stack here would overflow it in whatever reads it next.
+    """
+    with suppress(RecursionError):
+        value, end = _STRICT_JSON.raw_decode(text, start)
+        level = [value]
+        for _ in range(_MAX_DEPTH):
+            nodes = (node.values() if isinstance(node, dict) else node for node in level)
+            if not (level := [child for node in nodes for child in node if isinstance(child, dict | list)]):
+                return value, end
+    raise ValueError(f"it nests deeper than {_MAX_DEPTH} levels")
 
 
 def without_thinking(reply: str) -> str:
@@ -46,8 +63,8 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
     position = 0
     while start := _OBJECT.search(text, position):
         try:
-            value, position = STRICT_JSON.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
+            value, position = json_at(text, start.start())
+        except ValueError as error:
             raise UnusableReply(f"the reply's JSON is broken: {error}") from None
         yield value
 

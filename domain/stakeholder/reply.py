@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import UnusableReply
-from lensgate.domain.replies import STRICT_JSON, json_objects, parse_reply, validate, without_thinking
+from lensgate.domain.replies import json_at, json_objects, parse_reply, validate, without_thinking
 
 _FINDING_KEYS = frozenset({"claim_key", "evidence", "severity", "decision_impact", "stakeholder_frame"})
 
@@ -81,14 +81,21 @@ def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
     """The lines that are each one object, and how many others there are."""
     objects, malformed = [], 0
     for line in map(str.strip, text.split("\n")):
-        try:
-            value = STRICT_JSON.decode(line)
-        except (ValueError, RecursionError):
-            value = None
-        if isinstance(value, dict) and (_is_finding(value) or _is_envelope(value)):
+        value = _whole_object(line)
+        if value and (_is_finding(value) or _is_envelope(value)):
             objects.append(value)
         elif '"findings"' in line:
             return [], 0  # What a broken envelope encloses must not pass for the whole answer.
         elif line and not line.startswith("```"):
             malformed += 1
     return objects, malformed
+
+
+def _whole_object(line: str) -> dict[str, Any] | None:
+    if not line.startswith("{"):
+        return None
+    try:
+        value, end = json_at(line, 0)
+    except ValueError:
+        return None
+    return value if end == len(line) else None

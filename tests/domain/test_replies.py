@@ -1,4 +1,5 @@
 import json
+import sys
 from contextlib import suppress
 
 import pytest
@@ -97,3 +98,13 @@ def test_a_closed_schema_is_inlined_and_requires_everything():
     assert (schema["required"], schema["additionalProperties"]) == (["votes", "title"], False)
     assert schema["properties"]["votes"]["items"] == closed_schema(Vote)
     assert schema["properties"]["title"] == {"anyOf": [{"type": "string"}, {"type": "null"}]}
+
+
+def test_no_depth_of_nesting_overflows_the_stack():
+    def nested(depth):
+        return YES.replace("{", '{"notes": ' + "[" * depth + "]" * depth + ", ", 1)
+
+    assert parse_reply(nested(49), Vote).keep
+    for depth in range(50, sys.getrecursionlimit() + 10):
+        with pytest.raises(UnusableReply, match="deeper than 50 levels"):
+            parse_reply(nested(depth), Vote)
