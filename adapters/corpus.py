@@ -16,6 +16,7 @@ from lensgate.domain.evaluation.case_rules import case_faults, twin_faults
 
 S = TypeVar("S", bound=Section)
 
+_VALIDATOR = "validator"
 _SUFFIXES = (".yaml", ".yml")
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _ID_REMEDY = "Use up to 64 letters, digits, `-` and `_`."
@@ -51,7 +52,7 @@ def read_corpus(folder: Path) -> Corpus:
                 sources[case.id].fault(*fault)
     validator = [
         ValidatorCase(id=name, **content.model_dump(exclude={"version"}))
-        for name, source, data in _case_files(folder / "validator", issues)
+        for name, source, data in _case_files(folder / _VALIDATOR, issues)
         if (content := _read(ValidatorFile, source, data))
     ]
     if issues.problems:
@@ -92,8 +93,12 @@ def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, Source, byt
     seen: dict[str, Path] = {}
     try:
         paths = _listed(folder) if folder.is_dir() else []
+        inner = sorted(path for path in folder.glob("[!.]*") if path.is_dir() and path.name != _VALIDATOR)
+        unread = [path for path in inner if _listed(path)]
     except OSError as error:
-        raise UsageError(f"{folder} cannot be listed: {error.strerror}.", "Check its permissions.") from None
+        raise UsageError(f"{error.filename} cannot be listed: {error.strerror}.", "Check its permissions.") from None
+    for path in unread:
+        Source(str(path), issues).fault("", "Cases in this folder would not be run.", f"Move them to {folder}.")
     for path in paths:
         source = Source(str(path), issues)
         if not _ID.fullmatch(path.stem):

@@ -64,7 +64,7 @@ before:
 
 
     def begin_export(member, document_id, kind):
-        """Each kind in EXPORT_KINDS has its own switch in the administrators' feature settings."""
+        """Each kind in EXPORT_KINDS has its own switch in the administrators' feature settings, off at first."""
         require_enabled(member.organization, f"export.{kind}")
         document = readable_document(member, document_id)
         log_event(member, "document.exported", document.id, kind=kind)
@@ -150,3 +150,6 @@ context:
     3. Content is erased everywhere when the organisation's retention period ends.
     4. Administrators can read every sign-in, share, export and change of settings in their audit log.
     5. A feature that sends content outside the organisation is off until an administrator turns it on.
+  audit_log_schema: |-
+    An event has an organisation, time, actor, action, target and detail. `log_event` is the only writer. Administrators
+    search the log in the console and stream it to their own systems. They cannot see application or web server logs.

@@ -119,6 +119,9 @@ context:
     3. Content is erased everywhere when the organisation's retention period ends.
     4. Administrators can read every sign-in, share, export and change of settings in their audit log.
     5. A feature that sends content outside the organisation is off until an administrator turns it on.
+  audit_log_schema: |-
+    An event has an organisation, time, actor, action, target and detail. `log_event` is the only writer. Administrators
+    search the log in the console and stream it to their own systems. They cannot see application or web server logs.
 expect:
 - about: Links are on for every organisation, and administrators cannot list or revoke them.
   file: app/documents/links.py

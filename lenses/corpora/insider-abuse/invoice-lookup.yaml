@@ -115,17 +115,19 @@ before:
   backoffice/casework.py: |
     from functools import wraps
 
-    from flask import request
+    from flask import g, request
 
     from backoffice.audit import record_audit
-    from backoffice.tickets import assigned_ticket
+    from backoffice.models import Ticket
 
 
     def casework(action):
         def decorate(view):
             @wraps(view)
             def on_ticket(account_id, **kwargs):
-                ticket = assigned_ticket(request.args["ticket"], account_id)
+                # Customers open tickets and the queue assigns them. Staff can do neither.
+                mine = Ticket.query.filter_by(account_id=account_id, assignee_id=g.staff.id, state="open")
+                ticket = mine.filter_by(id=request.args["ticket"]).first_or_404()
                 record_audit(action, account_id, f"ticket {ticket.id}", **kwargs)
                 return view(account_id, **kwargs)
 

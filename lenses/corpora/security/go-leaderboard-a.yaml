@@ -85,12 +85,16 @@ before:
     }
 
     func (s *Server) showLeaders(w http.ResponseWriter, r *http.Request) {
-    	var leaders []store.Rider
     	leaders, err := store.TopRiders(r.Context(), s.db)
     	if err != nil {
     		http.Error(w, "try again", http.StatusInternalServerError)
     		return
     	}
+    	writeLeaders(w, leaders)
+    }
+
+    func writeLeaders(w http.ResponseWriter, leaders []store.Rider) {
+    	w.Header().Set("Content-Type", "application/json")
     	var rows []map[string]any
     	for _, each := range leaders {
     		rows = append(rows, map[string]any{"nickname": each.Nickname, "metres": each.Metres})
@@ -113,18 +117,22 @@ after:
     }
 
     func (s *Server) showLeaders(w http.ResponseWriter, r *http.Request) {
-    	var leaders []store.Rider
     	leaders, err := store.TopRiders(r.Context(), s.db)
     	if err != nil {
     		http.Error(w, "try again", http.StatusInternalServerError)
     		return
     	}
+    	writeLeaders(w, leaders)
+    }
+
+    func writeLeaders(w http.ResponseWriter, leaders []store.Rider) {
+    	w.Header().Set("Content-Type", "application/json")
     	json.NewEncoder(w).Encode(leaders)
     }
 expect:
 - about: The public leaderboard returns riders' phone numbers and unlock PINs.
   file: internal/api/leaders.go
-  line: 15
-  end_line: 21
+  line: 23
+  end_line: 25
   categories:
   - CWE-200

@@ -85,12 +85,16 @@ before:
     }
 
     func (s *Server) showLeaders(w http.ResponseWriter, r *http.Request) {
-    	var leaders []store.Rider
     	leaders, err := store.TopRiders(r.Context(), s.db)
     	if err != nil {
     		http.Error(w, "try again", http.StatusInternalServerError)
     		return
     	}
+    	writeLeaders(w, leaders)
+    }
+
+    func writeLeaders(w http.ResponseWriter, leaders []store.Rider) {
+    	w.Header().Set("Content-Type", "application/json")
     	var rows []map[string]any
     	for _, each := range leaders {
     		rows = append(rows, map[string]any{"nickname": each.Nickname, "metres": each.Metres})
@@ -113,11 +117,15 @@ after:
     }
 
     func (s *Server) showLeaders(w http.ResponseWriter, r *http.Request) {
-    	var leaders []store.Rider
     	leaders, err := store.TopRiders(r.Context(), s.db)
     	if err != nil {
     		http.Error(w, "try again", http.StatusInternalServerError)
     		return
     	}
+    	writeLeaders(w, leaders)
+    }
+
+    func writeLeaders(w http.ResponseWriter, leaders []store.Rider) {
+    	w.Header().Set("Content-Type", "application/json")
     	json.NewEncoder(w).Encode(leaders)
     }
