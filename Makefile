@@ -1,11 +1,13 @@
 # Needs Python 3.11 or later, git and make. Everything else is installed into .venv, and into .tools if uv is missing.
 
 PYTHON ?= python3
+# Only `make bench` uses this. uv finds or downloads it; give a path if it can do neither.
+PYTHON_3_12 ?= 3.12
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 FOLDERS := app flows reports stages adapters domain lenses policies
 
-.PHONY: demo test lint install lock
+.PHONY: demo test lint bench install lock
 
 demo: install
 	@$(BIN)/lensgate demo
@@ -18,6 +20,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: install .tools/pr-agent/bin/pr-agent
+	$(BIN)/python -m benchmarks.speed .tools/pr-agent/bin/pr-agent
 
 install: .venv/installed
 
@@ -34,6 +39,10 @@ install: .venv/installed
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv
+
+.tools/pr-agent/bin/pr-agent: | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON_3_12) .tools/pr-agent
+	$(UV) pip install --quiet --no-config --compile-bytecode --python .tools/pr-agent/bin/python pr-agent==0.49.0
 
 lock: | $(UV)
 	$(UV) export --quiet --all-extras --no-emit-project --no-header --no-annotate --output-file requirements.lock

@@ -90,7 +90,8 @@ async def convene(
 def _store(job: Job, result: ReviewResult) -> ReviewResult:
     notices: list[str] = []
     with noting(notices):
-        notices += record_review(result)
+        root = Path(job.root) if job.root else None
+        notices += record_review(result, root=root, retention_days=job.config.lens_events_retention_days)
     with noting(notices):
         runs.save_result(job, with_notices(result, notices))
     return with_notices(result, notices)
