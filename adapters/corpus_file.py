@@ -73,9 +73,9 @@ class ValidatorFile(Versioned):
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
     def choose_scalar_style(self) -> Any:
         """PyYAML escapes a whole text for one tab or trailing space, and nobody could then count its lines."""
-        text = self.event.value
-        if self.event.tag != "tag:yaml.org,2002:str":
+        if not isinstance(self.event, yaml.ScalarEvent) or self.event.tag != "tag:yaml.org,2002:str":
             return super().choose_scalar_style()
+        text = self.event.value
         if "\n" in text and text.strip() and not self.simple_key_context and not _NOT_LITERAL.search(text):
             return "|"
         is_word = _BARE.fullmatch(text) and text.lower() not in ("null", "true", "false")
