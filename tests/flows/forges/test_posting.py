@@ -1,0 +1,167 @@
+import pytest
+
+from tests.support.forge_server import TOKEN
+from tests.support.model_server import http_error
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, lens_findings, proposal, vote
+
+both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
+SHELL = "import os\n\n\ndef run(name):\n    os.system(name)\n"
+IN_SHELL = proposal("app/run.py", 5, "os.system(name)", "CWE-78", "The name reaches a shell.")
+NEW_ON_A_LINE = r"pulls/1/comments|discussions"
+
+
+@both
+async def test_the_life_of_a_finding(desk, forge):
+    assert await desk.open().post() == []
+    [first] = desk.lines
+    assert first.place == ("app/db.py", None, 2)
+    assert f"/lensgate accept {desk.result.kept[0].id} REASON" in first.body
+    assert "lensgate: FAIL" in desk.summary.body
+    writes = len(forge.writes)
+    assert desk.publish() == []
+    assert len(forge.writes) == writes
+
+    desk.push({"app/db.py": "import re\n\n" + INJECTABLE, "app/run.py": SHELL})
+    desk.finds(proposal(line=4), IN_SHELL)
+    await desk.post()
+    assert [note.place for note in desk.lines] == [first.place, ("app/run.py", None, 5)]
+
+    desk.push({"app/db.py": "import re\n\n" + SAFE})
+    desk.finds(IN_SHELL)
+    await desk.post()
+    assert ["**Fixed:**" in note.body for note in desk.lines] == [True, False]
+    assert "The name reaches the query." in first.body
+    assert "reaches the query" not in desk.summary.body
+
+    desk.push({"app/db.py": INJECTABLE, "app/run.py": None})
+    desk.finds(proposal())
+    await desk.post()
+    assert "Fixed" not in first.body
+    assert ["**Outdated:**" in note.body for note in desk.lines] == [False, True]
+
+
+async def test_nothing_is_marked_fixed_by_a_review_that_cannot_tell(desk):
+    await desk.open().post()
+    [note] = desk.lines
+    body = note.body
+    desk.reviewer.on("vote", http_error(400, "No."))
+    await desk.post()
+    assert desk.result.unreviewed
+    desk.reviewer.on("findings", http_error(400, "No."))
+    await desk.post()
+    desk.finds()
+    await desk.post(profiles=["bugs"])
+    assert note.body == body
+
+    desk.finds(proposal())
+    desk.reviewer.on("vote", vote(False))
+    await desk.post()
+    assert "**Withdrawn:**" in note.body
+
+
+async def test_identical_lines_have_a_comment_each(desk):
+    twice = INJECTABLE + "\n\n\n\n" + INJECTABLE.replace("def find", "def fetch")
+    desk.open(change={"app/db.py": twice}).finds(proposal(), proposal(line=8))
+    await desk.post()
+    assert len({each.fingerprint for each in desk.result.kept}) == 1
+    assert [note.place[2] for note in desk.lines] == [2, 8]
+
+    desk.push({"app/db.py": twice.replace(INJECTABLE, SAFE)})
+    desk.finds(proposal(line=8))
+    await desk.post()
+    assert ["**Fixed:**" in note.body for note in desk.lines] == [True, False]
+    assert f"accept {desk.result.kept[0].id} REASON" in desk.lines[1].body
+
+
+@both
+async def test_removed_and_unchanged_lines_of_a_renamed_file(desk):
+    rest = "".join(f"    step_{n}(user)\n" for n in range(12))
+    before = "def wipe(user):\n    require_admin(user)\n    drop_tables(user)\n" + rest
+    after = "# Wiping.\n\n" + before.replace("    require_admin(user)\n", "")
+    desk.open({"old.py": before}, {"old.py": None, "new.py": after})
+    desk.finds(proposal("new.py", 4, "require_admin(user)", "CWE-862"), proposal("new.py", 4, "drop_tables(user)"))
+    assert await desk.post() == []
+    assert {note.place for note in desk.lines} == {("new.py", 2, None), ("new.py", 3, 4)}
+
+
+@both
+async def test_a_rejected_comment_goes_in_the_summary_and_costs_no_other(desk, forge):
+    desk.open(change={"app/run.py": SHELL}).finds(proposal(), IN_SHELL)
+    forge.fail("POST", NEW_ON_A_LINE, forge.invalid)
+    [notice] = await desk.post()
+    assert "could not be put on its line" in notice
+    assert [note.place[0] for note in desk.lines] == ["app/run.py"]
+    assert "app/db.py:2" in desk.summary.body.partition("Not shown on their lines")[2]
+
+    assert desk.publish() == []
+    assert len(desk.lines) == 2
+    assert "Not shown on their lines" not in desk.summary.body
+
+
+@both
+async def test_an_imitation_is_neither_trusted_nor_edited(desk, forge):
+    await desk.open().post()
+    copies = [forge.say("author", note.body, place=note.place) for note in list(forge.comments)]
+    forge.comments[:] = copies
+    assert desk.publish() == []
+    assert len(desk.lines) == 1
+    assert desk.summary not in copies
+    assert [note.editor for note in copies] == [None, None]
+
+
+async def test_a_superseded_run_leaves_the_newer_summary(desk, forge):
+    await desk.open().review()
+    stale = desk.job, desk.result
+    desk.push({"app/db.py": SAFE + "# Safe.\n"})
+    desk.finds()
+    await desk.post()
+    desk.job, desk.result = stale
+    [notice] = desk.publish()
+    assert "left alone" in notice
+    assert "lensgate: PASS" in desk.summary.body
+    assert not desk.lines
+
+
+async def test_a_push_while_posting_leaves_the_summary_to_the_newer_run(desk, forge):
+    await desk.open().review()
+    forge.intercept.append(lambda seen: seen.path.endswith("graphql") and desk.push({"more.py": "x = 1\n"}) and None)
+    assert "left alone" in desk.publish()[-1]
+    assert all(note.place for note in forge.comments)
+
+
+async def test_summaries_from_a_race_become_one(desk, forge):
+    await desk.open().post()
+    first = desk.summary
+    forge.say("bot", first.body)
+    desk.publish()
+    assert desk.summary is first
+
+
+async def test_a_token_without_the_right_is_reported(desk, forge):
+    await desk.open().review()
+    forge.fail("POST", "comments", 403, times=9, message=f"Resource not accessible with {TOKEN}")
+    notices = desk.publish()
+    assert "the review could not be posted" in notices[-1]
+    assert "permissions" in notices[-1]
+    assert TOKEN not in str(notices)
+
+
+async def test_a_huge_result_fits_the_comment_limit(desk, forge):
+    await desk.open().review()
+    one = desk.result.kept[0].model_copy(update={"summary": "A long story. " * 90, "side": "file"})
+    many = [one.model_copy(update={"id": f"{n:08x}", "fingerprint": f"{n:032x}"}) for n in range(300)]
+    desk.result = desk.result.model_copy(update={"kept": tuple(many)})
+    assert desk.publish() == []
+    assert "lensgate: FAIL" in desk.summary.body
+    assert "more" in desk.summary.body.partition("Not shown on their lines")[2]
+
+
+async def test_stakeholder_findings_and_reasoning_are_posted_only_on_request(desk, forge):
+    desk.open(GUARDED, {"admin/export.py": "def export(): ...\n"}).reviewer.on("lens_findings", lens_findings())
+    await desk.post()
+    assert desk.result.stakeholder.findings
+    private = ("leave no trace", "unaudited-export", "Line 2 says yes")
+    assert not [word for word in private for note in forge.comments if word in note.body]
+    desk.publish(post_stakeholder=True, post_reasoning=True)
+    assert all(word in desk.summary.body for word in private)
+    assert "Line 2 says yes" in desk.lines[0].body
