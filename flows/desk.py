@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cached_property
 from pathlib import Path
 
+from lensgate.adapters.config.load import load_local
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.store.actor import current_actor
 from lensgate.adapters.store.dispositions import decisions_for
@@ -12,6 +14,7 @@ from lensgate.adapters.store.runs import stored_job
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.lens import TodoTarget
 from lensgate.domain.triage import AnyFinding, as_it_stands, check_names
 from lensgate.domain.voting.findings import Finding
 from lensgate.flows.prepare import open_repository
@@ -33,6 +36,14 @@ class Desk:
 
     def job(self) -> Job | None:
         return None if self.from_file else stored_job(self.result.run_id)
+
+    @cached_property
+    def todo_target(self) -> TodoTarget | None:
+        """The working tree's setting, so that a target can be set and the command repeated. Else the run's."""
+        if chosen := load_local(self.repo).lens_policy.todo_target:
+            return chosen
+        job = self.job()
+        return job.config.lens_policy.todo_target if job else None
 
     @property
     def root(self) -> Path | None:

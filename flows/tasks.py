@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from lensgate.adapters.config.load import load_local
 from lensgate.adapters.tasks.files import append_task
 from lensgate.adapters.tasks.plan import reviewed_plan
 from lensgate.domain.errors import LensgateError, UsageError
-from lensgate.domain.stakeholder.lens import TodoTarget
 from lensgate.domain.tasks import TODOS, Task
 from lensgate.flows.desk import Desk
 from lensgate.reports.tasks import task_body, task_item, task_line, task_title
@@ -42,7 +40,7 @@ def create_task(desk: Desk, task: Task, place: TaskPlace) -> TaskReport:
 
 def _create(desk: Desk, task: Task, place: TaskPlace) -> TaskReport:
     root = (desk.root or Path.cwd()).resolve()
-    match _target(desk):
+    match desk.todo_target:
         case "issue":
             return TaskReport(task, "on_forge", _forge(desk).create_issue(task_title(task), task_body(task), task.key))
         case "pr_checklist":
@@ -61,14 +59,6 @@ def _create(desk: Desk, task: Task, place: TaskPlace) -> TaskReport:
     return TaskReport(
         task, "added" if added else "known", str(path.relative_to(root) if root in path.parents else path)
     )
-
-
-def _target(desk: Desk) -> TodoTarget | None:
-    """The working tree's setting, so that a target can be set and the command repeated. Else the run's."""
-    if chosen := load_local(desk.repo).lens_policy.todo_target:
-        return chosen
-    job = desk.job()
-    return job.config.lens_policy.todo_target if job else None
 
 
 def _forge(desk: Desk) -> "Forge":

@@ -57,11 +57,11 @@ def show_next(desk: "Desk", *, shared: bool) -> None:
         say("No finding of this run blocks any more.")
     if shared:
         say(
-            f"Wrote {shared_file(desk)}. It counts for others once it is on the base branch, so merge it as a change "
-            "of its own: a change cannot clear its own findings."
+            f"Wrote {shared_file(desk)}. It counts once it is on the base branch.\n"
+            "Merge it as a change of its own: a change cannot clear its own findings."
         )
     elif desk.from_file:
-        say("This holds for reviews on this machine. To reach the machine that made the result, use --share.")
+        say("This holds for reviews on this machine. To reach others, use --share.")
     if not desk.from_file:
         calls = "asks only for what is missing" if desk.result.retryable else "makes no model calls"
-        say(f"To decide the run again, which {calls}: lensgate retry {desk.result.run_id}")
+        say(f"To decide the run again, which {calls}:\n  lensgate retry {desk.result.run_id}")

@@ -22,8 +22,9 @@ _ONE = {"f": "fix now", "t": "track", "d": "defer", "a": "accept risk", "x": "di
 _BATCH = {"o": "one by one", "t": "track all", "x": "dismiss all"}
 _ALWAYS = {"m": "more", "s": "skip", "q": "quit"}
 _HELP = """\
-fix now and track create a task. Every decision but fix now clears the finding until its code changes.
-Type a letter and Enter. Each decision is saved at once."""
+Type a letter and Enter. Each decision is saved at once.
+All but "fix now" clear the finding until its code changes.
+"fix now" and "track" create a task."""
 
 
 class _Quit(Exception):
@@ -71,7 +72,7 @@ class Walk:
                 self._show(matter, step, more=True)
             elif key == "o":
                 for number, finding in enumerate(matter.findings, 1):
-                    self._settle(Matter("advisory", (finding,)), f"{step}, {number} of {len(matter.findings)}")
+                    self._settle(Matter("advisory", (finding,)), f"Advisory {number} of {len(matter.findings)}")
                 return
             elif (reason := _reason(matter, _DECISIONS[key])) is not None:
                 self._save(matter, Choice(_DECISIONS[key], reason, share=self._share))

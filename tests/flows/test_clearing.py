@@ -19,6 +19,8 @@ FUNCTION = "def find(name):\n    name = clean(name)\n    return run(name)\n\n\nd
 SCRIPT = "import os\n\ncommand = 'ls'\nrun(command)\n\n\ndef other():\n    return 1\n"
 CLOSURE = "def outer(name):\n    name = clean(name)\n\n    def inner():\n        return run(name)\n\n    return inner\n"
 RUBY = "def find(name)\n  name = clean(name)\n  if name\n    run(name)\n  end\nend\n\ndef other\n  return 1\nend\n"
+BLOCK = "get '/' do\n  name = clean(name)\n  puts run(name)\nend\n\ndef other\n  return 1\nend\n"
+CALLS = "puts clean(name)\nputs run(name,\n  1)\n"
 UNINDENTED = "find() {\nname=$(clean $1)\nrun($name)\n}\n"
 
 
@@ -46,9 +48,19 @@ def start(repo, base=None):
         ("a.py", SCRIPT, "'ls'", "input()"),
         ("a.py", CLOSURE, "clean(name)", "name"),
         ("a.rb", RUBY, "clean(name)", "name"),
+        ("a.rb", BLOCK, "clean(name)", "name"),
+        ("a.rb", CALLS, "clean(name)", "dirty(name)"),
         ("a.sh", UNINDENTED, "$(clean $1)", "$1"),
     ],
-    ids=["function", "top level", "closure", "no grammar", "no grammar or indentation"],
+    ids=[
+        "function",
+        "top level",
+        "closure",
+        "no grammar",
+        "unnamed block",
+        "calls like headers",
+        "no grammar or indentation",
+    ],
 )
 async def test_a_decision_follows_moved_code_and_lapses_when_it_changes(reviewer, repo, path, code, old, new):
     start(repo)

@@ -25,7 +25,7 @@ async def test_the_command_that_a_report_prints_works_and_says_what_comes_next(r
     (printed,) = (line for line in render(result, "text").splitlines() if "$ lensgate decide" in line)
     done = command(repo, *shlex.split(printed)[2:])
     assert (done.code, done.out) == (0, "")
-    assert f"makes no model calls: lensgate retry {result.run_id}" in done.err
+    assert f"makes no model calls:\n  lensgate retry {result.run_id}" in done.err
     assert decided(result) == [result.kept[0].fingerprint]
     for name in (result.kept[0].fingerprint, result.kept[0].id[:3].upper()):
         dismiss(repo, name, "--run", result.run_id[-6:])
