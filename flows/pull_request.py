@@ -10,7 +10,7 @@ from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
 from lensgate.adapters.forges.site import Site, require_site
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.locate import ChangeSpec, Located, given_flags, locate_request
-from lensgate.domain.errors import UsageError
+from lensgate.domain.errors import ForgeError, UsageError
 from lensgate.domain.forge.request import PullRequest
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
@@ -37,7 +37,7 @@ def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) 
         event = Event(_site(repo), number)
     if event is None or repo is None:
         return None
-    request = event.request or _ask_about(event)
+    request = _checked(event.site, event.request) if event.request else _ask_about(event)
     text = mask(f"{request.title}\n\n{request.description}".strip())
     cut = "\n[The rest of the description is left out.]" if len(text) > _MAX_DESCRIPTION else ""
     return Requested(_pin(repo, event, request), request.labels, text[:_MAX_DESCRIPTION] + cut)
@@ -54,6 +54,22 @@ def _site(repo: Repository | None) -> Site:
         raise UsageError("A request is read through a repository's remote, and there is none.", "Run this in a clone.")
     event = current_event(remote)
     return event.site if event else require_site(remote)
+
+
+def _checked(site: Site, described: PullRequest) -> PullRequest:
+    """An old job can be run again, with its old event. That must not undo a label or a new base branch."""
+    try:
+        now = forge_at(site).request(described.number)
+    except (ForgeError, UsageError):
+        # The event is enough for a review. Reading the accepts fails in the same way, and says so.
+        return described
+    if now.base_ref != described.base_ref:
+        raise UsageError(
+            f"This job was started for a request into {described.base_ref}, which now goes into {now.base_ref}.",
+            "Start a new pipeline for it.",
+        )
+    # GitLab's variable holds only the start of a long description.
+    return described.model_copy(update={"labels": (*described.labels, *now.labels), "description": now.description})
 
 
 def _ask_about(event: Event) -> PullRequest:

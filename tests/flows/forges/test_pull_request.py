@@ -74,6 +74,16 @@ async def test_the_event_pins_the_head_and_needs_no_token(desk, forge, name, set
     assert (await desk.reviewer.job(repo=forge.repo.path)).change.origin.request is None
 
 
+async def test_an_old_event_undoes_no_label_and_no_new_base(desk, forge, setenv, tmp_path):
+    request = desk.open(labels=("old",)).forge.requests[1]
+    setenv(github_event(tmp_path, "pull_request_target", {"pull_request": forge.pull(1)}))
+    request.labels = ("billing",)
+    assert (await desk.reviewer.job(repo=desk.clone.path)).change.labels == ("old", "billing")
+    request.base = "release"
+    with pytest.raises(UsageError, match="now goes into release"):
+        await desk.reviewer.job(repo=desk.clone.path)
+
+
 async def test_a_comment_event_asks_for_the_head(desk, forge, setenv, tmp_path):
     desk.open()
     setenv(github_event(tmp_path, "issue_comment", {"issue": {"number": 1, "pull_request": {}}}))
