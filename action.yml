@@ -32,11 +32,21 @@ runs:
         "$PYTHON" -I -m venv lensgate-venv
         lensgate-venv/bin/pip install --quiet "$GITHUB_ACTION_PATH"
 
+    # A merge queue names the request only in its branch. Its answers serve there too.
+    - name: Name the cache
+      id: cache
+      shell: bash
+      env:
+        REQUEST: ${{ github.event.pull_request.number || github.event.issue.number || github.event.merge_group.head_ref }}
+      run: |
+        number=${REQUEST##*/pr-}
+        echo "prefix=lensgate-${number%%-*}" >>"$GITHUB_OUTPUT"
+
     - uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/lensgate-answers.gpg
-        key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: lensgate-${{ github.event.pull_request.number || 'queue' }}-
+        key: ${{ steps.cache.outputs.prefix }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.cache.outputs.prefix }}-
 
     - name: Review
       shell: bash
@@ -53,7 +63,8 @@ runs:
         seal() { gpg --batch --yes --quiet --no-autostart --s2k-count 65536 --passphrase-fd 3 "$@" 3<<<"$key"; }
         if [[ -n "$key" && -f "$answers.gpg" ]]; then
           # gpg also "decrypts" a file that was never encrypted, so its status is checked too.
-          if seal --status-file "$answers.log" -o "$answers.tar" --decrypt "$answers.gpg" && grep -q '^.GNUPG:. DECRYPTION_OKAY' "$answers.log"; then
+          if seal --status-file "$answers.log" -o "$answers.tar" --decrypt "$answers.gpg" &&
+            grep -q '^.GNUPG:. DECRYPTION_OKAY' "$answers.log"; then
             tar -xf "$answers.tar" -C "$LENSGATE_HOME" cache
           else
             echo "::warning::The cached answers were not sealed with this key, and are not used."
@@ -63,10 +74,12 @@ runs:
         # The full report holds stakeholder findings, so only the summary is shown.
         read -r -d '' -a flags <<<"$REVIEW_FLAGS" || true
         status=0
-        "$RUNNER_TEMP/lensgate-venv/bin/lensgate" review --post --summary "$GITHUB_STEP_SUMMARY" "${flags[@]}" >/dev/null || status=$?
+        "$RUNNER_TEMP/lensgate-venv/bin/lensgate" review --post --summary "$GITHUB_STEP_SUMMARY" "${flags[@]}" \
+          >/dev/null || status=$?
 
         if [[ -n "$key" ]]; then
-          tar -cf - -C "$LENSGATE_HOME" cache | seal -o "$answers.gpg" --symmetric || echo "::warning::The answers could not be kept."
+          tar -cf - -C "$LENSGATE_HOME" cache | seal -o "$answers.gpg" --symmetric ||
+            echo "::warning::The answers could not be kept."
         fi
         if ((status)); then echo "::error::lensgate exited with $status. The job's summary or the lines above say why."; fi
         exit "$status"
@@ -75,4 +88,4 @@ runs:
       if: ${{ !cancelled() }}
       with:
         path: ${{ runner.temp }}/lensgate-answers.gpg
-        key: lensgate-${{ github.event.pull_request.number || 'queue' }}-${{ github.run_id }}-${{ github.run_attempt }}
+        key: ${{ steps.cache.outputs.prefix }}-${{ github.run_id }}-${{ github.run_attempt }}
