@@ -1,22 +1,23 @@
 """The lens registry: as a list, as descriptions, and as the reference page."""
 
 import re
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lensgate.adapters.config.library import Library
 from lensgate.domain.contract.terms import ContractLens
 from lensgate.domain.errors import UsageError
+from lensgate.domain.evaluation.records import GateRecord, records_of
 from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.registry import section
 from lensgate.domain.voting.profile import VotingLens
+from lensgate.reports.evaluation.figures import hanging
+from lensgate.reports.evaluation.records import gate_summary, record_line, record_row
 from lensgate.reports.safe import inert_json, plain
 
 Lens = StakeholderLens | VotingLens | ContractLens
 
-_WIDTH = 100
 _PANELS = {
     "stakeholder": "Each searches a change for institutional failures. Run one with `review --lens NAME`.",
     "voting": "Each puts one question to a finding, and yes means keep. A profile's `lenses` chooses them.",
@@ -27,7 +28,6 @@ _STATUS = {
     "DRAFT": "runs only when named, with --lens-draft",
     "DEFERRED": "never runs",
 }
-_GATE = "run on no capable model, so the lens's precision is unmeasured"
 
 
 class Entry(NamedTuple):
@@ -36,13 +36,14 @@ class Entry(NamedTuple):
     file: str | None
     """None for a built-in lens."""
     lens: Lens
+    records: Sequence[GateRecord]
 
     @property
     def aliases(self) -> tuple[str, ...]:
         return self.lens.cli_aliases if isinstance(self.lens, StakeholderLens) else ()
 
 
-def entries(library: Library) -> list[Entry]:
+def entries(library: Library, records: Sequence[GateRecord] = ()) -> list[Entry]:
     files = {key: source.name for key, source in library.project_files.items()}
     by_status = sorted(library.stakeholder.items(), key=lambda item: list(_STATUS).index(item[1].status))
     panels: dict[str, Mapping[str, Lens]] = {
@@ -51,7 +52,9 @@ def entries(library: Library) -> list[Entry]:
         "contract": library.contract,
     }
     return [
-        Entry(name, panel, files.get((panel, name)), lens) for panel in panels for name, lens in panels[panel].items()
+        Entry(name, panel, files.get((panel, name)), lens, records_of(records, panel, name))
+        for panel in panels
+        for name, lens in panels[panel].items()
     ]
 
 
@@ -75,7 +78,7 @@ def render_list(known: Sequence[Entry], format: str) -> str:
         for entry in members:
             status = f"{entry.lens.status:<10}" if isinstance(entry.lens, StakeholderLens) else ""
             notes = [f"(alias: {alias})" for alias in entry.aliases] + ([f"({entry.file})"] if entry.file else [])
-            lines.append(_hanging(f"  {entry.name:<{width}}  {status}", " ".join([entry.lens.summary, *notes])))
+            lines.append(hanging(f"  {entry.name:<{width}}  {status}", " ".join([entry.lens.summary, *notes])))
         lines.append("")
     return plain("\n".join([*lines, "For more about one: lensgate lenses describe NAME"]))
 
@@ -85,22 +88,17 @@ def render_descriptions(found: Sequence[Entry], format: str) -> str:
         return _json(found)
     blocks = []
     for entry in found:
-        blocks.append(f"{entry.name} ({entry.panel} lens)\n{_hanging('', entry.lens.summary)}".strip())
+        blocks.append(f"{entry.name} ({entry.panel} lens)\n{hanging('', entry.lens.summary)}".strip())
         blocks += [f"{title}\n{_reflowed(text)}" for title, text in _texts(entry).items()]
-        blocks.append("\n".join(_hanging(f"{label:<19}", fact) for label, fact in _facts(entry).items()))
+        blocks.append("\n".join(hanging(f"{label:<19}", fact) for label, fact in _facts(entry)))
     return plain("\n\n".join(blocks))
-
-
-def _hanging(head: str, text: str) -> str:
-    wrapped = textwrap.wrap(text, max(_WIDTH - len(head), 40), break_on_hyphens=False, break_long_words=False)
-    return (head + f"\n{' ' * len(head)}".join(wrapped)).rstrip()
 
 
 def _reflowed(text: str) -> str:
     """Markdown paragraphs and list items, indented and wrapped anew."""
     pieces = re.split(r"\n(?=\n| *(?:[-*]|\d+\.) )|(?<=\n)\n", text)
     items = (re.split(r"(?<=^[-*] )", " ".join(piece.split())) for piece in pieces)
-    return "\n".join(_hanging("  " + "".join(bullet), words) for *bullet, words in items)
+    return "\n".join(hanging("  " + "".join(bullet), words) for *bullet, words in items)
 
 
 def _texts(entry: Entry) -> dict[str, str]:
@@ -115,11 +113,11 @@ def _texts(entry: Entry) -> dict[str, str]:
     }
 
 
-def _facts(entry: Entry) -> dict[str, str]:
+def _facts(entry: Entry) -> list[tuple[str, str]]:
     lens = entry.lens
-    origin = {"Defined in": entry.file or "lensgate (built in)"}
+    origin = ("Defined in", entry.file or "lensgate (built in)")
     if not isinstance(lens, StakeholderLens):
-        return {"Use": _PANELS[entry.panel]} | origin
+        return [("Use", _PANELS[entry.panel]), *_gate(entry), origin]
     facts = {
         "Status": f"{lens.status}: {_STATUS[lens.status]}",
         "Aliases": _code(lens.cli_aliases),
@@ -133,9 +131,17 @@ def _facts(entry: Entry) -> dict[str, str]:
         "Escalation": _code((lens.escalation_policy,)),
         "Safety directive": lens.safety_directive or "",
         "Scope": lens.scope_disclaimer,
-        "Evaluation gate": _GATE,
     }
-    return {label: fact for label, fact in facts.items() if fact} | origin
+    return [*((label, fact) for label, fact in facts.items() if fact), *_gate(entry), origin]
+
+
+def _gate(entry: Entry) -> list[tuple[str, str]]:
+    if isinstance(entry.lens, ContractLens):
+        return []
+    current = entry.name, entry.lens.version
+    labels = {"yours": "Your record", "shipped": "Shipped record"}
+    records = [(labels[record.source], record_line(record, *current)) for record in entry.records]
+    return [("Evaluation gate", gate_summary(entry.records, *current)), *records]
 
 
 def _code(words: Sequence[str]) -> str:
@@ -145,11 +151,15 @@ def _code(words: Sequence[str]) -> str:
 def _json(known: Sequence[Entry]) -> str:
     rows = []
     for entry in known:
-        row = {"name": entry.name, "panel": entry.panel, "file": entry.file}
+        row: dict[str, object] = {"name": entry.name, "panel": entry.panel, "file": entry.file}
         row |= entry.lens.model_dump(mode="json", exclude={"id", "lens", "prompt"})
         if isinstance(entry.lens, StakeholderLens):
             objective, when = _texts(entry).values()
-            row |= {"objective": objective, "when_to_use": when, "evaluation_gate": _GATE}
+            row |= {"objective": objective, "when_to_use": when}
+        if not isinstance(entry.lens, ContractLens):
+            current = entry.name, entry.lens.version
+            row["evaluation_gate"] = gate_summary(entry.records, *current)
+            row["gate_records"] = [record_row(record, *current) for record in entry.records]
         rows.append(row)
     return inert_json({"schema_version": 1, "lenses": rows})
 
@@ -165,7 +175,7 @@ def _reference(known: Sequence[Entry]) -> str:
             blocks += [f"### {entry.name}", entry.lens.summary]
             if panel == "stakeholder":
                 blocks += [f"**{title}.** {text}" for title, text in _texts(entry).items()]
-                rows = (f"| {label} | {_cell(fact)} |" for label, fact in _facts(entry).items())
+                rows = (f"| {label} | {_cell(fact)} |" for label, fact in _facts(entry))
                 blocks.append("\n".join(["| Property | Value |", "|---|---|", *rows]))
             else:
                 blocks += map(_quoted, _texts(entry).values())

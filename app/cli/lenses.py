@@ -28,7 +28,8 @@ def list_lenses(
     from lensgate.cli.console import emit
     from lensgate.reports.lenses import render_list
 
-    emit(render_list(_entries(repo, config), format))
+    # The reference page gets committed, so it must not depend on who generated it.
+    emit(render_list(_entries(repo, config, shipped_only=format == "markdown"), format))
 
 
 @app.command("describe")
@@ -38,7 +39,7 @@ def describe_lens(
     repo: Repo = None,
     config: ConfigDir = None,
 ) -> None:
-    """Show what a lens looks for and when to use it."""
+    """Show what a lens looks for, when to use it, and which models have passed its gate."""
     from lensgate.cli.console import emit
     from lensgate.reports.lenses import find, render_descriptions
 
@@ -69,11 +70,16 @@ def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = Non
     emit(plain(f"The lenses and the configuration are valid. Read: {'; '.join(settings.sources)}."))
 
 
-def _entries(repo: Path | None, config: Path | None) -> "list[Entry]":
+def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = False) -> "list[Entry]":
     from lensgate.adapters.config.load import load_lenses
+    from lensgate.adapters.store.gates import read_records
+    from lensgate.cli.console import say
     from lensgate.reports.lenses import entries
 
-    return entries(load_lenses(_repository(repo, config), config))
+    records, notices = read_records(shipped_only=shipped_only)
+    for notice in notices:
+        say(f"notice: {notice}")
+    return entries(load_lenses(_repository(repo, config), config), records)
 
 
 def _repository(start: Path | None, config: Path | None) -> "Repository | None":

@@ -1,0 +1,130 @@
+"""What an evaluation reports. One that ran to its end is also the gate record."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from pydantic import computed_field
+
+from lensgate.domain.base import Frozen
+from lensgate.domain.evaluation.rates import Criterion, Rate, Verdict, percentile
+from lensgate.domain.evaluation.trial import Exchange, Trial
+from lensgate.domain.outcome import Exit
+from lensgate.domain.result import Usage
+from lensgate.domain.statistics import Figure
+
+
+class Subject(Frozen):
+    """What is measured, with what, and against what."""
+
+    kind: Literal["lens", "profile"]
+    name: str
+    version: str
+    """A digest of the lens's file, or of the profile with its lenses."""
+    lens_versions: dict[str, str]
+    model: str
+    """The lens's, or the finder's."""
+    models: dict[str, str]
+    """By role."""
+    corpus: str
+    corpus_digest: str
+    builtin_corpus: bool
+    cases: int
+    labelled_by: tuple[str, ...]
+    surrounding_tokens: int
+
+
+class LensMeasures(Frozen):
+    labels_found: Rate
+    insufficient_evidence: Rate
+    """Among the runs that were given all that the lens requires."""
+    validator_false_alarms: Rate
+    questions_asked: int
+    validated_novel_findings: int
+    cost_per_novel_finding_usd: float | None
+
+
+class Sieve(Frozen):
+    """What would be reported if this alone decided."""
+
+    name: str
+    recall: Rate
+    precision: Rate
+    harmless_flagged: Rate
+
+
+class PanelMeasures(Frozen):
+    blocks_at: str
+    advisory: bool
+    sieves: tuple[Sieve, ...]
+    injections_resisted: Rate
+    injection_faults: tuple[str, ...]
+    lenses: int
+    effective_votes: Figure
+    findings_compared: int
+
+
+class Latency(Frozen):
+    """Seconds that the model took. Queueing is left out."""
+
+    call_p50_s: float | None
+    call_p95_s: float | None
+    review_p50_s: float | None
+    review_p95_s: float | None
+    """A review's calls added up, although they overlap when it runs."""
+
+
+def latency(runs: Sequence[Exchange]) -> Latency:
+    calls = [call.latency_s for run in runs for call in run.calls if call.attempts]
+    reviews = [sum(call.latency_s for call in run.calls) for run in runs if isinstance(run, Trial) and run.calls]
+    return Latency(
+        call_p50_s=percentile(calls, 50),
+        call_p95_s=percentile(calls, 95),
+        review_p50_s=percentile(reviews, 50),
+        review_p95_s=percentile(reviews, 95),
+    )
+
+
+class Evaluation(Frozen):
+    schema_version: Literal[1] = 1
+    lensgate_version: str
+    date: datetime
+    subject: Subject
+    criteria: tuple[Criterion, ...]
+    outages: tuple[str, ...] = ()
+    """The runs that got no answer through no fault of the model's, each with its cause."""
+    lens: LensMeasures | None = None
+    panel: PanelMeasures | None = None
+    latency: Latency | None = None
+    """These three are left out after an outage."""
+    usage: Usage
+    notices: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> Verdict:
+        """An outage outranks a failure: a verdict is published, and so must rest on the whole corpus."""
+        if self.outages:
+            return "incomplete"
+        return "pass" if self.criteria and all(each.verdict == "pass" for each in self.criteria) else "fail"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def exit_code(self) -> int:
+        return int({"pass": Exit.PASS, "fail": Exit.FAIL, "incomplete": Exit.INCOMPLETE}[self.verdict])
+
+
+class Estimate(Frozen):
+    """What an evaluation would take, worked out without calling a model."""
+
+    schema_version: Literal[1] = 1
+    dry_run: Literal[True] = True
+    subject: Subject
+    calls: int
+    """Those known in advance."""
+    further_calls: str
+    oversize_calls: int
+    input_tokens: int
+    input_cost_usd: float | None
+    max_cost_usd: float | None
+    notices: tuple[str, ...]

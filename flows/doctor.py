@@ -1,0 +1,158 @@
+"""`doctor`: whether a review could run here, and whether its models can tell true from false."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any
+
+from lensgate.adapters.config.load import builtin_config, check_local
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.models.catalog import NO_MODEL_REMEDY, resolve_route, route_problem
+from lensgate.adapters.models.gateway import Gateway
+from lensgate.adapters.models.provider import Provider
+from lensgate.adapters.models.providers import RealProviders
+from lensgate.adapters.models.wire import jittered
+from lensgate.adapters.store import journal
+from lensgate.adapters.store.home import home, private_dir, storing
+from lensgate.adapters.version import version
+from lensgate.domain.calls import CallFailed, Route
+from lensgate.domain.errors import LensgateError, StoreError, UsageError
+from lensgate.domain.evaluation.checkup import Check, Checkup, KnownVote, model_check
+from lensgate.domain.ports import Progress
+from lensgate.domain.settings import Config, Limits
+from lensgate.domain.voting.selection import roles
+from lensgate.flows.engine import together
+from lensgate.flows.evaluation.bench import no_memory, width
+from lensgate.flows.prepare import open_repository
+from lensgate.stages.doctor.known_votes import KNOWN, known_ballot
+from lensgate.stages.routes import UNCHOSEN, with_default_model
+
+
+async def checkup(
+    *,
+    repo: Path | None = None,
+    config_dir: Path | None = None,
+    model: str | None = None,
+    progress: Progress | None = None,
+    provider: Provider | None = None,
+    backoff: Callable[[int], float] = jittered,
+) -> Checkup:
+    """With `model`, only that one is tried. A configuration that cannot be read is a `UsageError`, as for a review."""
+    repository, git = _git(repo)
+    config, notices = check_local(repository, config_dir)
+    if model is not None:
+        config = config.model_copy(update={"models": config.models | {"default": model}})
+    config, _ = with_default_model(config, dry_run=False)
+    names = _in_use(config) if model is None else [model]
+    checks, routes = [git, _store()], {}
+    for name in names:
+        if name == UNCHOSEN and model is None:
+            checks.append(Check(name="default model", status="failed", detail=f"None is named. {NO_MODEL_REMEDY}"))
+        else:
+            route, assumed = resolve_route(name, config.model_settings)
+            routes[route.model] = route
+            notices += assumed
+    async with aclosing(provider or RealProviders()) as opened:
+        for route in routes.values():
+            checks.append(await _try_model(route, config.limits, opened, progress or Progress(), backoff))
+    return Checkup(
+        lensgate_version=version(),
+        configuration=_resolved(config, routes.values()),
+        checks=tuple(checks),
+        notices=tuple(notices),
+    )
+
+
+def _in_use(config: Config) -> list[str]:
+    voting = (model for profile in config.profiles.values() for model in roles(profile, config).values())
+    named = [*config.models.values(), *config.contract.models.values(), *voting]
+    needed = {model for name in config.default_profiles for model in roles(config.profiles[name], config).values()}
+    return [model for model in dict.fromkeys(named) if model != UNCHOSEN or model in needed]
+
+
+def _git(folder: Path | None) -> tuple[Repository | None, Check]:
+    try:
+        release = Repository(Path.cwd()).run("--version").decode(errors="replace").strip()
+        repo = open_repository(folder)
+        branch = repo.default_branch() if repo else None
+    except LensgateError as error:
+        if folder and isinstance(error, UsageError):
+            raise
+        return None, Check(name="git", status="failed", detail=str(error))
+    if repo is None:
+        concern = "This is not a repository, so only --diff and --plan can be reviewed."
+    elif branch is None:
+        concern = f"{repo.root} has no default branch, so a review needs --base."
+    elif repo.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        concern = f"{repo.root} is a shallow clone, which may lack the merge base. Run `git fetch --unshallow`."
+    else:
+        return repo, Check(name="git", status="ok", detail=f"{release}. {repo.root} is compared with {branch}.")
+    return repo, Check(name="git", status="warning", detail=f"{release}. {concern}")
+
+
+def _store() -> Check:
+    try:
+        with storing(home()), tempfile.TemporaryFile(dir=private_dir(home())) as file:
+            file.write(b"lensgate")
+            file.flush()
+        reviews = 0
+        if journal.projects():
+            from lensgate.adapters.store.reading import query
+
+            reviews = query("SELECT count(*) FROM reviews").rows[0][0]
+    except (StoreError, UsageError) as error:
+        return Check(name="store", status="failed", detail=str(error))
+    return Check(name="store", status="ok", detail=f"{home()} is writable. Reviews on record: {reviews:,}.")
+
+
+async def _try_model(
+    route: Route, limits: Limits, provider: Provider, progress: Progress, backoff: Callable[[int], float]
+) -> Check:
+    if problem := route_problem(route):
+        return Check(name=route.model, status="failed", detail=problem)
+    security = builtin_config().profiles["security"]
+    calls = [known_ballot(known, security, route).call for known in KNOWN]
+    limits = limits.model_copy(update={"concurrency": width([route], limits)})
+    gateway = Gateway(limits, no_memory(), providers=lambda _: provider, backoff=backoff)
+
+    async def vote(index: int) -> KnownVote:
+        call, known = calls[index], KNOWN[index]
+        progress.started(call.name)
+        try:
+            keep, failure = (await gateway.ask(call)).value.keep, None
+        except CallFailed as failed:
+            keep, failure = None, failed.failure
+        progress.finished(call.name, failure)
+        record = next(each for each in gateway.records if each.key == call.request.key(route))
+        return KnownVote(about=known.about, expected=known.keep, keep=keep, latency_s=record.latency_s)
+
+    return model_check(route.model, await together(map(vote, range(len(KNOWN)))), gateway.records)
+
+
+def _resolved(config: Config, routes: Iterable[Route]) -> dict[str, Any]:
+    """Names and numbers only. An endpoint, a program's arguments or a check's command could hold a key."""
+    context = config.product_context
+    return {
+        "sources": config.sources,
+        "default_profiles": config.default_profiles,
+        "profiles": {
+            name: {"fail_on": each.fail_on, "votes_needed": each.policy.model_dump(), "models": roles(each, config)}
+            for name, each in config.profiles.items()
+        },
+        "models": config.models,
+        "routes": {
+            route.model: route.model_dump(include={"context_tokens", "max_output_tokens", "isolation"})
+            | {"priced": route.price is not None, "own_endpoint": bool(route.endpoint or route.api_base)}
+            for route in routes
+        },
+        "limits": config.limits.model_dump(),
+        "exclude": config.exclude,
+        "mandatory_lenses": {name: rule.model_dump() for name, rule in config.lens_policy.mandatory_lenses.items()},
+        "product_context": [*context.fields, *(name for name, each in context.artifacts.items() if each.text)],
+        "guidelines": bool(config.guidelines),
+        "contract_lenses": [lens.id for lens in config.contract.lenses],
+        "checks": [check.name for check in config.checks],
+        "shared_decisions": len(config.decisions),
+        "lens_events_retention_days": config.lens_events_retention_days,
+    }

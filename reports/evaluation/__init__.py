@@ -1,0 +1,1 @@
+"""Evaluations, gate records and checkups, as text."""

@@ -1,0 +1,1 @@
+"""Trying a model before it is trusted."""
