@@ -28,6 +28,8 @@ class PlannedLens(Frozen):
     isolation: Isolation
     reasons: tuple[str, ...]
     missing: tuple[str, ...]
+    problem: str | None = None
+    """Why it would give no result."""
 
 
 class Preview(Frozen):
@@ -47,4 +49,6 @@ class Preview(Frozen):
     input_cost_usd: float | None = None
     max_cost_usd: float | None = None
     """The three totals leave out calls that the cache will answer."""
+    limit_warning: str | None = None
+    """Set when a token or cost limit would stop some of the planned calls."""
     notices: tuple[str, ...] = ()

@@ -20,7 +20,7 @@ def total_usage(calls: Sequence[CallRecord], duration_s: float, previous: Meta |
     return Usage(
         calls=before.calls + len(paid),
         cached=before.cached + sum(call.source == "cache" for call in calls),
-        failed=before.failed + sum(call.failure is not None and call.source == "wire" for call in calls),
+        failed=before.failed + sum(call.failure is not None for call in paid),
         input_tokens=before.input_tokens + sum(call.input_tokens for call in paid),
         output_tokens=before.output_tokens + sum(call.output_tokens for call in paid),
         cost_estimate_usd=round(sum(cost or 0 for cost in costs), 6) if known else None,

@@ -10,10 +10,13 @@ from lensgate.domain.coverage import coverage
 from lensgate.domain.job import Job
 from lensgate.domain.panel import Account
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
+from lensgate.domain.settings import Limits
 from lensgate.domain.voting.verdicts import Reading, settle
-from lensgate.flows import contract, stakeholder_plan
+from lensgate.flows.contract import planned_calls
+from lensgate.flows.stakeholder_plan import Rehearsal, rehearse
 from lensgate.stages.decide import profile_run
 from lensgate.stages.routes import route_problems
+from lensgate.stages.stakeholder.isolation import lens_routes
 from lensgate.stages.voting.find import Finder
 
 
@@ -30,27 +33,29 @@ def preview(job: Job) -> Preview:
         profiles[profile.id] = profile_run(job, profile, readings)
         accounts.append(settle(profile, [*readings, *oversize], []).account)
         calls += finds
-    if job.stakeholder:
-        calls += stakeholder_plan.planned_calls(job, code)
-    if job.contract:
-        calls += contract.planned_calls(job)
+    lenses = rehearse(job, code)
+    judges = planned_calls(job) if job.contract else []
+    calls += [*(call for lens in lenses for call in lens.calls), *judges]
+    others = [Account(read=lens.read) for lens in lenses]
+    if any(map(_fits, judges)):
+        others.append(Account(read={file.path: "reviewed" for file in job.change.readable}))
 
     cache = Answers(None, read_cache=job.use_cache, write_cache=False)
     planned = tuple(_planned(call, cache) for call in calls)
     unpaid = [call for call in planned if call.fits and not call.cached]
-    read_all = Account(read={file.path: "reviewed" for file in job.change.readable})
     return Preview(
         origin=job.change.origin,
         nothing_to_review=job.nothing_to_review,
         profiles=profiles,
-        lenses=_lenses(job),
+        lenses=tuple(_lens(job, lens) for lens in lenses),
         bypass=job.stakeholder.bypass if job.stakeholder else None,
         questions=job.stakeholder.questions if job.stakeholder else (),
-        coverage=coverage(job.change.files, accounts, [read_all] if any(call.fits for call in planned) else []),
+        coverage=coverage(job.change.files, accounts, others),
         calls=planned,
         input_tokens=sum(call.input_tokens for call in unpaid),
         input_cost_usd=_total([call.input_cost_usd for call in unpaid]),
         max_cost_usd=_total([call.max_cost_usd for call in unpaid]),
+        limit_warning=_limit_warning(unpaid, job.config.limits),
         notices=(*job.notices, *route_problems(job)),
     )
 
@@ -73,22 +78,30 @@ def _planned(call: Call[Any], cache: Answers) -> PlannedCall:
     )
 
 
-def _lenses(job: Job) -> tuple[PlannedLens, ...]:
-    planned = []
-    for selection in job.stakeholder.selections if job.stakeholder else ():
-        model = job.config.model(selection.lens.lens)
-        route = job.routes.get(model)
-        planned.append(
-            PlannedLens(
-                lens=selection.lens.lens,
-                mandatory=selection.mandatory,
-                model=model,
-                isolation=route.isolation if route else "tool-free",
-                reasons=selection.reasons,
-                missing=selection.missing,
-            )
-        )
-    return tuple(planned)
+def _lens(job: Job, rehearsal: Rehearsal) -> PlannedLens:
+    selection = rehearsal.selection
+    routes = lens_routes(job, selection.lens)
+    return PlannedLens(
+        lens=selection.lens.lens,
+        mandatory=selection.mandatory,
+        model=routes[0].model,
+        isolation="tool-free" if all(route.isolation == "tool-free" for route in routes) else "behavioral",
+        reasons=selection.reasons,
+        missing=selection.missing,
+        problem=rehearsal.problem,
+    )
+
+
+def _limit_warning(calls: list[PlannedCall], limits: Limits) -> str | None:
+    """A call starts only if its longest reply would still be within the limits."""
+    tokens = sum(call.input_tokens for call in calls) + max((call.max_output_tokens for call in calls), default=0)
+    if tokens > limits.max_tokens:
+        return f"These calls need room for {tokens:,} tokens, and max_tokens is {limits.max_tokens:,}."
+    longest = max(((call.max_cost_usd or 0) - (call.input_cost_usd or 0) for call in calls), default=0)
+    cost = sum(call.input_cost_usd or 0 for call in calls) + longest
+    if limits.max_cost_usd is not None and cost > limits.max_cost_usd:
+        return f"These calls need room for ${cost:.2f}, and max_cost_usd is {limits.max_cost_usd:g}."
+    return None
 
 
 def _total(costs: list[float | None]) -> float | None:

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.models.catalog import route_problem
 from lensgate.domain.calls import Call
 from lensgate.domain.change import Change
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Asker
+from lensgate.domain.result import CoverageStatus
 from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.packing import CannotShow
@@ -60,21 +63,34 @@ def models_needed(plan: StakeholderPlan, config: Config) -> set[str]:
     return set(map(config.model, roles + ["synthesis"] * (len(plan.selections) > 1)))
 
 
-def planned_calls(job: Job, code: CodeReader) -> list[Call[Any]]:
-    """The first call for each bundle. Nothing is written, and no key is needed."""
-    if not (plan := job.stakeholder):
-        return []
-    calls = []
-    for selection in plan.selections:
-        routes = lens_routes(job, selection.lens)
-        if selection.missing or isolation_problem(routes, selection.mandatory, plan.allow_degraded_isolation):
-            continue
-        try:
-            evidence = build_bundles(job, selection, plan.context, routes[0], code)
-        except CannotShow:
-            continue
-        calls += [lens_call(selection, bundle, routes[0]) for bundle in evidence.bundles]
-    return calls
+@dataclass(frozen=True)
+class Rehearsal:
+    """What one lens would be asked and shown, or why it would give no result."""
+
+    selection: Selection
+    calls: Sequence[Call[Any]] = ()
+    read: dict[str, CoverageStatus] = field(default_factory=dict)
+    problem: str | None = None
+
+
+def rehearse(job: Job, code: CodeReader) -> list[Rehearsal]:
+    """For a dry run: nothing is written, and no key is needed."""
+    plan = job.stakeholder
+    return [_rehearse(job, plan, selection, code) for selection in plan.selections] if plan else []
+
+
+def _rehearse(job: Job, plan: StakeholderPlan, selection: Selection, code: CodeReader) -> Rehearsal:
+    routes = lens_routes(job, selection.lens)
+    if problem := isolation_problem(routes, selection.mandatory, plan.allow_degraded_isolation):
+        return Rehearsal(selection, problem=problem)
+    if selection.missing:
+        return Rehearsal(selection, problem=f"It lacks {', '.join(selection.missing)}.")
+    try:
+        evidence = build_bundles(job, selection, plan.context, routes[0], code)
+    except CannotShow as obstacle:
+        return Rehearsal(selection, problem=f"{obstacle.why} {obstacle.remedy}")
+    calls = [lens_call(selection, bundle, routes[0]) for bundle in evidence.bundles]
+    return Rehearsal(selection, calls, evidence.read, next(filter(None, map(route_problem, routes)), None))
 
 
 async def _confirm(

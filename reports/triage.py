@@ -42,8 +42,6 @@ def _cards(matter: Matter, view: View) -> Iterator[Block]:
             yield lens_card(finding, view, with_code=False)
         else:
             yield lens_card(finding, view)
-        if finding.decision and finding.decision.standing == "more_severe":
-            yield Note("That decision has lapsed, because the finding has become more severe.", "warn")
 
 
 def _related(matter: Matter, result: ReviewResult) -> Iterator[Block]:

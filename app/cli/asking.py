@@ -12,18 +12,19 @@ class TerminalAsker:
         say("These optional lenses suit this change:")
         for selection in recommended:
             say(f"  {selection.lens.lens}: {'; '.join(selection.reasons)}")
-        return _read("Run them? [Y/n] ").lower() in ("", "y", "yes")
+        return (answer := _read("Run them? [Y/n] ")) is not None and answer.lower() in ("", "y", "yes")
 
     async def answer(self, questions: Sequence[Question]) -> dict[str, str]:
         answers = {}
         for number, question in enumerate(questions, 1):
             say(f"\nQuestion {number} of {len(questions)}, for {', '.join(question.lenses)}")
             say(f"{question.missing}\n{question.why}\n{question.how}")
-            answers[question.item] = _read(f"{question.item} (Enter to skip): ")
+            answers[question.item] = _read(f"{question.item} (Enter to skip): ") or ""
         return {item: answer for item, answer in answers.items() if answer}
 
 
-def _read(prompt: str) -> str:
-    """`input` would write the prompt to stdout, which is the report's."""
+def _read(prompt: str) -> str | None:
+    """None at the end of input. `input` would write the prompt to stdout, which is the report's."""
     print(prompt, end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip()
+    line = sys.stdin.readline()
+    return line.strip() if line else None

@@ -30,7 +30,7 @@ def coverage_section(coverage: Sequence[Coverage], view: View) -> Section:
 def run_section(result: ReviewResult, view: View) -> Section:
     meta = result.meta
     attempt = f", attempt {meta.attempt}" if meta.attempt > 1 else ""
-    source = "" if meta.usage.cost_estimate_usd is None else f", estimated ({meta.usage.cost_source})"
+    source = f", estimated ({meta.usage.cost_source})" if meta.usage.cost_estimate_usd else ""
     more = not view.explain and not meta.nothing_to_review
     rows = facts(
         ("Change", describe_origin(meta.origin)),

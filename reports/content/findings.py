@@ -17,7 +17,11 @@ _DECIDED = {
     "accept_risk": "Risk accepted",
     "dismiss": "Dismissed",
 }
-_LAPSED = {"code_changed": "Lapsed because the code changed. ", "expired": "Lapsed because it expired. "}
+_LAPSED = {
+    "code_changed": "Lapsed because the code changed. ",
+    "expired": "Lapsed because it expired. ",
+    "more_severe": "Lapsed because the finding has become more severe. ",
+}
 
 
 def finding_sections(result: ReviewResult, view: View) -> list[Section]:

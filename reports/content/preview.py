@@ -2,7 +2,7 @@
 
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
 from lensgate.reports.content.account import coverage_section, describe_coverage, notices_section, profile_rows
-from lensgate.reports.content.blocks import Headline, Item, Note, Outline, Section, View, facts, listed
+from lensgate.reports.content.blocks import Headline, Item, Note, Outline, Section, Tone, View, facts, listed
 from lensgate.reports.content.headline import NOTHING, describe_bypass, why_nothing
 from lensgate.reports.content.steps import ask_for
 from lensgate.reports.content.words import count, describe_origin, money, sentence, series
@@ -39,6 +39,12 @@ def _headline(preview: Preview) -> Headline:
         notes.append(f"{count(too_large, 'request')} would be too large, and leave a gap.")
     if lacking := [lens.lens for lens in preview.lenses if lens.missing]:
         notes.append(f"{series(lacking)} would lack required evidence, and leave a gap.")
+    if stuck := [lens.lens for lens in preview.lenses if lens.problem and not lens.missing]:
+        notes.append(f"{series(stuck)} could not run, and would leave a gap.")
+    if any(lens.mandatory and (lens.problem or lens.missing) for lens in preview.lenses):
+        notes.append("A mandatory lens with no result blocks the review.")
+    if preview.limit_warning:
+        notes.append(f"{preview.limit_warning} Some may be stopped, and leave a gap.")
     cached = sum(call.cached for call in preview.calls)
     planned = count(len(preview.calls), "call") + " planned" + (f", {cached:,} already cached" if cached else "")
     return Headline("DRY RUN", "warn" if notes else "quiet", f"{planned}. No model was called.", notes)
@@ -60,8 +66,11 @@ def _lens(lens: PlannedLens) -> Item:
     details = [sentence(f"Selected: {'; '.join(lens.reasons)}")] if lens.reasons else []
     if lens.missing:
         details.append(f"Lacks {series(lens.missing)}, so it would not run.")
+    elif lens.problem:
+        details.append(lens.problem)
     label = "mandatory" if lens.mandatory else "optional"
-    return Item(f"{lens.lens} ({lens.model}, {isolation})", label, "warn" if lens.missing else "quiet", details=details)
+    tone: Tone = "warn" if lens.missing or lens.problem else "quiet"
+    return Item(f"{lens.lens} ({lens.model}, {isolation})", label, tone, details=details)
 
 
 def _call(call: PlannedCall) -> Item:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES
-from lensgate.flows.stakeholder_plan import planned_calls
+from lensgate.flows.stakeholder_plan import rehearse
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import build_bundles
 from tests.support.script import http_error
@@ -36,13 +36,13 @@ def long_file(path, count):
 
 
 async def test_a_small_change_fits_the_embedded_model_with_room_to_spare():
-    [call] = planned_calls(await job_for(change(long_file(EXPORT, 60)), routes=[SMALL]), NO_CODE)
+    [call] = rehearse(await job_for(change(long_file(EXPORT, 60)), routes=[SMALL]), NO_CODE)[0].calls
     assert "60 + value_60" in call.request.user
     assert call.request.input_tokens <= 5500
 
 
 async def test_the_schema_is_closed_and_the_lens_s_own():
-    [call] = planned_calls(await job_for(), NO_CODE)
+    [call] = rehearse(await job_for(), NO_CODE)[0].calls
     text = json.dumps(call.request.json_schema)
     fields = call.request.json_schema["properties"]["findings"]["items"]["properties"]
     assert text.count('"type": "object"') == text.count('"additionalProperties": false') == 4

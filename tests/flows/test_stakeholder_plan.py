@@ -7,7 +7,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.context import has_substance
 from lensgate.domain.stakeholder.lens import Artifact, ProductContext
 from lensgate.domain.stakeholder.routing import LensChoice
-from lensgate.flows.stakeholder_plan import models_needed, plan_lenses, planned_calls
+from lensgate.flows.stakeholder_plan import models_needed, plan_lenses, rehearse
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import ENTERPRISE, EXPORT, INSIDER, NO_CODE, added, change, config, job_for, panel
 
@@ -168,7 +168,7 @@ async def test_only_the_models_that_can_be_called_are_needed():
 
 async def test_a_dry_run_plans_the_very_calls_and_writes_nothing(home):
     job = await job_for(names=("incentive-abuse",), draft=True)
-    [call] = planned_calls(job, NO_CODE)
+    [call] = rehearse(job, NO_CODE)[0].calls
     assert not home.exists()
     _, _, records = await panel(job, ScriptedProvider())
     assert (records[0].name, records[0].key) == (call.name, call.request.key(call.route))
