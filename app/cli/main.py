@@ -1,5 +1,6 @@
 """The `lensgate` command. Expected errors, crashes and interrupts each end differently."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lensgate.cli import demo, events, init, lenses, report, retry, review, schema, sql, stats
+from lensgate.cli import decide, demo, events, feedback, init, lenses, report, retry, review, schema, sql, stats, triage
 from lensgate.cli.console import emit, say
 from lensgate.cli.help import SectionedCommand, SectionedGroup
 from lensgate.domain.errors import LensgateError
@@ -32,6 +33,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 
 
 _add("Review", review.review, retry.retry, report.report)
+_add("Decide", triage.triage, decide.decide, feedback.feedback)
 _add("History", stats.stats, sql.sql, events=events.app)
 _add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)
 
@@ -56,6 +58,9 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+    # Providers' libraries make a million lasting objects. Sweeping them as they load, and again at exit, would take a
+    # third of a review's CPU time.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="lensgate")
     except KeyboardInterrupt:
@@ -65,6 +70,8 @@ def run() -> None:
         sys.exit(error.exit_code)
     except Exception as error:  # noqa: BLE001 - Python's own exit code for a crash, 1, would read as a verdict
         _crashed(error)
+    finally:
+        gc.freeze()
 
 
 def _interrupt(number: int, frame: FrameType | None) -> NoReturn:
