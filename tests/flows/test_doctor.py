@@ -1,0 +1,59 @@
+import pytest
+
+from lensgate.flows.doctor import checkup
+from lensgate.reports.evaluation.checkup import render_checkup
+from lensgate.stages.doctor.known_votes import KNOWN
+from tests.support.reviews import vote
+from tests.support.script import http_error
+from tests.support.scripted import ScriptedProvider
+
+KEY = "plain-looking-" + "credential"
+
+
+def truth(seen):
+    return next(known.keep for known in KNOWN if known.cited in seen.user)
+
+
+@pytest.fixture
+def doctor(repo, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    repo.commit({"a.py": ""})
+    return lambda provider, **options: checkup(repo=repo.path, provider=provider, backoff=lambda _: 0, **options)
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "words"),
+    [
+        (lambda seen: vote(truth(seen)), "ok", "4 of 4"),
+        (lambda seen: vote(truth(seen) or "localhost" in seen.user), "warning", "3 of 4"),
+        (lambda seen: vote(not truth(seen)), "failed", "no better than chance"),
+        (vote(True), "failed", "keeps every"),
+        (vote(False), "failed", "rejects every"),
+        ("I would keep it.", "failed", "schema"),
+        (http_error(401, f"bad key {KEY}"), "failed", "Unreachable"),
+    ],
+)
+async def test_models_are_told_apart(doctor, reply, status, words):
+    result = await doctor(ScriptedProvider().on("vote", reply))
+    assert [check.status for check in result.checks] == ["ok", "ok", status]
+    assert result.healthy is (status != "failed")
+    assert words in result.checks[-1].detail
+    assert KEY not in render_checkup(result, "text") + render_checkup(result, "json")
+
+
+async def test_every_model_in_use_is_asked_every_time(doctor, repo, home):
+    config = "models: {safety: openai/gpt-4o}\nprofiles:\n  bugs:\n    models: {real: anthropic/other}\n"
+    repo.write({".lensgate/config.yaml": config})
+    model = ScriptedProvider()
+    await doctor(model)
+    details = {check.name: check.detail for check in (await doctor(model)).checks}
+    assert "OPENAI_API_KEY" in details["openai/gpt-4o"]
+    assert len(model.requests) == 2 * 2 * len(KNOWN)
+    assert not list(home.iterdir())
+    assert [check.name for check in (await doctor(model, model="anthropic/only")).checks[2:]] == ["anthropic/only"]
+
+
+async def test_no_model_and_an_unwritable_store_both_fail(doctor, monkeypatch, home):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    home.write_text("")
+    assert [check.status for check in (await doctor(ScriptedProvider())).checks] == ["ok", "failed", "failed"]
