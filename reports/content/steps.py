@@ -16,7 +16,7 @@ from lensgate.reports.content.words import count, sentence, series
 _REMEDIES = {
     GapReason.REQUEST_TOO_LARGE: "Split the change, or use a model with a larger context.",
     GapReason.EVIDENCE_OMITTED: "Split the change, or use a model with a larger context.",
-    GapReason.FINDINGS_CAPPED: "Vote on the rest with `lensgate retry --max-findings N`, or raise `limits.max_findings`.",
+    GapReason.FINDINGS_CAPPED: "Vote on the rest with `lensgate retry --max-findings N`.",
     GapReason.CONTENT_WITHHELD: "Review from git, or make the diff again with `git diff --text`.",
     GapReason.CHECKS_NOT_RUN: "If you trust this code to run, review again with `--run-checks`.",
 }
@@ -57,7 +57,7 @@ def _close_gaps(result: ReviewResult) -> Iterator[Item]:
         failures = {kind for gap in gaps for kind in gap.failures}
         first = {
             FailureKind.PERMANENT: "First check the key and the model's name: `lensgate doctor` tries both.",
-            FailureKind.LIMIT: "A limit stopped some calls. Raise it with --max-tokens, --max-cost-usd or --deadline-s.",
+            FailureKind.LIMIT: "A limit stopped calls. Raise it with --max-tokens, --max-cost-usd or --deadline-s.",
         }
         yield Item(
             "Ask again for what is missing. Answers already given are kept.",

@@ -4,6 +4,8 @@ import pytest
 
 from lensgate.adapters.code.languages import GRAMMARS, suffix
 from lensgate.adapters.code.syntax import parse
+from lensgate.reports.formats import render
+from tests.support.reviews import findings, proposal
 
 PYTHON = {
     "app/db.py": """
@@ -391,3 +393,20 @@ def test_the_enclosing_definition(project, path, name, text):
     lines = text.split("\n")
     assert (found.name, found.start, found.end) == (name, 2, len(lines) - 1)
     assert found.text == "\n".join(lines[1:-1])
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+async def test_the_selection_reaches_every_voter_and_the_explanation(project, reviewer, language):
+    sink, *_ = PROJECTS[language]
+    project.commit(PROJECTS[language])
+    project.repo.branch()
+    project.repo.commit({sink: (project.repo.path / sink).read_text().replace("SINK", "SINK 2")})
+    reviewer.on("findings", findings(proposal(sink, project.line(sink, "SINK"), "SINK 2")))
+
+    result = await reviewer.review()
+
+    assert [[word for word in WANTED if word not in seen.user] for seen in reviewer.seen("vote")] == [[], [], []]
+    explained = render(result, "text", explain=True, width=400)
+    elsewhere = {each.path for each in result.kept[0].votes[0].context} - {sink}
+    assert len(elsewhere) >= 3
+    assert [path for path in elsewhere if path not in explained] == []
