@@ -17,6 +17,8 @@ NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+RUN_ENVIRONMENT = {**NO_TELEMETRY, "PREFECT_LOGGING_LOGGERS_PREFECT_TASK_RUNS_LEVEL": "CRITICAL"}
+"""For deployed runs. A nameless "Finished" for every task would bury the lines that say what failed."""
 
 # Prefect's own temporary server starts with `python -m`, which would import a `uvicorn.py` from the repository.
 _NO_SERVER = {"PREFECT_SERVER_EPHEMERAL_ENABLED": "false"}

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import httpx
-from prefect import Flow, Task, flow, task
+from prefect import Flow, Task, flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.client.orchestration import get_client
 from prefect.client.schemas.objects import State
+from prefect.context import AsyncClientContext
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
 from prefect.settings import get_current_settings
@@ -35,7 +35,7 @@ T = TypeVar("T")
 Ending = Coroutine[Any, Any, State[Any]]
 
 REVIEW_FLOW = "lensgate-review"
-_CONTACT_S = 30
+_CONTACT_S = 60
 
 
 def private_flow(name: str) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
@@ -79,6 +79,7 @@ class TrackedEngine(Engine):
         tracked: Any = self._task(name.partition(":")[0])
         await tracked(name, step, return_state=True)
         if step.error:
+            get_run_logger().error("%s failed: %s", name, error_kind(step.error))
             raise step.error
         if not step.done:
             raise LensgateError(f"Prefect did not run the task {name}.", "Check the server, then retry.")
@@ -124,10 +125,12 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
 
     tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name="{run_id}")
     try:
-        async with asyncio.timeout(_CONTACT_S), get_client() as client:
-            await client.read_flows(limit=1)
-        await slots.register()
-        await tracked(job.run_id, return_state=True)
+        # The flow and its tasks share this client.
+        async with asyncio.timeout(_CONTACT_S) as contact, AsyncClientContext.get_or_create() as context:
+            await context.client.read_flows(limit=1)
+            await slots.register()
+            contact.reschedule(None)
+            await tracked(job.run_id, return_state=True)
     except (httpx.HTTPError, httpx.InvalidURL, PrefectException, OSError, RuntimeError, ValueError) as error:
         if not outcomes or isinstance(outcomes[0], ReviewResult):
             raise _no_server(error, job, finished=bool(outcomes)) from None

@@ -36,16 +36,19 @@ async def start(client: PrefectClient, deployment: UUID, target: Target, paramet
     return run.id
 
 
-async def revive(client: PrefectClient, ids: Sequence[UUID]) -> int:
-    """Schedule again those whose worker died, or whose request is back at their head. Others are for an operator."""
-    revived = 0
+async def lost(client: PrefectClient, ids: Sequence[UUID]) -> set[UUID]:
+    """Those whose worker died, or whose request is back at their head. A failed or cancelled one is for an operator."""
+    found: list[FlowRun] = []
     for at in range(0, len(ids), _PAGE):
         page = FlowRunFilter(id=FlowRunFilterId(any_=list(ids[at : at + _PAGE])))
-        for run in await client.read_flow_runs(flow_run_filter=page):
-            if run.run_count < MAX_ATTEMPTS and (run.state_name == SUPERSEDED or _abandoned(run)):
-                await client.set_flow_run_state(run.id, AwaitingRetry(message="A sweep revived it."), force=True)
-                revived += 1
-    return revived
+        found += await client.read_flow_runs(flow_run_filter=page)
+    return {
+        run.id for run in found if run.run_count < MAX_ATTEMPTS and (run.state_name == SUPERSEDED or _abandoned(run))
+    }
+
+
+async def revive(client: PrefectClient, run: UUID) -> None:
+    await client.set_flow_run_state(run, AwaitingRetry(message="A sweep revived it."), force=True)
 
 
 def _abandoned(run: FlowRun) -> bool:

@@ -97,18 +97,25 @@ async def _survey_all(
 async def _start_all(
     surveys: dict[str, Survey], allowance: Allowance, options: ReviewOptions, parameters: dict[str, Any]
 ) -> Counter[str]:
-    counts, earlier = Counter[str](), []
+    counts = Counter[str]()
     async with get_client() as client:
         try:
             deployment = await client.read_deployment_by_name(f"{REVIEW_FLOW}/review")
         except ObjectNotFound:
             raise UsageError("The review deployment is missing.") from None
         with claims.claiming():
-            for target in in_turns(each.targets for each in surveys.values()):
-                if run := claims.claimed_run(target):
-                    earlier.append(run)
+            targets = in_turns(each.targets for each in surveys.values())
+            earlier = {target.key: run for target in targets if (run := claims.claimed_run(target))}
+            lost = await dispatch.lost(client, list(earlier.values()))
+            for target in targets:
+                run = earlier.get(target.key)
+                if run and run not in lost:
+                    counts["already claimed"] += 1
                 elif not allowance.take(target):
                     counts["deferred"] += 1
+                elif run:
+                    await dispatch.revive(client, run)
+                    counts["revived"] += 1
                 else:
                     cost = allowance.cost_limit(target)
                     limits = {**options.limits, **({"max_cost_usd": cost} if cost else {})}
@@ -117,6 +124,4 @@ async def _start_all(
                     run = await dispatch.start(client, deployment.id, target, parameters | own)
                     get_run_logger().info("Started %s for %s at %s.", run, target.project, target.head)
                     counts["started"] += 1
-            counts["revived"] = await dispatch.revive(client, earlier)
-    counts["already claimed"] = len(earlier) - counts["revived"]
     return counts

@@ -99,8 +99,8 @@ class Api:
     def state(self, run):
         return self.get(f"/flow_runs/{run}")["state"]
 
-    def wait(self, run, types=FINAL):
-        return until(lambda: (state := self.state(run))["type"] in types and state, f"run {run} to be {types}")
+    def wait(self, run, types=FINAL, timeout_s=PATIENCE_S):
+        return until(lambda: (state := self.state(run))["type"] in types and state, f"run {run}: {types}", timeout_s)
 
     def run(self, name, **parameters):
         """The run's id and its final state."""
