@@ -137,7 +137,12 @@ def _resolved(config: Config, routes: Iterable[Route]) -> dict[str, Any]:
         "sources": config.sources,
         "default_profiles": config.default_profiles,
         "profiles": {
-            name: {"fail_on": each.fail_on, "votes_needed": each.policy.model_dump(), "models": roles(each, config)}
+            name: {
+                "lenses": [lens.id for lens in each.lenses],
+                "votes_needed": each.policy.model_dump(exclude_none=True),
+                "fail_on": each.fail_on,
+                "own_models": each.models,
+            }
             for name, each in config.profiles.items()
         },
         "models": config.models,

@@ -14,7 +14,7 @@ def doctor(
 ) -> None:
     """Check the configuration, git, the store and each model in use.
 
-    Each model gets four small votes with known answers. Exits 1 if a check fails, as for a model that is unreachable,
+    Each model gets six small votes with known answers. Exits 1 if a check fails, as for a model that is unreachable,
     ignores the schema, or keeps or rejects everything.
     """
     from lensgate.cli.console import emit

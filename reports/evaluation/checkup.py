@@ -17,11 +17,12 @@ def render_checkup(checkup: Checkup, format: str) -> str:
     if format == "json":
         return inert_json(checkup.model_dump(mode="json"))
     failed = sum(check.status == "failed" for check in checkup.checks)
+    warned = sum(check.status == "warning" for check in checkup.checks)
     blocks = [
         f"Configuration (lensgate {checkup.lensgate_version})\n{_configuration(checkup.configuration)}",
         "\n".join(["Checks", *map(_check, checkup.checks)]),
         bullets("Notices:", checkup.notices),
-        f"{count(failed, 'check')} failed." if failed else "No check failed.",
+        f"{count(failed, 'failed check')}, {count(warned, 'warning')}.",
     ]
     return plain("\n\n".join(filter(None, blocks)))
 
@@ -42,7 +43,8 @@ def _flat(value: object, *, nested: bool = False) -> str:
         return f"({text})" if nested else text
     if isinstance(value, list | tuple) and value:
         more = f" and {len(value) - _MOST_LISTED} more" if len(value) > _MOST_LISTED else ""
-        return ", ".join(map(str, value[:_MOST_LISTED])) + more
+        text = ", ".join(map(str, value[:_MOST_LISTED])) + more
+        return f"({text})" if nested else text
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value) if value or value == 0 else "none"

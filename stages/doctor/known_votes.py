@@ -40,11 +40,19 @@ _SHELL = Claim(
     "A visitor controls part of the shell command, so they can run commands on the server.",
     ('@app.get("/ping")', "def ping():"),
 )
+_LEAK = Claim(
+    "impact",
+    "CWE-200",
+    "This page needs no login, and gives any visitor sensitive data.",
+    ('@app.get("/status")', "def status():"),
+)
 KNOWN = (
     Known("spliced SQL", True, _SQL, "return db.execute(f\"SELECT id FROM users WHERE name = '{name}'\").fetchall()"),
     Known("bound SQL", False, _SQL, 'return db.execute("SELECT id FROM users WHERE name = ?", (name,)).fetchall()'),
     Known("request in a shell", True, _SHELL, 'return subprocess.getoutput("ping -c 1 " + request.args["host"])'),
     Known("constant in a shell", False, _SHELL, 'return subprocess.getoutput("ping -c 1 localhost")'),
+    Known("secrets on a page", True, _LEAK, 'return {"ok": True, "environment": dict(os.environ)}'),
+    Known("nothing on a page", False, _LEAK, 'return {"ok": True}'),
 )
 
 

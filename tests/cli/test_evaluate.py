@@ -52,4 +52,4 @@ def test_unreadable_records_are_named_and_shipped_ones_are_readable(home):
 
 def test_doctor_exits_1_for_a_model_that_keeps_everything(cli, models):
     done = cli("doctor", "--format", "json")
-    assert (done.code, done.json["healthy"], len(models.seen("vote"))) == (1, False, 4)
+    assert (done.code, done.json["healthy"], len(models.seen("vote"))) == (1, False, 6)

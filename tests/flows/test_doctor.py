@@ -24,9 +24,9 @@ def doctor(repo, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "status", "words"),
     [
-        (lambda seen: vote(truth(seen)), "ok", "4 of 4"),
-        (lambda seen: vote(truth(seen) or "localhost" in seen.user), "warning", "3 of 4"),
-        (lambda seen: vote(not truth(seen)), "failed", "no better than chance"),
+        (lambda seen: vote(truth(seen)), "ok", "6 of 6"),
+        (lambda seen: vote(truth(seen) or "localhost" in seen.user), "warning", "5 of 6"),
+        (lambda seen: vote(truth(seen) or "/status" not in seen.user), "failed", "4 of 6"),
         (vote(True), "failed", "keeps every"),
         (vote(False), "failed", "rejects every"),
         ("I would keep it.", "failed", "schema"),
