@@ -10,7 +10,7 @@ from lensgate.adapters.forges.forge import Forge
 from lensgate.adapters.forges.summaries import own_summaries, recorded_sightings
 from lensgate.domain.errors import LensgateError
 from lensgate.domain.forge.accepts import accepts_in, sighted
-from lensgate.domain.forge.markers import SummaryMarker
+from lensgate.domain.forge.markers import Sighting, SummaryMarker
 from lensgate.domain.forge.request import Comment
 from lensgate.domain.forge.threads import Thread, anchor_of, fate, own_threads, pair
 from lensgate.domain.job import Job
@@ -88,7 +88,7 @@ class _Posting:
         # Read again: another run may have written since.
         comments = self.forge.comments(self.number)
         summaries = own_summaries(self.forge, comments)
-        before = recorded_sightings(self.forge, summaries)
+        before = self._record(summaries)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
         marker = SummaryMarker(sightings=sighted(before, self.result, self.forge.now, accepted))
         unplaced = [finding for finding in self.result.kept if finding.id not in self.placed]
@@ -101,6 +101,16 @@ class _Posting:
         for extra in summaries[1:]:
             with self._unless_rejected(f"The second summary at {extra.url} could not be removed"):
                 self.forge.delete(self.number, extra)
+
+    def _record(self, summaries: list[Comment]) -> tuple[Sighting, ...]:
+        """A forge that will not say who edited a comment costs the accepts, and must not cost the summary too."""
+        try:
+            return recorded_sightings(self.forge, summaries)
+        except Refused as refusal:
+            if refusal.status >= 500:
+                raise
+            self.notices.append(f"The summary's record cannot be verified, so earlier accepts lapse. {refusal}")
+            return ()
 
     def _edit(self, comment: Comment, body: str) -> None:
         if comment.body.strip() != body.strip():

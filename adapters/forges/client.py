@@ -4,12 +4,15 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from lensgate.domain.errors import ForgeError
 from lensgate.domain.masking import mask
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
 
 PATIENCE_S = 120
@@ -45,6 +48,7 @@ class Client:
         self._http = httpx.Client(
             headers={**headers, "Authorization": f"Bearer {token}", "User-Agent": "lensgate"},
             timeout=30,
+            verify=_trust(),
             # With no idle connection there is nothing to close, and none can go stale during a review.
             limits=httpx.Limits(max_keepalive_connections=0),
         )
@@ -132,6 +136,14 @@ class Client:
 
     def _safe(self, text: str) -> str:
         return " ".join(mask(text.replace(self._token, "[MASKED:token]")[:2000]).split())[:300]
+
+
+@cache
+def _trust() -> "ssl.SSLContext":
+    """Loading certificates is slow, and one review makes several clients. SSL_CERT_FILE names a private authority."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 def _moment(header: str) -> datetime | None:

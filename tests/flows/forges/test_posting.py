@@ -137,6 +137,13 @@ async def test_summaries_from_a_race_become_one(desk, forge):
     assert desk.summary is first
 
 
+async def test_the_summary_is_updated_even_if_its_editor_cannot_be_learnt(desk, forge):
+    await desk.open().post()
+    forge.intercept.append(lambda seen: "editor" in seen.body.get("query", "") and (200, {"errors": ["No field."]}))
+    [notice] = desk.publish(post_reasoning=True)
+    assert ("accepts lapse" in notice, "Line 2 says yes" in desk.summary.body) == (True, True)
+
+
 async def test_a_token_without_the_right_is_reported(desk, forge):
     await desk.open().review()
     forge.fail("POST", "comments", 403, times=9, message=f"Resource not accessible with {TOKEN}")
