@@ -9,7 +9,23 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lensgate.cli import decide, demo, events, feedback, init, lenses, report, retry, review, schema, sql, stats, triage
+from lensgate.cli import (
+    decide,
+    demo,
+    doctor,
+    evaluate,
+    events,
+    feedback,
+    init,
+    lenses,
+    report,
+    retry,
+    review,
+    schema,
+    sql,
+    stats,
+    triage,
+)
 from lensgate.cli.console import emit, say
 from lensgate.cli.help import SectionedCommand, SectionedGroup
 from lensgate.domain.errors import LensgateError
@@ -35,6 +51,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 _add("Review", review.review, retry.retry, report.report)
 _add("Decide", triage.triage, decide.decide, feedback.feedback)
 _add("History", stats.stats, sql.sql, events=events.app)
+_add("Measure", doctor.doctor, eval=evaluate.app)
 _add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)
 
 
