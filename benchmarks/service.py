@@ -1,0 +1,144 @@
+"""What Prefect adds to a review, and whether several workers lose or double any.
+
+    python -m benchmarks.service overhead    # 150 votes on each engine
+    python -m benchmarks.service scale       # 20 reviews, two workers, PostgreSQL (initdb and pg_ctl on PATH)
+    python -m benchmarks.service lease       # how long a killed worker keeps a provider's slot
+
+Everything runs on loopback, against a model that answers at once. Each exits 1 when it misses its target.
+"""
+
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from lensgate.adapters.store import journal, runs
+from tests.support.command import lensgate
+from tests.support.model_server import ModelServer
+from tests.support.prefect_server import PrefectServer, free_port, kill, until
+from tests.support.repos import Repo
+from tests.support.reviews import findings, injection, proposal
+
+FINDINGS, ROUNDS, TARGET_S = 50, 3, 3.0
+REVIEWS = 20
+
+
+def cpu_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def overhead(folder, models, env):
+    lines = "".join(f'db.execute(f"SELECT c{n} FROM t WHERE id = {{id}}")\n' for n in range(FINDINGS))
+    repo = injection(Repo(folder / "repo"), change={"many.py": lines})
+    claims = [proposal("many.py", n + 1, f"SELECT c{n} ", summary=f"Query {n} takes the id.") for n in range(FINDINGS)]
+    seconds = {(engine, votes): [] for engine in ("direct", "prefect") for votes in (0, 3 * FINDINGS)}
+    with PrefectServer(folder) as server:
+        for _ in range(ROUNDS):
+            for (engine, votes), taken in seconds.items():
+                models.on("findings", findings(*claims[: votes // 3])).requests.clear()
+                before = cpu_of_children()
+                flags = ("--profile", "security", "--no-cache", "--engine", engine)
+                done = lensgate("review", *flags, cwd=repo.path, env=env | server.client_env)
+                taken.append(cpu_of_children() - before)
+                assert (done.code, len(models.seen("vote"))) == (int(votes > 0), votes), done.err
+    median = {case: statistics.median(taken) for case, taken in seconds.items()}
+    for (engine, votes), taken in seconds.items():
+        print(f"{engine:8}{votes:4} votes: {median[engine, votes]:.2f} s of CPU ({min(taken):.2f} to {max(taken):.2f})")
+    fixed, whole = (median["prefect", votes] - median["direct", votes] for votes in (0, 3 * FINDINGS))
+    print(f"Prefect adds {whole:.2f} s: {fixed:.2f} s for any run, and {whole - fixed:.2f} s for the votes")
+    return whole < TARGET_S
+
+
+@contextmanager
+def postgres():
+    """It refuses to run as root."""
+    user, port = "nobody" if os.geteuid() == 0 else None, free_port()
+    with tempfile.TemporaryDirectory() as data:
+        if user:
+            shutil.chown(data, user)
+
+        def run(*command):
+            subprocess.run(command, user=user, cwd=data, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "-D", data, "-U", "prefect", "-A", "trust", "-E", "UTF8")
+        run("pg_ctl", "-D", data, "-l", f"{data}/log", "-o", f"-h 127.0.0.1 -p {port} -k {data}", "-w", "start")
+        try:
+            yield f"postgresql+asyncpg://prefect@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "-D", data, "-m", "immediate", "-w", "stop")
+
+
+def scale(folder, models, env):
+    repo = injection(Repo(folder / "repo"))
+    for number in range(REVIEWS):
+        repo.git("checkout", "-q", "-b", f"change-{number}", "main")
+        repo.commit({"app/db.py": f'def find(db, name):\n    return db.execute(f"SELECT c{number} WHERE {{name}}")\n'})
+    repo.git("checkout", "-q", "main")
+    models.on("findings", findings(proposal()))
+    sweep = {"repositories": [repo.path.as_uri()], "branches": ["change-*"], "profiles": ["security"], "max_runs": 50}
+    with postgres() as url, PrefectServer(folder, env | {"PREFECT_SERVER_DATABASE_CONNECTION_URL": url}) as server:
+        kill(server.deploy())
+        workers = [server.worker("--name", name, "--limit", "2") for name in ("one", "two")]
+        started = time.monotonic()
+        # Two sweeps at once, so that the claims are put to the test too.
+        for run in [server.start("sweep", **sweep) for _ in range(2)]:
+            print("sweep:", server.wait(run)["message"])
+        states = Counter(server.wait(run["id"], timeout_s=1800)["name"] for run in server.runs("review"))
+        elapsed = time.monotonic() - started
+        reviews = server.runs("review")
+        cpu = sum(sum(psutil.Process(worker.pid).cpu_times()[:4]) for worker in workers)
+    by_worker = Counter(run["labels"].get("prefect.worker.name") for run in reviews)
+    attempts = [header.attempts for header in runs.list_runs()]
+    recorded = sum(event.type == "review" for project in journal.projects() for event in journal.read(project))
+    distinct = len({(seen.system, seen.user) for seen in models.requests})
+    print(f"states {dict(states)}, by worker {dict(by_worker)}")
+    print(f"{sum(attempts)} attempts, {recorded} reviews recorded, {len(models.requests)} calls, {distinct} distinct")
+    print(f"{elapsed:.0f} s at load {os.getloadavg()[0]:.1f}; the workers and their runs took {cpu:.0f} s of CPU")
+    once = states == {"Blocked": REVIEWS} and attempts == [1] * REVIEWS and recorded == REVIEWS
+    return once and len(models.requests) == distinct == 4 * REVIEWS
+
+
+def lease(folder, models, env):
+    repo, never = injection(Repo(folder / "repo")), threading.Event()
+    Path(env["LENSGATE_USER_CONFIG"]).write_text("provider_limits: {anthropic: 1}\n")
+    models.on("findings", lambda _: never.wait() and None)
+    with PrefectServer(folder, env) as server:
+        worker = server.deploy()
+        server.start("review", repository=str(repo.path), head="feature", profiles=["security"])
+        until(lambda: models.requests, "the call")
+        kill(worker)
+        killed = time.monotonic()
+        held = server.get("/v2/concurrency_limits/lensgate-anthropic")["active_slots"]
+        until(lambda: not server.get("/v2/concurrency_limits/lensgate-anthropic")["active_slots"], "the slot")
+        waited = time.monotonic() - killed
+    never.set()
+    print(f"{held} slot held when the worker was killed, and free {waited:.0f} s later")
+    return held == 1 and waited < 90
+
+
+def main(name):
+    with tempfile.TemporaryDirectory() as temporary, ModelServer() as models:
+        folder = Path(temporary)
+        env = {"LENSGATE_HOME": f"{folder}/home", "LENSGATE_USER_CONFIG": f"{folder}/config.yaml", **models.env}
+        os.environ.update(env, GIT_CONFIG_GLOBAL=os.devnull)
+        for role in ("AUTHOR", "COMMITTER"):
+            os.environ.update({f"GIT_{role}_NAME": "benchmark", f"GIT_{role}_EMAIL": "benchmark@example.invalid"})
+        Path(env["LENSGATE_USER_CONFIG"]).touch()
+        return {"overhead": overhead, "scale": scale, "lease": lease}[name](folder, models, env)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] not in (["overhead"], ["scale"], ["lease"]):
+        sys.exit(__doc__)
+    sys.exit(not main(sys.argv[1]))
