@@ -18,6 +18,7 @@ class GapReason(StrEnum):
     SYNTHESIS_FAILED = "synthesis-failed"
     JUDGE_FAILED = "judge-failed"
     CHECKS_NOT_RUN = "checks-not-run"
+    REVIEW_ABORTED = "review-aborted"
 
 
 class Gap(Frozen):

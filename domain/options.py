@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from lensgate.domain.change import Origin, Source
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Tolerance
 
@@ -78,6 +79,18 @@ class ReviewOptions(RunOptions):
             raise UsageError("Checks belong to the contract panel.", "Add --contract FILE, or drop --run-checks.")
         if self.plan and self.contract:
             raise UsageError("A plan is read by stakeholder lenses only.", "Drop --contract, or review a change.")
+
+    @property
+    def origin(self) -> Origin:
+        """As far as the flags alone tell."""
+        chosen: dict[Source, object] = {
+            "plan": self.plan,
+            "diff": self.diff,
+            "staged": self.staged,
+            "commits": self.head or self.pr,
+        }
+        source = next((source for source, given in chosen.items() if given), "worktree")
+        return Origin(source=source, base_ref=self.base, head_ref=self.head, request=self.pr)
 
 
 def listed(values: Sequence[str]) -> tuple[str, ...]:

@@ -46,9 +46,8 @@ def _revokes(disposition: Event) -> bool:
 
 
 def _is_decision(disposition: Event) -> bool:
-    """One that cannot be read clears nothing."""
+    """One that cannot be read clears nothing. Nor does the record of an accept: only its comment does."""
     try:
-        decision_of(disposition)
+        return decision_of(disposition).source != "forge"
     except ValueError:
         return False
-    return True

@@ -83,10 +83,9 @@ def _weigh(
 
 
 def _event(job: Job, decision: Decision, profile: str) -> Event:
-    """For the record only. With a `code_digest`, the store would go on applying it after its comment had gone."""
+    """For the record only: the store never applies it, as its comment may have gone."""
     lens = None if profile else decision.finding.partition(":")[0]
     made = disposition_event(job.project, "", decision, lens=lens, profile=profile or None).model_dump()
-    made["accepted_digest"] = made.pop("code_digest")
     return Event.model_validate(made | {"run_id": job.run_id, "request": job.change.origin.request})
 
 

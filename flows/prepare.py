@@ -50,6 +50,8 @@ async def prepare(
         use_cache=not options.no_cache,
         tolerance=options.tolerance,
     )
+    if asker:  # Nobody should answer questions only to learn that there is no key.
+        require_usable_routes(job.model_copy(update={"routes": resolve_routes(panel_models(job), config)[0]}))
     code = CodeReader(change.revision, config.exclude)
     plan, routed = await plan_lenses(_lens_choice(options), change, config, code, asker)
     job = job.model_copy(update={"stakeholder": plan})
@@ -86,6 +88,11 @@ def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Conf
     if options.post and request is None:
         raise UsageError("--post needs a pull request.", "Name one with --pr N. In CI, give no other change flag.")
     located = request.located if request else locate(spec, repo)
+    if repo and located.trusted_commit is None and not options.config and repo.head():
+        raise UsageError(
+            "There is no default branch to read .lensgate/ from, so its rules would be skipped.",
+            "Fetch that branch and run `git remote set-head origin --auto`, or name the rules with --config DIR.",
+        )
     config, notices = load_config(
         repo,
         trusted_commit=located.trusted_commit,
@@ -139,9 +146,13 @@ def _require_a_panel(job: Job, options: ReviewOptions) -> None:
 
 
 def _contract_notice(job: Job, options: ReviewOptions) -> list[str]:
-    own = Path(options.contract).resolve() if options.contract else None
+    """Pointing a symbolic link on the way to it somewhere else edits it too."""
+    if not options.contract:
+        return []
+    given = Path(options.contract).absolute()
+    steps = {given.resolve(), *(step.parent.resolve() / step.name for step in (given, *given.parents))}
     changed = (path for file in job.change.files for path in file.paths)
-    edited = own and next((path for path in changed if Path(job.root or "", path).absolute() == own), None)
+    edited = next((path for path in changed if Path(job.root or "", path).absolute() in steps), None)
     return [f"The change edits its own contract, {edited}. Check that it was not weakened."] if edited else []
 
 

@@ -39,7 +39,8 @@ def render(result: ReviewResult, *, explain: bool) -> str:
 
 def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: int) -> str:
     """At most `limit` characters. Sections get shorter lists or are left out whole, and the reader is told which."""
-    reports = [outline(result, View(reasoning, stakeholder=stakeholder, limit=size)) for size in _LIST_LIMITS]
+    view = View(reasoning, stakeholder=stakeholder, on_request=result.meta.origin.request is not None)
+    reports = [outline(result, view._replace(limit=size)) for size in _LIST_LIMITS]
     sections = reports[0].sections
     head = _headline(reports[0].headline)
     if len(whole := _join([head, *map(_section, sections)])) <= limit:

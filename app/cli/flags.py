@@ -53,10 +53,6 @@ EngineFlag = Annotated[
 ]
 
 
-def given(**limits: float | None) -> dict[str, float]:
-    return {name: value for name, value in limits.items() if value is not None}
-
-
 def pairs(values: list[str] | None, flag: str, shape: str) -> list[tuple[str, str]]:
     from lensgate.domain.errors import UsageError
 

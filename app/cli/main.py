@@ -22,6 +22,7 @@ from lensgate.cli import (
     retry,
     review,
     schema,
+    serve,
     sql,
     stats,
     triage,
@@ -48,7 +49,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
         app.add_typer(group, name=name, rich_help_panel=section)
 
 
-_add("Review", review.review, retry.retry, report.report)
+_add("Review", review.review, retry.retry, report.report, serve.serve)
 _add("Decide", triage.triage, decide.decide, feedback.feedback)
 _add("History", stats.stats, sql.sql, events=events.app)
 _add("Measure", doctor.doctor, eval=evaluate.app)

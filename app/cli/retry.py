@@ -42,7 +42,7 @@ def retry(
 
     from lensgate.cli.options import options_from
     from lensgate.cli.output import Output
-    from lensgate.cli.running import run_job
+    from lensgate.cli.running import result_on_error, run_job
     from lensgate.domain.errors import UsageError
     from lensgate.domain.options import RunOptions
     from lensgate.flows.accepting import reopened
@@ -59,7 +59,8 @@ def retry(
             )
         raise typer.Exit(_retry_all(since, options, out))
     job = reopened(run_named(run, repo), options)
-    result = posting.share(job, run_job(job, options.engine, out), options, summary)
+    with result_on_error(out, job.change.origin, job.run_id):
+        result = posting.share(job, run_job(job, options.engine, out), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 

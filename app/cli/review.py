@@ -88,19 +88,21 @@ def review(
 
     from lensgate.cli.options import options_from
     from lensgate.cli.output import Output
-    from lensgate.cli.running import prepared, run_job
+    from lensgate.cli.running import prepared, result_on_error, run_job
     from lensgate.domain.options import ReviewOptions
 
     out = Output.from_flags(format, output, explain)
     options = options_from(ReviewOptions, given | {"context": dict(flags.pairs(context, "--context", "KEY=VALUE"))})
     posting.check(options, summary)
-    job = prepared(options, dry_run=dry_run)
     if dry_run:
         from lensgate.flows.preview import preview
 
-        out.show_preview(preview(job))
+        out.show_preview(preview(prepared(options, dry_run=True)))
         return
-    result = posting.share(job, run_job(job, options.engine, out), options, summary)
+    with result_on_error(out, options.origin):
+        job = prepared(options)
+    with result_on_error(out, job.change.origin, job.run_id):
+        result = posting.share(job, run_job(job, options.engine, out), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 

@@ -2,13 +2,19 @@
 
 import asyncio
 import signal
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
+from lensgate.adapters.version import version
 from lensgate.cli.asking import TerminalAsker
 from lensgate.cli.console import interactive, say
 from lensgate.cli.output import Output
 from lensgate.cli.progress import shown_progress
+from lensgate.domain.aborted import aborted
+from lensgate.domain.change import Origin
+from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.options import EngineName, ReviewOptions
 from lensgate.domain.result import ReviewResult
@@ -21,6 +27,20 @@ T = TypeVar("T")
 def prepared(options: ReviewOptions, *, dry_run: bool = False) -> Job:
     asker = TerminalAsker() if interactive() and not (dry_run or options.yes) else None
     return asyncio.run(prepare(options, asker=asker, dry_run=dry_run))
+
+
+@contextmanager
+def result_on_error(output: Output, origin: Origin, run_id: str = "") -> Iterator[None]:
+    """Exit code 3 comes with a result too, wherever a program is waiting for one."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, LensgateError) else f"lensgate crashed ({type(error).__name__})."
+        if output.format != "text" or output.files:
+            output.show(aborted(cause, origin, run_id, version(), datetime.now(UTC)))
+        raise
 
 
 def run_job(job: Job, engine: EngineName | None, output: Output) -> ReviewResult:

@@ -31,7 +31,7 @@ def run_section(result: ReviewResult, view: View) -> Section:
     meta = result.meta
     attempt = f", attempt {meta.attempt}" if meta.attempt > 1 else ""
     source = f", estimated ({meta.usage.cost_source})" if meta.usage.cost_estimate_usd else ""
-    more = not view.explain and not meta.nothing_to_review
+    more = not view.explain and not meta.nothing_to_review and not view.on_request and bool(meta.project)
     rows = facts(
         ("Change", describe_origin(meta.origin)),
         ("Files", describe_coverage(meta.coverage)),

@@ -19,6 +19,8 @@ class View(NamedTuple):
     """Stakeholder findings and synthesis."""
     limit: int | None = 10
     """The most entries that a list shows."""
+    on_request: bool = False
+    """It is read on a pull request, by people who have no copy of the run to point a command at."""
 
     def bound(self, entries: Sequence[T]) -> tuple[Sequence[T], int]:
         """The entries to show, and how many more there are."""

@@ -20,6 +20,7 @@ MEANINGS = {
     GapReason.SYNTHESIS_FAILED: "The synthesis failed; the findings stand",
     GapReason.JUDGE_FAILED: "A contract judge gave no verdict",
     GapReason.CHECKS_NOT_RUN: "Required checks were not run",
+    GapReason.REVIEW_ABORTED: "The review stopped with an error",
 }
 _DETAILS_SHOWN = 2
 

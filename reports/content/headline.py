@@ -17,7 +17,8 @@ def headline(result: ReviewResult) -> Headline:
     if result.outcome == "fail":
         return Headline("FAIL", "bad", _why_failed(result), notes)
     if result.outcome == "error":
-        return Headline("ERROR", "bad", "No model call was answered, so the change was not reviewed.", notes)
+        cause = "No model call was answered" if result.meta.calls else "An error stopped the review"
+        return Headline("ERROR", "bad", f"{cause}, so the change was not reviewed.", notes)
     if result.outcome == "incomplete":
         blocks = ", and that blocks the change" if result.exit_code else ""
         return Headline("INCOMPLETE", "warn", f"Part of the review is missing{blocks}.", notes)

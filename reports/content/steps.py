@@ -23,7 +23,7 @@ _REMEDIES = {
 
 
 def steps_section(result: ReviewResult, view: View) -> Section:
-    steps = [*_fix(result, view), *_close_gaps(result), *_decide(result, view)]
+    steps = [*_fix(result, view), *_close_gaps(result, view), *_decide(result, view)]
     return Section("steps", "What to do", [Items(steps, numbered=True)] if steps else [])
 
 
@@ -45,13 +45,13 @@ def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
         yield Item(
             f"Investigate {count(len(lenses), 'blocking finding')} from {series(sorted(set(lenses)))}, "
             "then fix or decide.",
-            command=f"lensgate triage {shlex.quote(result.run_id)}",
+            command="" if view.on_request else f"lensgate triage {shlex.quote(result.run_id)}",
         )
     if (contract := result.contract) and contract.passed is False:
         yield Item("Meet the contract.", details=[sentence(reason) for reason in contract.reasons])
 
 
-def _close_gaps(result: ReviewResult) -> Iterator[Item]:
+def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
     gaps = result.meta.incomplete
     if result.retryable:
         failures = {kind for gap in gaps for kind in gap.failures}
@@ -60,9 +60,11 @@ def _close_gaps(result: ReviewResult) -> Iterator[Item]:
             FailureKind.LIMIT: "A limit stopped calls. Raise it with --max-tokens, --max-cost-usd or --deadline-s.",
         }
         yield Item(
-            "Ask again for what is missing. Answers already given are kept.",
+            "Run the check again."
+            if view.on_request
+            else "Ask again for what is missing. Answers already given are kept.",
             details=[advice for kind, advice in first.items() if kind in failures],
-            command=f"lensgate retry {shlex.quote(result.run_id)}",
+            command="" if view.on_request else f"lensgate retry {shlex.quote(result.run_id)}",
         )
     yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if _has_remedy(gap)))
     if result.stakeholder:
@@ -89,7 +91,7 @@ def _decide(result: ReviewResult, view: View) -> Iterator[Item]:
     ids = [finding.id for finding in result.kept if finding.gating]
     if view.stakeholder:
         ids += [finding.finding_id for finding in lens_findings(result) if finding.gating]
-    if ids:
+    if ids and not view.on_request:
         which = shlex.quote(ids[0]) if len(ids) == 1 else "ID"
         yield Item(
             "If a finding is wrong, dismiss it. That holds until its code changes.",

@@ -277,6 +277,17 @@ def test_a_crash_exits_3_and_logs_its_traceback(home, tmp_path):
     assert "Traceback" not in done.stderr
 
 
+def test_when_git_fails_json_still_says_so(cli, repo, models, tmp_path):
+    blob = injection(repo).git("rev-parse", "main:app/db.py")
+    (repo.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+
+    done = cli(*REVIEW, "--output", f"sarif={tmp_path}/out.sarif", cwd=repo.path)
+
+    assert (done.code, done.json["outcome"], reasons(done.json)) == (3, "error", ["review-aborted"])
+    (run,) = json.loads((tmp_path / "out.sarif").read_text())["runs"]
+    assert run["invocations"][0]["executionSuccessful"] is False
+
+
 def test_the_demo_is_an_ordinary_review(cli, models, tmp_path):
     models.on("lens_findings", lens_findings("shop/admin/export.py", 7))
 

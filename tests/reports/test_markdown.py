@@ -72,3 +72,14 @@ def test_a_finding_comment():
     for part in ["bound parameter", "3 of 3", results.finding().id]:
         assert part in comment
     assert_inert_markdown(finding_comment(poisoned(results.finding()), reasoning=True), OUR_TAGS)
+
+
+def test_a_summary_on_a_request_advises_no_command_that_needs_the_stored_run():
+    def advised(request):
+        result = results.everything()
+        meta = result.meta.model_copy(update={"origin": result.meta.origin.model_copy(update={"request": request})})
+        text = summary(result.model_copy(update={"meta": meta}), stakeholder=True, reasoning=False, limit=60_000)
+        return {name for name in ("decide", "triage", "retry", "report") if f"lensgate {name} " in text}
+
+    assert advised(None) == {"decide", "triage", "retry", "report"}
+    assert advised(7) == set()
