@@ -146,7 +146,8 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
 
 def _no_server(error: Exception, job: Job, *, finished: bool) -> LensgateError:
     url = re.sub(r"(?<=://)[^/]*@", "", get_current_settings().api.url or "")
-    why = f"HTTP {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+    cause = error.__cause__ if isinstance(error.__cause__, httpx.HTTPError) else error
+    why = f"HTTP {cause.response.status_code}" if isinstance(cause, httpx.HTTPStatusError) else type(cause).__name__
     if finished:
         return LensgateError(
             f"The review finished, but the Prefect server at {url} could not be told ({why}).",

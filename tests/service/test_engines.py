@@ -144,7 +144,7 @@ def test_an_unreachable_server_is_an_error_and_nothing_is_asked(repo, models, cl
         address = f"127.0.0.1:{closed.getsockname()[1]}/api"
         done = cli(*REVIEW, cwd=repo.path, env={"PREFECT_API_URL": f"http://operator:sesame@{address}"})
 
-    assert (done.code, done.out, models.requests) == (3, "", [])
+    assert (done.code, done.json["outcome"], models.requests) == (3, "error", [])
     assert f"The Prefect server at http://{address} cannot be used" in done.err
     assert "--engine direct" in done.err
     assert "sesame" not in done.err
