@@ -1,7 +1,6 @@
 """The manual's links lead somewhere, and its commands and its Python example are real."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -31,32 +30,23 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
 
 
+def commands_in(text):
+    """The words of each `lensgate …` in a shell block or in code marks, without its quoted arguments."""
+    blocks = "".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
+    lines = re.findall(r"^(?:\$ )?lensgate ([a-z][^#|>;\n]*)", blocks, re.MULTILINE)
+    lines += re.findall(r"`lensgate ([a-z][^`\n]*)`", text)
+    return [re.sub(r"\"[^\"]*\"?|'[^']*'?", "", line).split() for line in lines]
+
+
 def test_every_command_and_flag_in_the_manual_exists():
-    text = "\n".join(page.read_text() for page in PAGES)
-    lines = re.findall(
-        r"(?:^(?:\$ )?|`)lensgate ([a-z]+(?: [^`#|>;\n]*)?)(?=`| +#| *[|>;]|$)", "\n".join(_code(text)), re.MULTILINE
-    )
-    assert len(lines) > 50, "the pattern no longer finds them"
-    for line in lines:
-        command, words = (
-            get_command(app),
-            shlex.split(line) if line.count("'") % 2 == line.count('"') % 2 == 0 else line.split()[:1],
-        )
-        assert words[0] in command.commands, line
-        while words and words[0] in getattr(command, "commands", ()):
-            command = command.commands[words.pop(0)]
-        known = {
-            flag
-            for each in (command, *getattr(command, "commands", {}).values())
-            for param in each.params
-            for flag in param.opts
-        }
-        assert [word for word in words if word.startswith("--") and word not in known | {"--help"}] == [], line
-
-
-def _code(text):
-    yield from re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL)
-    yield from re.findall(r"`lensgate [^`\n]+`", text)
+    root = get_command(app)
+    found = [words for page in PAGES for words in commands_in(page.read_text())]
+    assert len(found) > 50, "the patterns no longer find them"
+    for words in found:
+        command = root.commands[words[0]]
+        members = (command, *getattr(command, "commands", {}).values())
+        known = {"--help", *(flag for member in members for param in member.params for flag in param.opts)}
+        assert [word for word in words if word.startswith("--") and word not in known] == [], words
 
 
 def test_the_python_example_runs(repo, models, monkeypatch, capsys):
