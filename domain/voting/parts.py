@@ -1,7 +1,10 @@
 """Cutting a change into parts that fit a model, so that every line is in at least one."""
 
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from operator import itemgetter
 
 from lensgate.domain.base import digest
 from lensgate.domain.calls import estimate_tokens
@@ -12,7 +15,7 @@ Part = tuple[FileChange, ...]
 """Whole files, or one file with only some of its lines."""
 
 OVERLAP_ROWS = 20
-_ROW_TOKENS = 3  # A row's number and spacing.
+_ROW_TOKENS = 3  # A row's spacing, and a number of up to six digits.
 _HUNK_TOKENS = 2
 
 
@@ -20,8 +23,15 @@ def row_tokens(row: str) -> int:
     return estimate_tokens(row) + _ROW_TOKENS
 
 
+def _row_sizes(hunk: Hunk) -> Iterator[int]:
+    """Each distinct row is estimated once: a hunk can have millions of rows only if most of them repeat."""
+    long_numbers = max(0, (len(str(hunk.new_start + len(hunk.rows))) - 4) // 3)
+    sizes = {row: row_tokens(row) + long_numbers for row in set(hunk.rows)}
+    return map(sizes.__getitem__, hunk.rows)
+
+
 def _hunk_tokens(hunk: Hunk) -> int:
-    return _HUNK_TOKENS + estimate_tokens(hunk.section) + sum(map(row_tokens, hunk.rows))
+    return _HUNK_TOKENS + estimate_tokens(hunk.section) + sum(_row_sizes(hunk))
 
 
 def _heading_tokens(file: FileChange) -> int:
@@ -58,8 +68,7 @@ def split_file(file: FileChange, budget: int) -> list[FileChange]:
     room = budget - _heading_tokens(file)
     groups: list[list[Hunk]] = [[]]
     used = 0
-    for hunk in (window for whole in file.hunks for window in _windows(whole, room)):
-        size = _hunk_tokens(hunk)
+    for hunk, size in (window for whole in file.hunks for window in _windows(whole, room)):
         if groups[-1] and used + size > room:
             groups.append([])
             used = 0
@@ -89,29 +98,31 @@ def cut(hunk: Hunk, start: int, stop: int) -> Hunk:
 
 
 def _advance(rows: Sequence[str], old: int, new: int) -> tuple[int, int]:
-    return old + sum(row[0] != "+" for row in rows), new + sum(row[0] != "-" for row in rows)
+    signs = "".join(map(itemgetter(0), rows))
+    return old + len(signs) - signs.count("+"), new + len(signs) - signs.count("-")
 
 
 def _moved(hunk: Hunk, start: int, stop: int, old: int, new: int) -> Hunk:
-    secrets = {i - start: hunk.secret_digests[i] for i in range(start, stop) if i in hunk.secret_digests}
+    digests = hunk.secret_digests
+    secrets = {i - start: digests[i] for i in range(start, stop) if i in digests} if digests else {}
     return Hunk(old_start=old, new_start=new, section=hunk.section, rows=hunk.rows[start:stop], secret_digests=secrets)
 
 
-def _windows(hunk: Hunk, room: int) -> Iterator[Hunk]:
-    """Each window repeats the end of the one before, so that a defect across the cut is whole in one of them."""
-    if _hunk_tokens(hunk) <= room:
-        yield hunk
+def _windows(hunk: Hunk, room: int) -> Iterator[tuple[Hunk, int]]:
+    """Windows with their sizes. They overlap, so that a defect across a cut is whole in one of them."""
+    heading = _HUNK_TOKENS + estimate_tokens(hunk.section)
+    totals = array("q", accumulate(_row_sizes(hunk), initial=0))
+    room -= heading
+    if totals[-1] <= room:
+        yield hunk, heading + totals[-1]
         return
-    room -= _HUNK_TOKENS + estimate_tokens(hunk.section)
-    totals = [0, *accumulate(map(row_tokens, hunk.rows))]
     count = len(hunk.rows)
     previous, old, new, fresh = 0, hunk.old_start, hunk.new_start, 0
     while fresh < count:
         start, stop = max(previous, fresh - OVERLAP_ROWS), fresh + 1
         while start < fresh and (totals[fresh] - totals[start] > room // 4 or totals[stop] - totals[start] > room):
             start += 1
-        while stop < count and totals[stop + 1] - totals[start] <= room:
-            stop += 1
+        stop = max(stop, bisect_right(totals, totals[start] + room) - 1)
         old, new = _advance(hunk.rows[previous:start], old, new)
-        yield _moved(hunk, start, stop, old, new)
+        yield _moved(hunk, start, stop, old, new), heading + totals[stop] - totals[start]
         previous, fresh = start, stop

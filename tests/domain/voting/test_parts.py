@@ -68,3 +68,9 @@ def test_growing_one_file_leaves_the_other_parts_alone():
 
     (lost,) = [part for part in before if part not in split(files, 4000)]
     assert files[3].path in [file.path for file in lost]
+
+
+def test_parts_fit_with_long_line_numbers():
+    for start in (999_990, 20_000_000, 9_999_999_999):
+        file = FileChange(path="a.py", hunks=(Hunk(old_start=1, new_start=start, rows=("+ab",) * 900),))
+        assert max(map(size, split([file], 1000))) <= 1000
