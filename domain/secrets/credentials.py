@@ -5,7 +5,8 @@ import string
 from collections.abc import Iterator
 from functools import cache
 
-from lensgate.domain.secrets.shapes import Span, could_be_code, looks_random
+from lensgate.domain.secrets.embedded import find_embedded
+from lensgate.domain.secrets.shapes import Span, could_be_code, is_name, looks_random
 
 _URL = re.compile(r"""://[^\s:/?#@"'\[\]]{0,128}+:([^\s/?#"'\[\]]{1,256})@(?=[\w\[$\{])""")
 _HEADERS = (re.compile(r"bearer +([\w.~+/-]{12,}+=*)"), re.compile(r"basic +([a-z0-9+/]{12,}+=*)"))
@@ -22,10 +23,6 @@ _SURELY_SECRET = re.compile(
     r"pass(?:word|wd|phrase)|(?:^|[_.-])pass$|[_.-]pwd|secret"
     r"|(?:api|access|private|signing|encryption|master|auth|license|app|client|session)[_.-]?key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|admin|service|deploy)[_.-]?token"
-)
-_A_NAME = re.compile(
-    r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|(?i:(?:[a-z]+_)*(?:password|secret|token|key)(?:_[a-z]+)*)"
-    r"|(?i:true|false|none|null|undefined|string|required|optional|include|omit|same-origin|inherit|x-[a-z-]+)|[*x.]+"
 )
 _A_TYPE = re.compile(r"(?:[A-Z][a-z]+\d*)+[A-Z][a-z]+|(?:bytes|u?int|float)\d+")
 _LINE_START = re.compile(r"[ \t#+-]*(?:(?:export|ENV|ARG|set) +)?")
@@ -46,6 +43,7 @@ def find_credentials(text: str) -> Iterator[Span]:
     for word in _WORDS:
         if word in lower:
             yield from filter(None, (_assigned(text, match, word) for match in _pattern(word).finditer(lower)))
+    yield from find_embedded(text, lower)
 
 
 @cache
@@ -62,7 +60,7 @@ def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
         return None
     if not (_SURELY_SECRET.search(name.lower()) or _is_generated(name, value, word)):
         return None
-    if _A_NAME.fullmatch(value) or (value.isalpha() and value == name) or could_be_code(value):
+    if is_name(value) or (value.isalpha() and value == name) or could_be_code(value):
         return None
     if match["quote"]:
         # In `"password=" + value + "&"` the quote closes a string, and what follows it is code.

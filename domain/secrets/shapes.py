@@ -12,6 +12,10 @@ _CODE = re.compile(
     """,
     re.VERBOSE,
 )
+_A_NAME = re.compile(
+    r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|(?i:(?:[a-z]+_)*(?:password|secret|token|key)(?:_[a-z]+)*)"
+    r"|(?i:true|false|none|null|undefined|string|required|optional|include|omit|same-origin|inherit|x-[a-z-]+)|[*x.]+"
+)
 _PRINTABLE = re.compile(rb"[\t\n\r -~]+")
 
 
@@ -26,6 +30,11 @@ def could_be_code(value: str) -> bool:
         return True
     text = encoded_text(value)
     return text is not None and bool(re.search(r"\w\(.*\)|\w [-/|]|\w \w+ \w", text))
+
+
+def is_name(value: str) -> bool:
+    """A variable, a keyword or a stand-in, where a secret might have been."""
+    return bool(_A_NAME.fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
