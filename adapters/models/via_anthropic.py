@@ -4,9 +4,11 @@ import asyncio
 from typing import Any
 
 import anthropic
+import httpx2
 from anthropic.types import Message, TextBlockParam
 from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
 
+from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, count_bodies, oversized
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.provider import ProviderError, Reply
@@ -64,6 +66,7 @@ def _message_of(error: anthropic.APIStatusError) -> str:
 
 class AnthropicProvider:
     def __init__(self) -> None:
+        count_bodies(httpx2.Response)
         self._clients: dict[tuple[str | None, str | None], anthropic.AsyncAnthropic] = {}
 
     async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
@@ -71,7 +74,10 @@ class AnthropicProvider:
         try:
             # The SDK's own timeout bounds each read, not the whole. Giving one also lifts its cap on max_tokens.
             async with asyncio.timeout(timeout_s):
-                return read_message(await create(**message_params(route, request), timeout=timeout_s))
+                with bounded_body():
+                    return read_message(await create(**message_params(route, request), timeout=timeout_s))
+        except BodyTooLarge:
+            return oversized(request)
         except anthropic.APIStatusError as error:
             raise http_failure(error.status_code, _message_of(error), error.response.headers) from None
         except anthropic.APITimeoutError:

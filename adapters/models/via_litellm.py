@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, count_bodies, oversized
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.provider import ProviderError, Reply
@@ -40,31 +41,47 @@ _FAULTS = {"stop": None, "length": FailureKind.TRUNCATED, "content_filter": Fail
 class LitellmProvider:
     def __init__(self) -> None:
         os.environ.update(_BEFORE_IMPORT)
+        import httpx
+        import httpx2
         import litellm
+        from litellm._internal_context import is_internal_call
 
+        count_bodies(httpx.Response)
+        count_bodies(httpx2.Response)
         litellm.suppress_debug_info = True
         # Its log goes to stdout, and quotes requests and errors unmasked.
         logging.getLogger("LiteLLM").disabled = True
         self._litellm: Any = litellm
+        self._internal = is_internal_call
+        self._native: dict[tuple[str, str], bool] = {}
 
     async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
         steps: set[str | None] = set()
+        # For a call of its own, litellm builds no logging record, which takes milliseconds and has no reader here.
+        unlogged = self._internal.set(True)
         try:
             arguments = self._arguments(route, request)
             arguments["logger_fn"] = lambda details: steps.add(details.get("log_event_type"))
             async with asyncio.timeout(timeout_s):
-                response = await self._litellm.acompletion(**arguments, timeout=timeout_s)
+                with bounded_body():
+                    response = await self._litellm.acompletion(**arguments, timeout=timeout_s)
+        except BodyTooLarge:
+            return oversized(request)
         except (TimeoutError, self._litellm.Timeout):
             raise TimeoutError from None
         except Exception as error:  # noqa: BLE001 - litellm's errors share no base class
             return self._explain(error, responded="post_api_call" in steps)
+        finally:
+            self._internal.reset(unlogged)
         return _read(response)
 
     def _arguments(self, route: Route, request: Request) -> dict[str, Any]:
         schema = {"name": request.schema_name, "strict": True, "schema": request.json_schema}
         response_format = {"type": "json_schema", "json_schema": schema}
         arguments: dict[str, Any] = {"model": route.model, "max_tokens": request.max_tokens, "max_retries": 0}
-        if request.json_schema and self._takes_schema(route, response_format):
+        if request.json_schema and (kind := (route.model, request.schema_name)) not in self._native:
+            self._native[kind] = self._takes_schema(route, response_format)
+        if request.json_schema and self._native[route.model, request.schema_name]:
             arguments["response_format"] = response_format
         else:
             request = request.with_schema_in_prompt()
