@@ -7,7 +7,9 @@ from pathlib import Path
 
 from lensgate.adapters.git.anchor import anchor
 from lensgate.adapters.git.compare import compare
+from lensgate.adapters.git.encodings import read_encodings
 from lensgate.adapters.git.entries import Entry, commit_entries, staged_entries
+from lensgate.adapters.git.foreign import settle
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.worktree import with_untracked, worktree_entries
 from lensgate.adapters.locate import ChangeSpec, Located, locate
@@ -16,32 +18,41 @@ from lensgate.domain.change import Change, Revision
 from lensgate.domain.diff.limits import MAX_DIFF_BYTES, check_file_count, check_size
 from lensgate.domain.diff.parser import parse_diff
 from lensgate.domain.diff.patch import Patch, RawHunk, to_file
-from lensgate.domain.diff.series import squash
 from lensgate.domain.errors import UsageError
-from lensgate.domain.globs import matches
+from lensgate.domain.globs import Globs, matches
 from lensgate.domain.text import decode, decode_path, split_lines
 
 __all__ = ["ChangeSpec", "Located", "locate", "read_change"]
 
 _NAMED_IN_A_NOTICE = 10
+_AS_WRITTEN = "These paths could not be placed in a repository, so path rules and excludes match them as written"
 
 
 def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[str]]:
     """The change, masked, with notices for the user."""
     spec, repo, origin = located.spec, located.repo, located.origin
+    exclude = Globs(exclude)
     if spec.plan is not None:
         return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), _trust_notices(located)
     if spec.diff is not None:
-        patches = squash(parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"))
+        patches, unplaced = settle(
+            repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
+        )
         revision = anchor(repo, patches, exclude) if repo else None
-        notices = _trust_notices(located)
+        notices = _trust_notices(located) + _naming(_AS_WRITTEN, unplaced)
         if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
             notices.append("The diff could not be matched to this repository's code, so no surrounding code is shown.")
     else:
         assert repo is not None
         entries, notices = _entries(located, repo, exclude)
         committed = origin.source == "commits"
-        patches, overlay = compare(repo, entries, exclude, overlay=not committed)
+        encodings, recoded = read_encodings(repo, origin.base, entries)
+        patches, overlay = compare(repo, [*entries, *recoded], exclude, overlay=not committed, encodings=encodings)
+        # A file with a new encoding is part of the change only if it now reads differently.
+        unchanged = {entry.path for entry in recoded}
+        patches = [
+            patch for patch in patches if patch.path not in unchanged or patch.hunks or patch.content == "withheld"
+        ]
         revision = Revision(root=str(repo.root), commit=origin.head if committed else origin.base, overlay=overlay)
     return Change(origin=origin, files=tuple(to_file(patch, exclude) for patch in patches), revision=revision), notices
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
 from lensgate.adapters.git.repository import Repository
-from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, has_source_name, is_binary
+from lensgate.domain.binary import CHUNK_BYTES, SAMPLE_BYTES, has_binary_name, has_source_name, is_binary
 from lensgate.domain.change import Revision
 from lensgate.domain.errors import GitError
-from lensgate.domain.globs import matches
+from lensgate.domain.globs import Globs, matches
 from lensgate.domain.masking import mask, mask_line
 from lensgate.domain.text import decode, decode_path, split_lines
 
@@ -34,7 +34,7 @@ class Snapshot:
     def __init__(self, revision: Revision, exclude: Sequence[str]) -> None:
         self._repo = Repository(Path(revision.root))
         self._revision = revision
-        self._exclude = tuple(exclude)
+        self._exclude = Globs(exclude)
 
     def paths(self) -> list[str]:
         return sorted(self._committed_text | self._overlay.keys())
@@ -106,5 +106,6 @@ class Snapshot:
 
     def _text_blobs(self, paths: Sequence[str], most: int) -> Iterator[tuple[str, bytes]]:
         for path, blob in zip(paths, blobs(self._repo, [self._committed[path] for path in paths]), strict=True):
-            if blob.size <= MAX_FILE_BYTES and not is_binary(path, data := blob.read(most)):
+            rest = iter(partial(blob.read, CHUNK_BYTES), b"")
+            if blob.size <= MAX_FILE_BYTES and not is_binary(path, data := blob.read(most), rest=rest):
                 yield path, data

@@ -1,5 +1,6 @@
 """File names as diff programs write them: quoted, prefixed and followed by a date."""
 
+import posixpath
 import re
 
 from lensgate.domain.text import decode_path
@@ -37,6 +38,8 @@ def same_file(old: str, new: str) -> str | None:
     """The path that two names share once each has lost its prefix, if it has one."""
     if old == new:
         return old.removeprefix("./") or None
+    if is_outside(new):
+        return None
     left, right = (name.removeprefix("./").partition("/")[2].lstrip("/") for name in (old, new))
     return left if left and left == right else None
 
@@ -57,3 +60,19 @@ def one_path(old: str | None, new: str | None) -> str:
     if old and new:
         return same_file(old, new) or new.removeprefix("b/" if old.startswith("a/") else "./")
     return (new.removeprefix("b/") if new else (old or "").removeprefix("a/")).removeprefix("./")
+
+
+def is_outside(path: str) -> bool:
+    """Whether a path is absolute, or climbs out of the folder that it starts from."""
+    return posixpath.normpath(path).startswith(("/", "../"))
+
+
+def compared_folders(old: str | None, new: str | None) -> tuple[str, ...]:
+    """`../old` and `../new`, for two outside paths that differ in one folder and nothing else."""
+    if not old or not new or not is_outside(new := new.removeprefix("b/")):
+        return ()
+    left, right = (posixpath.normpath(name).split("/") for name in (old.removeprefix("a/"), new))
+    differing = [at for at, (one, other) in enumerate(zip(left, right, strict=False), 1) if one != other]
+    if len(left) != len(right) or len(differing) != 1 or differing[0] == len(left):
+        return ()
+    return "/".join(left[: differing[0]]), "/".join(right[: differing[0]])

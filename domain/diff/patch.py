@@ -34,6 +34,12 @@ class Patch:
     copied: bool = False
     content: Literal["text", "binary", "withheld"] = "text"
     hunks: list[RawHunk] = field(default_factory=list)
+    inspected: bool = False
+    """Whether the content, and not just the name, was found to be binary."""
+    linked: bool = False
+    """Whether a symlink under review leads to it."""
+    folders: tuple[str, ...] = ()
+    """The two folders that were compared, where its names still begin with one."""
 
     @property
     def path(self) -> str:
@@ -49,7 +55,11 @@ class Patch:
 
     def is_excluded(self, exclude: Sequence[str]) -> bool:
         """Both names must be, or a rename could take a file out of review."""
-        return all(matches(name, exclude) for name in {self.old or self.path, self.path})
+        return not self.linked and all(matches(name, exclude) for name in {self.old or self.path, self.path})
+
+    def leaves_exclusion(self, exclude: Sequence[str]) -> bool:
+        """Whether content that nobody reviewed comes under review, so that its changes alone are not enough."""
+        return bool(self.old and self.new and matches(self.old, exclude)) and not self.is_excluded(exclude)
 
 
 def to_file(patch: Patch, exclude: Sequence[str]) -> FileChange:

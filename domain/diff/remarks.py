@@ -3,7 +3,7 @@
 import re
 
 from lensgate.domain.diff.cursor import Cursor
-from lensgate.domain.diff.names import split_pair, unquote
+from lensgate.domain.diff.names import compared_folders, is_outside, split_pair, unquote
 from lensgate.domain.diff.patch import Patch, RawHunk
 from lensgate.domain.diff.sections import unseen
 
@@ -19,16 +19,19 @@ def remarked(line: str) -> Patch | None:
     if match := _SUBMODULE.fullmatch(line):
         rows = [f"-Subproject commit {match[2]}", f"+Subproject commit {match[3]}"]
         return Patch(match[1], match[1], "160000", "160000", hunks=[RawHunk(1, 1, "", rows)])
+    folders: tuple[str, ...] = ()
     if match := _DIFFER.fullmatch(line):
         names = [name for name in match[1].rpartition(" and ")[::2] if name != "/dev/null"]
         path = split_pair(match[1], " and ") or unquote(names[-1] if names else "")
+        folders = compared_folders(unquote(names[0]), path) if names else ()
     elif match := _ONLY_IN.fullmatch(line):
-        path = f"{match[1].partition('/')[2]}/{match[2]}".lstrip("/")
+        path = f"{match[1]}/{match[2]}"
+        path = path if is_outside(path) else path.partition("/")[2].lstrip("/")
     elif match := _HG_BINARY.fullmatch(line) or _TYPE_CHANGE.match(line):
         path = match[1]
     else:
         return None
-    return unseen(Patch(path, path)) if path else None
+    return unseen(Patch(path, path, folders=folders)) if path else None
 
 
 def read_properties(cursor: Cursor) -> Patch:

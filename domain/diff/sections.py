@@ -4,10 +4,11 @@ import base64
 import re
 import zlib
 
-from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, is_binary
+from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, is_binary, is_known_format
 from lensgate.domain.diff.cursor import Cursor
 from lensgate.domain.diff.hunks import read_hunks
-from lensgate.domain.diff.names import label, one_path, split_pair, unquote
+from lensgate.domain.diff.limits import MAX_DIFF_BYTES
+from lensgate.domain.diff.names import compared_folders, label, one_path, split_pair, unquote
 from lensgate.domain.diff.patch import Patch, RawHunk
 
 _FACT = re.compile(
@@ -16,6 +17,8 @@ _FACT = re.compile(
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
 _ABSENT = re.compile(r"1970-01-01|1969-12-31|Jan 0?1 .* 1970|\(nonexistent\)|\(revision 0\)")
+_MOST_BYTES_A_ROW = 1024
+"""How far a binary patch is unpacked. Its rows hold 52 bytes each."""
 _BASE85_ROW = re.compile(r"[A-Za-z](?:[!-~]{5})++")
 
 
@@ -37,7 +40,12 @@ def read_plain(cursor: Cursor) -> Patch:
     hunks = [] if cursor.peek(1).startswith("Property changes on: ") else _some_hunks(cursor)
     added = old is None or (_ABSENT.search(old_note[:80]) and not any(hunk.side("-") for hunk in hunks))
     deleted = new is None or (_ABSENT.search(new_note[:80]) and not any(hunk.side("+") for hunk in hunks))
-    return Patch(None if added else path, None if deleted and not added else path, hunks=hunks)
+    return Patch(
+        None if added else path,
+        None if deleted and not added else path,
+        hunks=hunks,
+        folders=compared_folders(old, new),
+    )
 
 
 def read_git(cursor: Cursor) -> Patch:
@@ -55,7 +63,7 @@ def read_git(cursor: Cursor) -> Patch:
     if not all(re.fullmatch("[0-7]{6}", mode) for mode in (patch.old_mode, patch.new_mode) if mode):
         raise cursor.error("the header above has a malformed file mode.")
     if labels:
-        patch.hunks = _some_hunks(cursor)
+        patch.hunks, patch.folders = _some_hunks(cursor), compared_folders(*labels)
     elif cursor.peek().startswith(("Binary file", "GIT binary patch")):
         _read_binary(cursor, unseen(patch))
     elif _lacks_content(facts):
@@ -107,10 +115,20 @@ def _read_binary(cursor: Cursor, patch: Patch) -> None:
     if not rows or cursor.done:
         raise cursor.error("the diff is truncated inside a binary patch.")
     if literal and patch.new:
-        try:
-            packed = b"".join(base64.b85decode(row[1:]) for row in rows[:1000])
-            head = zlib.decompressobj().decompress(packed, SAMPLE_BYTES)
-        except (ValueError, zlib.error):
-            raise cursor.error("the binary patch above is damaged.") from None
-        binary = is_binary(patch.new, head, executable=patch.new_mode == "100755")
-        patch.content = "binary" if binary else "withheld"
+        executable = patch.new_mode == "100755"
+        data, whole = _unpack(cursor, rows[:1000], SAMPLE_BYTES)
+        known = is_known_format(patch.new, data, executable=executable)
+        if not known and not whole:
+            data, whole = _unpack(cursor, rows, SAMPLE_BYTES + len(rows) * _MOST_BYTES_A_ROW)
+        patch.inspected = (known or whole) and is_binary(patch.new, data, executable=executable)
+        patch.content = "binary" if patch.inspected else "withheld"
+
+
+def _unpack(cursor: Cursor, rows: list[str], most: int) -> tuple[bytes, bool]:
+    """The start of the content, and whether that is all of it."""
+    unpacker = zlib.decompressobj()
+    try:
+        data = unpacker.decompress(b"".join(base64.b85decode(row[1:]) for row in rows), min(most, MAX_DIFF_BYTES))
+    except (ValueError, zlib.error):
+        raise cursor.error("the binary patch above is damaged.") from None
+    return data, unpacker.eof

@@ -41,6 +41,7 @@ def _fold(history: Sequence[Patch]) -> Patch:
         old_mode=first.old and (first.old_mode or second.old_mode),
         new_mode=second.new and (second.new_mode or first.new_mode),
         copied=first.copied,
+        inspected=second.inspected,
         content="text" if shown else "withheld" if "withheld" in contents or first.hunks or second.hunks else "binary",
         hunks=_compose(first.hunks, second.hunks, second.path) if shown else [],
     )

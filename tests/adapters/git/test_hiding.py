@@ -149,3 +149,58 @@ def test_a_crlf_checkout_shows_only_real_edits(repo):
     repo.git("config", "core.autocrlf", "true")
     repo.write({"a.py": "one\r\n2\r\n", "b.py": "same\r\n"})
     assert rows(read(repo.path)) == {"a.py": ["-two", "+2"]}
+
+
+def test_padding_hides_no_code_under_an_unlisted_name(review):
+    change = review({}, {"config.ru": b"# " + b"\1" * 40_000 + b'\nsystem("x")\n', "noise": PNG[8:] * 20})
+    assert rows(change) == {"config.ru": ["+# " + "\1" * 40_000, '+system("x")'], "noise": []}
+
+
+SCRIPT = "import os\nos.system('x1')\n"
+WIDE = "i18n.py working-tree-encoding=UTF-16LE\n"
+
+
+def test_an_encoded_file_is_shown_as_it_is_checked_out(review):
+    change = review({}, {"lib/.gitattributes": WIDE, "lib/i18n.py": SCRIPT})
+    assert rows(change)["lib/i18n.py"] == ["+import os", "+os.system('x1')"]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-16", "UTF-16LE", "SHIFT-JIS"])
+def test_a_file_that_is_really_in_its_encoding_reads_well(review, encoding):
+    before = {".gitattributes": f"a.ps1 working-tree-encoding={encoding}\n", "a.ps1": "echo 日本語\n".encode(encoding)}
+    change = review(before, {"a.ps1": "echo 日本語\necho 表示する\n".encode(encoding)})
+    assert rows(change) == {"a.ps1": ["+echo 表示する"]}
+
+
+def test_a_change_of_encoding_alone_shows_what_it_brings_out(repo):
+    stored = SCRIPT.encode().decode("utf-16-le")
+    repo.commit({"i18n.py": stored, "plain.py": "x = 1\n", "odd.py": "x = 1\n"})
+    repo.branch()
+    repo.write({".gitattributes": WIDE.replace("i18n", "*") + "odd.py working-tree-encoding=UCS-2\n"})
+    repo.git("add", ".gitattributes")
+    repo.git("commit", "-m", "Encode")
+    change = read(repo.path, base="main", head="HEAD")
+    assert {file.path: file.content for file in change.files[1:]} == {"i18n.py": "text", "odd.py": "withheld"}
+    assert rows(change)["i18n.py"] == [f"-{stored}", "+import os", "+os.system('x1')"]
+    assert change.revision.overlay["i18n.py"] == SCRIPT
+
+
+def test_content_that_nobody_read_is_shown_whole_under_its_new_name(review, repo):
+    def edit():
+        repo.git("mv", "yarn.lock", "site.py")
+        repo.git("mv", "x.bin", "x.py")
+
+    change = review({"yarn.lock": "import os\n", "x.bin": b"\1" * 60 + b"\nrun()\n"}, edit, ["*.lock"])
+    assert rows(change)["site.py"] == ["+import os"]
+    assert rows(change)["x.py"][-1] == "+run()"
+
+
+def test_what_a_new_symlink_leads_to_is_not_excluded(review, repo):
+    def edit():
+        repo.write({"a.lock": "old\nnew\n", "b.lock": "b\n", "src/x": ""})
+        (repo.path / "src/index.js").symlink_to("../hop.lock")
+        (repo.path / "hop.lock").symlink_to("a.lock")
+
+    change = review({"a.lock": "old\n"}, edit, ["*.lock"])
+    assert rows(change)["a.lock"] == ["+old", "+new"]
+    assert [file.path for file in change.files if file.content == "excluded"] == ["b.lock"]

@@ -1,0 +1,60 @@
+"""Files under git's `working-tree-encoding`, which are stored as UTF-8 and checked out as other bytes."""
+
+import codecs
+import re
+
+from lensgate.domain.text import wide_encoding
+
+_RUN = re.compile(rb"[ -~]{3,}+")
+_WORD = re.compile(rb"[A-Za-z]{3}")
+_MARKS = {
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+}
+_PYTHONS_OWN = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
+
+
+def to_review(stored: bytes, encoding: str) -> bytes | None:
+    """The stored text, or the checked-out bytes where those hold code of their own. None if neither tells it all."""
+    if (codec := _codec(encoding)) is None:
+        return None
+    try:
+        checkout = stored.decode().encode(codec)
+    except UnicodeDecodeError:  # git cannot convert it either, and checks it out as it is.
+        return stored
+    except UnicodeError:
+        return None
+    if not _holds_other_code(checkout, stored, codec):
+        return stored
+    return None if _RUN.search(stored) or codec in ("utf-16", "utf-32") else checkout
+
+
+def to_stored(checkout: bytes, encoding: str) -> bytes | None:
+    """What git would store for a file on disk, if it could."""
+    codec = _codec(encoding)
+    try:
+        return checkout.decode(codec).encode() if codec else None
+    except UnicodeError:
+        return None
+
+
+def _codec(encoding: str) -> str | None:
+    try:
+        name = codecs.lookup(encoding.lower().removesuffix("-bom")).name
+        return None if name in _PYTHONS_OWN or "/" in encoding or not "a".encode(name) else name
+    except (LookupError, ValueError):
+        return None
+
+
+def _holds_other_code(checkout: bytes, stored: bytes, codec: str) -> bool:
+    if codec in ("utf-16", "utf-32"):  # The byte order is up to whoever checks it out.
+        orders = (f"{codec}-le", f"{codec}-be")
+        return any(_holds_other_code(stored.decode().encode(order), stored, order) for order in orders)
+    if codec in _MARKS:
+        narrow = b"\0" not in checkout and b"\n" in checkout
+        return narrow or wide_encoding(_MARKS[codec] + checkout) is None
+    # In Shift JIS and its kin, the second byte of a character may be an ASCII one.
+    shown = set(_RUN.findall(stored))
+    return any(run not in shown and run[1:] not in shown and _WORD.search(run, 1) for run in _RUN.findall(checkout))
