@@ -98,8 +98,15 @@ def _default_tip(repo: Repository | None) -> tuple[str | None, str | None]:
 
 
 def _merge_base(repo: Repository, ref: str, tip: str, head: str) -> str:
-    if base := repo.run("merge-base", tip, head, ok=(0, 1)).decode().strip():
-        return base
+    bases = repo.run("merge-base", "--all", tip, head, ok=(0, 1)).decode().split()
+    if len(bases) > 1:
+        # git merges against a blend of them, so the diff from any one can leave out what the merge would undo.
+        raise UsageError(
+            f"The change has {len(bases)} merge bases with {ref}, so no diff shows all that merging it would do.",
+            f"Merge {ref} into the change's branch, or rebase onto {ref}, and review it again.",
+        )
+    if bases:
+        return bases[0]
     if repo.run("rev-parse", "--is-shallow-repository").strip() == b"true":
         raise UsageError(
             f"This shallow clone does not reach back to the merge base with {ref}.",

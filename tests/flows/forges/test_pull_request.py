@@ -4,7 +4,7 @@ import lensgate
 from lensgate.domain.errors import UsageError
 from tests.support.desk import github_event, gitlab_event
 from tests.support.forge_server import TOKEN
-from tests.support.reviews import GUARDED, findings, lens_findings, proposal, vote
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, lens_findings, proposal, vote
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 
@@ -33,6 +33,38 @@ async def test_the_head_is_fetched_as_objects_and_the_rules_are_the_tips(desk, f
     assert "vendor" in str(desk.job.config.exclude)
     assert desk.job.change.labels == ("security", "mine")
     assert not [path for path in home.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize("remedy", ["merge", "rebase", "queue"])
+async def test_two_merge_bases_are_refused_as_they_can_hide_a_revert(desk, forge, setenv, tmp_path, remedy):
+    repo = forge.repo
+    repo.commit({"app/db.py": INJECTABLE})
+    repo.git("checkout", "-qb", "fix")
+    repo.commit({"app/db.py": SAFE})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"other.py": "x = 1\n"})
+    repo.git("merge", "--no-edit", "fix")
+    repo.git("checkout", "-qb", "feature", "main^1")
+    repo.git("merge", "--no-edit", "-s", "ours", "fix")
+    repo.commit({"README": "A typo.\n"})
+    forge.open_request()
+    request = {"repo": forge.clone(tmp_path / "clone").path, "pr": 1}
+    for options in (request, {"repo": repo.path}, {"repo": repo.path, "head": "feature"}):
+        with pytest.raises(UsageError, match=r"(?s)2 merge bases.*rebase onto main"):
+            await desk.reviewer.job(**options)
+
+    if remedy == "queue":
+        repo.git("checkout", "-qb", "queue", "main")
+        repo.git("merge", "--no-edit", "feature")
+        base, head = repo.git("rev-parse", "main", "queue").split()
+        group = {"base_sha": base, "head_sha": head, "head_ref": f"refs/heads/gh-readonly-queue/main/pr-1-{base}"}
+        setenv(github_event(tmp_path, "merge_group", {"merge_group": group}))
+    else:
+        repo.git(remedy, "main")
+    reviewed = [file.path for file in (await desk.reviewer.job(**request)).change.files]
+    # A rebase drops the revert. A merge keeps it, in plain sight.
+    assert reviewed == repo.git("diff", "--name-only", "main", "HEAD").split()
+    assert reviewed == (["README"] if remedy == "rebase" else ["README", "app/db.py"])
 
 
 async def test_a_shallow_clone_is_deepened(desk, forge, tmp_path):
