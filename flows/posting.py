@@ -8,7 +8,7 @@ from lensgate.adapters.forges.client import Refused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge
 from lensgate.adapters.forges.summaries import own_summaries, recorded_sightings
-from lensgate.domain.errors import LensgateError
+from lensgate.domain.errors import ForgeError, LensgateError
 from lensgate.domain.forge.accepts import accepts_in, sighted
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
 from lensgate.domain.forge.request import Comment
@@ -103,14 +103,17 @@ class _Posting:
                 self.forge.delete(self.number, extra)
 
     def _record(self, summaries: list[Comment]) -> tuple[Sighting, ...]:
-        """A forge that will not say who edited a comment costs the accepts, and must not cost the summary too."""
+        """While the last editor is unknown, the summary must not be written.
+
+        Leaving the record out would void every accept. Carrying it over would put our name to someone else's edit.
+        """
         try:
             return recorded_sightings(self.forge, summaries)
-        except Refused as refusal:
-            if refusal.status >= 500:
-                raise
-            self.notices.append(f"The summary's record cannot be verified, so earlier accepts lapse. {refusal}")
-            return ()
+        except ForgeError as error:
+            raise ForgeError(
+                f"The summary is out of date, as its record of findings could not be verified. {error.message}",
+                error.remedy or "Run the check again.",
+            ) from None
 
     def _edit(self, comment: Comment, body: str) -> None:
         if comment.body.strip() != body.strip():

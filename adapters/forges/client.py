@@ -17,8 +17,12 @@ if TYPE_CHECKING:
 
 PATIENCE_S = 120
 """The most that one client waits for rate limits, in all."""
+_USUAL_WAIT_S = 60
+"""What GitHub asks for where it names no time."""
 _ATTEMPTS = 4
 _MAX_PAGES = 300
+_LASTING = ("FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND")
+"""The types of GraphQL error that asking again will not cure. GitLab's errors, and GitHub's own faults, have none."""
 _REMEDIES = {
     401: "Check that the token is valid and has not expired.",
     403: "Check the token's permissions: it must be able to read the project and write to its requests.",
@@ -57,11 +61,22 @@ class Client:
         return self._json(self._send(method, self.api + path, body, repeatable=method != "POST"))
 
     def query(self, url: str, query: str, **variables: str) -> Any:
-        """GraphQL, which reports a failure with a 200."""
-        answer = self._json(self._send("POST", url, {"query": query, "variables": variables}, repeatable=True))
-        if answer.get("errors"):
-            raise Refused(f"{self._home.host} refused a query: {self._safe(str(answer['errors']))}.", 200)
-        return answer["data"]
+        """GraphQL, which reports a failure with a 200, even a rate limit or a fault of the server's."""
+        for attempt in range(_ATTEMPTS):
+            response = self._send("POST", url, {"query": query, "variables": variables}, repeatable=True)
+            answer = self._json(response)
+            if not (errors := answer.get("errors")):
+                return answer["data"]
+            types = [str(each.get("type")) for each in errors if isinstance(each, dict)]
+            if attempt == _ATTEMPTS - 1 or any(each in _LASTING for each in types):
+                break
+            # GitHub sends both RATE_LIMITED and RATE_LIMIT.
+            if any(each.startswith("RATE_LIMIT") for each in types) or "rate limit" in str(errors).lower():
+                named = self._named_wait(response)
+                self._wait(_USUAL_WAIT_S if named is None else named)
+            else:
+                self.sleep(2**attempt / 4)
+        raise Refused(f"{self._home.host} refused a query: {self._safe(str(errors))}.", 200)
 
     def pages(self, path: str) -> Iterator[Any]:
         url = f"{self.api}{path}{'&' if '?' in path else '?'}per_page=100"
@@ -111,16 +126,21 @@ class Client:
         return target
 
     def _rate_limit(self, response: "httpx.Response") -> float | None:
-        """Seconds to wait. GitHub also limits with a 403, and asks for a minute where it names no time."""
+        """Seconds to wait. GitHub also limits with a 403."""
         if response.status_code not in (403, 429):
             return None
+        if (named := self._named_wait(response)) is not None:
+            return named
+        return _USUAL_WAIT_S if response.status_code == 429 or "rate limit" in response.text.lower() else None
+
+    def _named_wait(self, response: "httpx.Response") -> float | None:
         headers = response.headers
         if (after := headers.get("retry-after", "")).isdecimal():
             return int(after)
         for prefix in ("x-ratelimit", "ratelimit"):
             if headers.get(f"{prefix}-remaining") == "0" and (reset := headers.get(f"{prefix}-reset", "")).isdecimal():
                 return max(int(reset) - self.now.timestamp(), 1)
-        return 60 if response.status_code == 429 or "rate limit" in response.text.lower() else None
+        return None
 
     def _wait(self, seconds: float) -> None:
         if seconds > self._patience:

@@ -63,6 +63,23 @@ def test_rate_limits_are_waited_out_within_a_bound(server, forge, waits):
     assert len(waits) == 3
 
 
+def test_graphql_errors_are_waited_out_or_repeated_like_their_http_kin(server, forge, waits):
+    comment = forge.comment(1, "Never edited.")
+    answers = [
+        (200, {"errors": [{"type": "RATE_LIMITED"}]}),
+        (200, {"errors": [{"message": "Something went wrong."}]}),
+        (200, {"errors": [{"type": "RATE_LIMIT"}]}, {"Retry-After": 7}),
+    ]
+    server.intercept.append(lambda _: answers and answers.pop(0))
+    assert (forge.last_editor(comment), waits) == (None, [60, 0.5, 7])
+    for errors, repeats in [([{"type": "FORBIDDEN"}], 0), (["Timeout."], 3)]:
+        waits.clear()
+        answers[:] = [(200, {"errors": errors})] * 9
+        with pytest.raises(ForgeError, match="refused a query"):
+            forge.last_editor(comment)
+        assert len(waits) == repeats
+
+
 def test_a_read_is_repeated_after_a_server_error_and_a_write_is_not(server, forge):
     server.fail("GET", "", 502, times=2)
     assert forge.request(1).number == 1

@@ -137,11 +137,23 @@ async def test_summaries_from_a_race_become_one(desk, forge):
     assert desk.summary is first
 
 
-async def test_the_summary_is_updated_even_if_its_editor_cannot_be_learnt(desk, forge):
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (200, {"errors": [{"type": "RATE_LIMITED"}]}, {"Retry-After": 3600}),
+        (200, {"errors": [{"type": "FORBIDDEN"}]}),
+        (403, {"message": "No."}),
+    ],
+)
+async def test_a_summary_whose_editor_cannot_be_learnt_keeps_its_record(desk, forge, answer):
     await desk.open().post()
-    forge.intercept.append(lambda seen: "editor" in seen.body.get("query", "") and (200, {"errors": ["No field."]}))
+    forge.say("maintainer", f"/lensgate accept {desk.result.kept[0].id} Fine.")
+    before = desk.summary.body
+    forge.intercept.append(lambda seen: "editor" in seen.body.get("query", "") and answer)
     [notice] = desk.publish(post_reasoning=True)
-    assert ("accepts lapse" in notice, "Line 2 says yes" in desk.summary.body) == (True, True)
+    assert ("summary is out of date" in notice, desk.summary.body) == (True, before)
+    forge.intercept.clear()
+    assert (await desk.review()).exit_code == 0
 
 
 async def test_a_token_without_the_right_is_reported(desk, forge):
