@@ -1,7 +1,7 @@
 """Whether a person's decision still bears on a finding."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple, TypeVar
 
@@ -63,15 +63,48 @@ def target(of: Finding | LensFinding | Decision) -> tuple[str, str]:
     return subject(of.finding if isinstance(of, Decision) else key_of(of)), Stamp.read(of.code_digest).code
 
 
+def any_wording(lens: str, alias: str) -> str:
+    """What an accept names in place of a finding's id, to hold whatever claim key the lens gives it next."""
+    return f"{lens}:*:{alias}"
+
+
+def gating_alike(findings: Iterable[Finding | LensFinding]) -> dict[tuple[str, str], list[LensFinding]]:
+    """The stakeholder findings that gate before any decision, by lens and code, gravest first."""
+    groups = defaultdict(list)
+    of_lenses = (each for each in findings if isinstance(each, LensFinding))
+    for finding in sorted(of_lenses, key=lambda each: (-_gravity(each), each.finding_id)):
+        if (stamp := Stamp.read(finding.code_digest)).gating:
+            groups[finding.lens, stamp.code].append(finding)
+    return groups
+
+
 def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: date) -> list[F]:
     """The latest decision on a finding's own code applies. Failing that, the latest on older code is shown."""
     present = {target(finding) for finding in findings}
     own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     older: dict[str, list[Decision]] = defaultdict(list)
-    for decision in sorted(decisions, key=lambda each: each.decided_at.timestamp()):
+    given: list[Decision] = list(decisions)
+    for decision in sorted([*_reworded(findings, given), *given], key=lambda each: each.decided_at.timestamp()):
         about = target(decision)
         (own[about] if about in present else older[about[0]]).append(decision)
     return [_applied(each, own[target(each)] or older[target(each)[0]], today) for each in findings]
+
+
+def _reworded(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:
+    """Accepts for any wording, dealt one to a finding. If they are too few, none is: any finding may be the new one."""
+    accepts: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+    for each in sorted(decisions, key=lambda each: -_gravity(each)):
+        if each.source == "forge":
+            accepts[target(each)].append(each)
+    for (lens, code), group in gating_alike(findings).items():
+        offered = accepts[subject(any_wording(lens, "")), code]
+        if len(group) <= len(offered):
+            for finding, accept in zip(group, offered, strict=False):
+                yield accept.model_copy(update={"finding": finding.finding_id})
+
+
+def _gravity(of: LensFinding | Decision) -> int:
+    return _IMPACTS.index(Stamp.read(of.code_digest).impact)
 
 
 def _applied(finding: F, decisions: Sequence[Decision], today: date) -> F:

@@ -4,10 +4,9 @@ from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge
 from lensgate.adapters.forges.summaries import own_summaries, recorded_sightings
 from lensgate.adapters.store import journal
-from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import ForgeError, StoreError, UsageError
 from lensgate.domain.events import Event, disposition_event
-from lensgate.domain.forge.accepts import accepts_in, decision_for
+from lensgate.domain.forge.accepts import Grant, accepts_in, decisions_from, grant_for
 from lensgate.domain.forge.markers import Sighting
 from lensgate.domain.forge.request import Account, Comment
 from lensgate.domain.job import Job
@@ -28,10 +27,15 @@ def with_accepts(job: Job, *, store: bool = True) -> Job:
         found, notices = _read(forge_at(site_of_job(job)), number)
     except (ForgeError, UsageError) as error:
         found, notices = [], [f"{_UNREAD}, so none counts. {error}"]
+    decisions, waiting = decisions_from(found)
+    notices += [
+        f"{_IGNORED} by {decision.decided_by} clears nothing yet: the ids listed with {seen.alias} need one too."
+        for decision, seen in waiting[-_MAX_NOTICES:]
+    ]
     if store and found:
-        notices += _store([_event(job, decision, profile) for decision, profile in found], job.project)
+        notices += _store([_event(job, each) for each in found], job.project)
     kept = (notice for notice in job.notices if not notice.startswith((_IGNORED, _UNREAD)))
-    return job.model_copy(update={"decisions": tuple(each for each, _ in found), "notices": (*kept, *notices)})
+    return job.model_copy(update={"decisions": tuple(decisions), "notices": (*kept, *notices)})
 
 
 def reopened(run_id: str, options: RunOptions) -> Job:
@@ -42,7 +46,7 @@ def reopened(run_id: str, options: RunOptions) -> Job:
     return with_accepts(job)
 
 
-def _read(forge: Forge, number: int) -> tuple[list[tuple[Decision, str]], list[str]]:
+def _read(forge: Forge, number: int) -> tuple[list[Grant], list[str]]:
     comments = forge.comments(number)
     commands = [each for each in comments if accepts_in(each.body)]
     if not commands:
@@ -51,21 +55,20 @@ def _read(forge: Forge, number: int) -> tuple[list[tuple[Decision, str]], list[s
     writers = {account for account in {each.author for each in commands} if _may_accept(forge, account, author)}
     found, notices = [], []
     for comment in commands:
-        decisions, faults = _weigh(forge, comment, author, writers, sightings)
-        found += decisions
+        grants, faults = _weigh(forge, comment, author, writers, sightings)
+        found += grants
         notices += [f"{_IGNORED} by {comment.author.login} clears nothing: {fault}." for fault in faults]
     return found, list(dict.fromkeys(notices))[-_MAX_NOTICES:]
 
 
 def _may_accept(forge: Forge, account: Account, author: Account) -> bool:
-    # Whoever can run a pipeline may be able to speak as our bot.
-    as_our_bot = account.id == forge.me.id and forge.me.bot
-    return account.id != author.id and not as_our_bot and forge.can_write(account)
+    # The author may be behind any bot: ours through a pipeline, or another through a token that they made.
+    return account.id != author.id and forge.can_write(account) and not forge.is_bot(account)
 
 
 def _weigh(
     forge: Forge, comment: Comment, author: Account, writers: set[Account], sightings: tuple[Sighting, ...]
-) -> tuple[list[tuple[Decision, str]], list[str]]:
+) -> tuple[list[Grant], list[str]]:
     if comment.author not in writers:
         own = comment.author.id == author.id
         return [], ["the request is their own" if own else "it must come from a person with write access"]
@@ -75,15 +78,16 @@ def _weigh(
     for accept in accepts_in(comment.body):
         if not accept.reason:
             faults.append("it needs an id and a reason")
-        elif decision := decision_for(accept, comment, sightings):
-            found.append((decision, next((s.profile for s in sightings if s.fingerprint == decision.finding), "")))
+        elif grant := grant_for(accept, comment, sightings):
+            found.append(grant)
         else:
             faults.append("no finding with that id was on record when it was written")
     return found, faults
 
 
-def _event(job: Job, decision: Decision, profile: str) -> Event:
+def _event(job: Job, grant: Grant) -> Event:
     """For the record only: the store never applies it, as its comment may have gone."""
+    decision, profile = grant.decision, grant.sighting.profile
     lens = None if profile else decision.finding.partition(":")[0]
     made = disposition_event(job.project, "", decision, lens=lens, profile=profile or None).model_dump()
     return Event.model_validate(made | {"run_id": job.run_id, "request": job.change.origin.request})

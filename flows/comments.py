@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lensgate.domain.forge.aliases import Alias, aliases
 from lensgate.domain.forge.markers import State, below_marker
 from lensgate.domain.forge.threads import Thread, marker_for
 from lensgate.domain.options import RunOptions
@@ -20,7 +21,12 @@ _HOW_TO_ACCEPT = (
     "Wrong, or worth the risk? Someone with write access, other than the author, can comment "
     "`/lensgate accept {} REASON` on this request."
 )
-_ROOM_FOR_UNPLACED = 8_000
+_HOW_TO_READ = (
+    "What they say is not posted. Before accepting one, read it in a clone: "
+    "`lensgate review --pr {} --post-stakeholder --summary review.md` posts nothing, and writes the findings "
+    "with these ids to that file."
+)
+_ROOM_FOR_LIST = 8_000
 
 
 def open_text(finding: Finding, options: RunOptions) -> str:
@@ -39,18 +45,46 @@ def summary_text(result: ReviewResult, options: RunOptions, limit: int, unplaced
     lens_findings = result.stakeholder.findings if result.stakeholder else ()
     blocked = any(each.gating for each in result.kept) or any(each.gating for each in lens_findings)
     advice = _HOW_TO_ACCEPT.format("ID") if blocked and result.meta.origin.request else ""
-    tail = "".join(f"\n{part}\n" for part in (_unplaced(unplaced), advice) if part)
+    tail = "".join(f"\n{part}\n" for part in (_unplaced(unplaced), _lens_ids(result, options), advice) if part)
     shown = {"stakeholder": options.post_stakeholder, "reasoning": options.post_reasoning}
     return summary(result, **shown, limit=limit - len(tail)) + tail
 
 
 def _unplaced(findings: Sequence[Finding]) -> str:
+    rows = [
+        f"{code_span(finding_place(each))} {inline(each.summary[:300])} ({code_span(each.id)})" for each in findings
+    ]
+    return _listed("Not shown on their lines", rows)
+
+
+def _lens_ids(result: ReviewResult, options: RunOptions) -> str:
+    if (number := result.meta.origin.request) is None or not (groups := aliases(result)):
+        return ""
+    groups.sort(key=lambda group: not _blocks(group))
+    text = _listed("Ids of stakeholder findings", [_ids(group, named=options.post_stakeholder) for group in groups])
+    return text if options.post_stakeholder or not _blocks(groups[0]) else f"{text}\n\n{_HOW_TO_READ.format(number)}"
+
+
+def _ids(group: Sequence[Alias], *, named: bool) -> str:
+    ids = [code_span(alias) + (f" is {code_span(finding.finding_id)}" if named else "") for alias, finding in group]
+    if _blocks(group):
+        state = "blocking" if len(group) == 1 else "blocking until all of these are accepted"
+    else:
+        people = sorted({inline(finding.decision.decided_by) for _, finding in group if finding.decision} - {""})
+        state = f"cleared by {', '.join(people) or 'a decision'}"
+    return f"{code_span(group[0].finding.lens)}: {', '.join(ids)} ({state})"
+
+
+def _blocks(group: Sequence[Alias]) -> bool:
+    return any(finding.gating for _, finding in group)
+
+
+def _listed(title: str, entries: Sequence[str]) -> str:
     rows: list[str] = []
-    room = _ROOM_FOR_UNPLACED
-    for each in findings:
-        row = f"- {code_span(finding_place(each))} {inline(each.summary[:300])} ({code_span(each.id)})"
-        if (room := room - len(row) - 1) < 0:
-            rows.append(f"- … and {len(findings) - len(rows):,} more")
+    room = _ROOM_FOR_LIST
+    for entry in entries:
+        if (room := room - len(entry) - 3) < 0:
+            rows.append(f"- … and {len(entries) - len(rows):,} more")
             break
-        rows.append(row)
-    return "\n".join(["### Not shown on their lines\n", *rows]) if rows else ""
+        rows.append(f"- {entry}")
+    return "\n".join([f"### {title}\n", *rows]) if rows else ""

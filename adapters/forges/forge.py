@@ -67,6 +67,9 @@ class Forge(ABC):
     def can_write(self, account: Account) -> bool: ...
 
     @abstractmethod
+    def is_bot(self, account: Account) -> bool: ...
+
+    @abstractmethod
     def comment(self, number: int, body: str) -> Comment: ...
 
     @abstractmethod

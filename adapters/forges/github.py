@@ -50,6 +50,9 @@ class GitHub(Forge):
         # The maintain role is reported as write, and triage as read.
         return answer["permission"] in ("admin", "write") and answer["user"]["id"] == account.id
 
+    def is_bot(self, account: Account) -> bool:
+        return account.bot
+
     @reading
     def comment(self, number: int, body: str) -> Comment:
         made = self.client.call("POST", f"{self._repo}/issues/{number}/comments", {"body": body})

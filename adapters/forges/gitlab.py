@@ -49,6 +49,11 @@ class GitLab(Forge):
         return bool(active and member["access_level"] >= _DEVELOPER)
 
     @reading
+    def is_bot(self, account: Account) -> bool:
+        # Neither a note's author nor a member carries this field.
+        return self.client.call("GET", f"/users/{account.id}")["bot"] is not False
+
+    @reading
     def comment(self, number: int, body: str) -> Comment:
         return self._comment(number, self.client.call("POST", f"{self._path(number)}/notes", {"body": body}))
 

@@ -34,6 +34,14 @@ class Sighting(NamedTuple):
     code_digest: str
     since: int
     until: int | None = None
+    lens: str = ""
+    alias: str = ""
+    alike: int = 0
+    """These three are set for a stakeholder finding that gates. See `aliases.Alias`."""
+
+    def shown_at(self, moment: int) -> bool:
+        # Clocks are read in whole seconds, so the second in which the code changed belongs to the older code.
+        return self.since < moment <= (self.until or moment)
 
 
 class SummaryMarker(Marker):

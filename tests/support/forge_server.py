@@ -22,7 +22,7 @@ from tests.support.repos import Repo
 
 TOKEN = "loopback-" + "forge-credential-0001"
 PROJECT = "acme/shop"
-ACCOUNTS = {"bot": 1, "author": 2, "maintainer": 3, "reader": 4, "stranger": 5}
+ACCOUNTS = {"bot": 1, "author": 2, "maintainer": 3, "reader": 4, "stranger": 5, "other-bot": 6}
 
 
 @dataclass
@@ -200,7 +200,7 @@ class GitHubServer(ForgeServer):
         }
 
     def user(self, name):
-        login, kind = ("github-actions[bot]", "Bot") if name == "bot" else (name, "User")
+        login, kind = "github-actions[bot]" if name == "bot" else name, "Bot" if name.endswith("bot") else "User"
         return {"id": ACCOUNTS[name], "login": login, "type": kind}
 
     def pull(self, number):
@@ -268,7 +268,8 @@ class GitLabServer(ForgeServer):
         project = f"/api/v4/projects/{quote(PROJECT, safe='')}"
         one = rf"{project}/merge_requests/(\d+)"
         return {
-            "GET /api/v4/user": lambda _: (200, self.user("bot") | {"bot": True}),
+            "GET /api/v4/user": lambda s: self.profile(s, ACCOUNTS["bot"]),
+            r"GET /api/v4/users/(\d+)": self.profile,
             "POST /api/graphql": self.graphql,
             f"GET {project}/merge_requests": lambda s: self.page(
                 s, [self.merge(n) for n, r in self.requests.items() if r.open]
@@ -326,6 +327,10 @@ class GitLabServer(ForgeServer):
         if not self.refs(number, "_sha").items() <= at.items() or line not in self.diff_lines(number):
             return 400, {"message": '400 Bad request - Note {:line_code=>["must be a valid line code"]}'}
         return 201, {"notes": [self.shown(self.say("bot", seen.body["body"].strip(), number, line[1:]))]}
+
+    def profile(self, _, account):
+        name = {number: name for name, number in ACCOUNTS.items()}[account]
+        return 200, self.user(name) | {"bot": name.endswith("bot")}
 
     def member(self, _, account):
         name = {number: name for name, number in ACCOUNTS.items()}[account]

@@ -3,7 +3,7 @@ import pytest
 from lensgate.adapters.store import journal
 from lensgate.domain.options import RunOptions
 from lensgate.flows.accepting import reopened, with_accepts
-from tests.support.reviews import GUARDED, INJECTABLE, lens_findings, proposal
+from tests.support.reviews import INJECTABLE, proposal
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 CHANGED = INJECTABLE.replace("name):", "name, admin=True):")
@@ -39,12 +39,13 @@ async def test_an_accept_holds_while_the_code_is_unchanged(desk, forge):
 @both
 async def test_accepts_that_clear_nothing(desk, forge):
     command = await posted(desk)
-    forge.access["github-actions[bot]"] = forge.access["bot"] = "write"
+    forge.access["github-actions[bot]"] = forge.access["bot"] = forge.access["other-bot"] = "write"
     for by, body, why in [
         ("author", command, "their own"),
         ("reader", command, "write access"),
         ("stranger", command, "write access"),
-        ("bot", command, "write access"),
+        ("bot", command, "a person"),
+        ("other-bot", command, "a person"),
         ("maintainer", command.removesuffix("Only we call this."), "a reason"),
         ("maintainer", "/lensgate accept 0123abcd Fine.", "on record"),
     ]:
@@ -103,12 +104,3 @@ async def test_access_that_the_forge_does_not_confirm_clears_nothing(desk, forge
     job = with_accepts(desk.job)
     assert job.decisions == ()
     assert "none counts" in job.notices[-1]
-
-
-async def test_a_stakeholder_finding_can_be_accepted(desk, forge):
-    desk.open(GUARDED, {"admin/export.py": "def export(): ...\n"}).reviewer.on("lens_findings", lens_findings())
-    desk.finds()
-    await desk.post()
-    assert desk.result.exit_code == 1
-    forge.say("maintainer", f"/lensgate accept `{desk.result.stakeholder.findings[0].finding_id}` Audited upstream.")
-    assert (await desk.review()).exit_code == 0
