@@ -1,6 +1,8 @@
 """Starter files for a project. Nothing that exists is ever overwritten."""
 
+import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
@@ -23,11 +25,16 @@ def starter_files() -> dict[str, bytes]:
     return {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
 
 
-def pipeline_files(forge: str, source: str | None) -> dict[str, bytes]:
+def pipeline_files(forge: str, source: str | None, branch: str) -> dict[str, bytes]:
     """`source` must have passed `checked_source`. Without one, the job fails and says what to set."""
     templates = {PurePosixPath(file.name).name: file.data for file in builtin_files("policies", "examples/ci", ".yaml")}
-    setting = f'INSTALL_SOURCE: "{source or ""}"'.encode()
-    return {path: templates[name].replace(b'INSTALL_SOURCE: ""', setting) for path, name in _PIPELINES[forge].items()}
+    # GitHub reads a branch filter as a pattern, and it must match this branch alone.
+    literal = json.dumps(re.sub(r"[+!\]]", r"\\\g<0>", branch), ensure_ascii=False)
+    setting, only = f'INSTALL_SOURCE: "{source or ""}"'.encode(), os.fsencode(f"branches: [{literal}]")
+    return {
+        path: templates[name].replace(b'INSTALL_SOURCE: ""', setting).replace(b'branches: ["main"]', only)
+        for path, name in _PIPELINES[forge].items()
+    }
 
 
 def write_new(root: Path, files: Mapping[str, bytes]) -> Iterator[tuple[str, bool]]:

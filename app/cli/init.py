@@ -17,6 +17,8 @@ class Ci(StrEnum):
 _NEXT = {
     Ci.github: (
         "Add a model's key as an Actions secret: ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY.",
+        "In a public repository, allow pull_request_target for lensgate.yml under Settings > Actions > Policies. "
+        "GitHub blocks that event there by default.",
         "On github.com, uncomment `cache-mode: write` in lensgate.yml, or every run pays for every answer again.",
         "Merge these files into the default branch. The workflows run from there, starting with the next request.",
         "Require the `lensgate` check, and a code owner's review of .github/ and .lensgate/.",
@@ -52,7 +54,8 @@ def init(
     if ci:
         source = own_source() if source is None else checked_source(source)
     root = found.root if found else repo.absolute()
-    outcomes = dict(write_new(root, starter_files() | (pipeline_files(ci, source) if ci else {})))
+    branch = _branch_name(found.default_branch() if found and ci else None)
+    outcomes = dict(write_new(root, starter_files() | (pipeline_files(ci, source, branch) if ci else {})))
     for path, written in outcomes.items():
         emit(f"Wrote {path}" if written else f"Kept {path}, which exists")
     say(f"Edit the files in {root / '.lensgate'}, then check them with `lensgate lenses validate`.")
@@ -61,14 +64,21 @@ def init(
     else:
         say("This is not a git repository, so commands read them only with `--config .lensgate`.")
     if ci:
-        _next_steps(ci, source, outcomes)
+        _next_steps(ci, source, branch, outcomes)
 
 
-def _next_steps(ci: Ci, source: str | None, written: dict[str, bool]) -> None:
+def _branch_name(ref: str | None) -> str:
+    """A wrong guess is safe: the required check never reports, so nothing merges."""
+    return ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1] if ref else "main"
+
+
+def _next_steps(ci: Ci, source: str | None, branch: str, written: dict[str, bool]) -> None:
     steps = list(_NEXT[ci])
     if ci is Ci.gitlab and not written.get(".gitlab-ci.yml"):
         steps.insert(0, "Add `- local: .gitlab/lensgate.yml` under `include:` in .gitlab-ci.yml.")
     if pipeline := next((path for path in written if path.endswith("/lensgate.yml") and written[path]), None):
+        if ci is Ci.github:
+            steps.insert(0, f"Check that `{branch}` is the branch to guard. {pipeline} says how to add another.")
         steps.insert(
             0,
             f"Check that CI can reach {source}, the INSTALL_SOURCE in {pipeline}."

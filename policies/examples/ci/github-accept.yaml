@@ -35,8 +35,9 @@ jobs:
           }
           latest_run() {
             head=$(api GET "pulls/$NUMBER" | jq -er .head.sha) || return
-            api GET "actions/workflows/lensgate.yml/runs?event=pull_request_target&head_sha=$head&per_page=100" |
-              jq -e --arg name "lensgate $NUMBER" '[.workflow_runs[] | select(.display_title == $name)] | max_by(.id)'
+            api GET "actions/runs?event=pull_request_target&head_sha=$head&per_page=100" |
+              jq -e --arg name "lensgate $NUMBER" '.workflow_runs | map(select(.display_title == $name))
+                | map(select(.path | startswith(".github/workflows/lensgate"))) | max_by(.id)'
           }
 
           # Each run costs money, so strangers start none.
@@ -54,5 +55,5 @@ jobs:
             fi
             sleep 15
           done
-          echo "::error::No lensgate run was found for this request's head. Add a label or push to start one."
+          echo "::error::No lensgate run was found for this request's head. If its base branch has the check, push to start one."
           exit 1

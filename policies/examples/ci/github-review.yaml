@@ -2,15 +2,23 @@
 #
 # pull_request_target gives this job secrets on requests from forks and bots. That is safe only because nothing from
 # the request is checked out or run: lensgate reads its commits as git objects. Add no step that builds or tests them.
+#
+# In a public repository, GitHub blocks pull_request_target by default. An administrator must allow that event for this
+# file, with a policy under Settings > Actions > Policies.
 name: lensgate
 # lensgate-accept.yml finds a request's runs by this name.
 run-name: lensgate ${{ github.event.pull_request.number || 'in the merge queue' }}
 
+# A check belongs to a commit and a name, not to a request. If this job ran for two base branches, a request into the
+# laxer one could turn it green for the other. So list one branch, and no pattern. For another branch, copy this file to
+# lensgate-BRANCH.yml, give the job there another name, and require that name on that branch.
 on:
   pull_request_target:
+    branches: ["main"]
     # Labels can select lenses, and an edit can change the base branch. Either can change the verdict.
     types: [opened, reopened, synchronize, edited, labeled, unlabeled]
   merge_group:
+    branches: ["main"]
 
 permissions: {}
 

@@ -15,8 +15,8 @@ from tests.support.desk import github_event, gitlab_event
 from tests.support.forge_server import PROJECT
 from tests.support.reviews import GUARDED, findings, lens_findings, proposal, vote
 
-REVIEW, ACCEPT = map(yaml.safe_load, pipeline_files("github", None).values())
-GITLAB = yaml.safe_load(pipeline_files("gitlab", None)[".gitlab/lensgate.yml"])["lensgate"]
+REVIEW, ACCEPT = map(yaml.safe_load, pipeline_files("github", None, "main").values())
+GITLAB = yaml.safe_load(pipeline_files("gitlab", None, "main")[".gitlab/lensgate.yml"])["lensgate"]
 ACTION = yaml.safe_load((Path(__file__).parents[3] / "action.yml").read_text())
 STEPS = {step["name"]: step["run"] for step in REVIEW["jobs"]["lensgate"]["steps"] if "run" in step}
 
@@ -80,9 +80,11 @@ def test_a_writers_comment_reruns_the_latest_check_of_this_requests_head(desk, f
     desk.open()
     titles = {7: "lensgate 1", 8: "lensgate 1", 9: "lensgate 12"}
     runs = [{"id": number, "display_title": title, "status": "completed"} for number, title in titles.items()]
+    runs = [each | {"path": ".github/workflows/lensgate-release.yml"} for each in runs]
+    runs.append(runs[0] | {"id": 10, "path": ".github/workflows/labeller.yml"})
 
     def actions(seen):
-        if seen.path.endswith("/workflows/lensgate.yml/runs"):
+        if seen.path.endswith("/actions/runs"):
             return 200, {"workflow_runs": runs if seen.query["head_sha"] == forge.head(1) else []}
         return (201, {}) if seen.path.endswith("/rerun") else None
 
@@ -139,3 +141,15 @@ def test_init_fills_in_the_source_and_keeps_an_existing_pipeline(repo, capsys):
     assert job["variables"]["INSTALL_SOURCE"] == source
     assert (repo.path / ".gitlab-ci.yml").read_text().startswith("mine")
     assert "under `include:`" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("branch", "pattern"), [("trunk", "trunk"), ("stable/c++", r"stable/c\+\+"), ('!"', r'\!"')])
+def test_the_workflow_reports_its_check_for_the_default_branch_alone(repo, capsys, branch, pattern):
+    repo.git("update-ref", f"refs/remotes/origin/{branch}", repo.commit({"a.py": ""}))
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{branch}")
+    init(repo.path, Ci.github, "git+https://git.example/tools/lensgate@v1")
+    text, said = (repo.path / ".github/workflows/lensgate.yml").read_text(), capsys.readouterr().err
+    # YAML 1.1 reads the key `on` as true.
+    assert [event["branches"] for event in yaml.safe_load(text)[True].values()] == [[pattern], [pattern]]
+    assert f"`{branch}`" in said
+    assert all("Settings > Actions > Policies" in each for each in (text, said))
