@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +33,21 @@ def test_real_output_of_ruff(tmp_path):
     subprocess.run([sys.executable, "-m", "ruff", "check", *options], cwd=tmp_path)
     [found] = read_candidates(tmp_path / "x.sarif", tmp_path)
     assert (found.tool, found.rule, found.file, found.line) == ("ruff", "S307", "café x.py", 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "rule", "cwe", "message"),
+    [
+        ("bandit", "Bandit", "B307", "CWE-78", "Use of possibly insecure function"),
+        ("semgrep", "Semgrep OSS", "no-eval", "CWE-95", "formula is run as code."),
+    ],
+)
+def test_real_output_of_bandit_and_semgrep(tmp_path, name, tool, rule, cwe, message):
+    """From Bandit 1.9.4, and Semgrep 1.189.0 with a rule of ours, on two calls of `eval`. The second is suppressed."""
+    [found] = read_candidates(Path(__file__).parent / f"sarif/{name}.sarif", tmp_path)
+    assert (found.tool, found.rule, found.cwes) == (tool, rule, (cwe,))
+    assert (found.file, found.line, found.end_line) == ("app/tools.py", 2, 2)
+    assert found.message.startswith(message)
 
 
 def test_locations(read, tmp_path):

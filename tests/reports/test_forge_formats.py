@@ -1,13 +1,19 @@
 """SARIF and Code Quality, as the forges read them."""
 
 import json
+import os
 import re
+from pathlib import Path
 
+import jsonschema
 import pytest
 
 from lensgate.reports.formats import render
 from tests.support import results
 from tests.support.hostile import assert_inert_markdown, poisoned
+
+# Read now, as each test starts without the LENSGATE_ variables.
+SARIF_SCHEMA = os.environ.get("LENSGATE_TEST_SARIF_SCHEMA")
 
 
 def sarif(result, **options):
@@ -23,6 +29,20 @@ def quality(result):
 
 def fingerprints(result):
     return [each["partialFingerprints"]["primaryLocationLineHash"] for each in sarif(result)["results"]]
+
+
+@pytest.mark.skipif(not SARIF_SCHEMA, reason="LENSGATE_TEST_SARIF_SCHEMA does not name the SARIF 2.1.0 schema file")
+@pytest.mark.parametrize("explain", [False, True])
+def test_sarif_follows_the_official_schema(explain):
+    schema = json.loads(Path(SARIF_SCHEMA).read_bytes())
+    validator = jsonschema.validators.validator_for(schema)(schema, format_checker=jsonschema.FormatChecker())
+    cleared = results.failed(kept=[results.finding(line=0, gating=False, decision=results.decision())])
+    usual = (results.result, results.empty, results.failed, results.everything, results.incomplete, results.errored)
+    for result in (*(make() for make in usual), cleared, poisoned(results.everything())):
+        log = json.loads(render(result, "sarif", explain=explain))
+        validator.validate(log)
+    log["runs"][0]["results"][0]["level"] = "fatal"
+    assert not validator.is_valid(log)
 
 
 def test_every_result_has_a_rule_a_message_and_a_place():
