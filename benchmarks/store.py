@@ -26,6 +26,8 @@ PROJECT = "shop"
 LENSGATE = str(Path(sys.executable).with_name("lensgate"))
 WORDS = "the value query input reaches caller handler check path user request unchanged escapes before after".split()  # noqa: SIM905
 
+NAMES = ("finding", "finding_id", "identity")
+
 RECORD = """
 import time, uuid
 from tests.support.history import finding, result
@@ -42,17 +44,20 @@ print(time.perf_counter() - wall, time.process_time() - cpu)
 def template(chance: random.Random) -> list[dict]:
     """A review of five findings. Three in a hundred are retried, and one in four is repeated from the cache."""
     ballots = ["".join(chance.choices("krx", (odds, 1 - odds, 0.02), k=3)) for odds in chance.choices((0.2, 0.8), k=5)]
-    found = [finding(f"f{index}", ballot) for index, ballot in enumerate(ballots)]
+    found = [
+        finding(f"f{index}", ballot).model_copy(update={"identity": f"i{index}"})
+        for index, ballot in enumerate(ballots)
+    ]
     events = review_events(result("a", found), "dev-1")
     if chance.random() < 0.03:
         events += review_events(result("a", found, attempt=2, source="run"), "dev-1")
     if chance.random() < 0.25:
         events += review_events(result("b", found, source="cache"), "dev-1")
     if chance.random() < 0.02:
-        events.append(disposition_event(PROJECT, "a", decision("f0"), profile="security"))
+        events.append(disposition_event(PROJECT, "a", decision("f0", identity="i0"), profile="security"))
     if chance.random() < 0.1:
         validity = chance.choice(("confirmed", "refuted"))
-        events += feedback_events(PROJECT, "a", "f1", profile="security", validity=validity)
+        events += feedback_events(PROJECT, "a", "f1", identity="i1", profile="security", validity=validity)
     return [each.model_dump() for each in events]
 
 
@@ -73,7 +78,7 @@ def write_history(count: int) -> None:
                     | shared
                     | {"run_id": run[:20] + event["run_id"], "event_id": f"{chance.getrandbits(128):032x}"}
                 )
-                fields |= {key: digest(run, event[key], length=16) for key in ("finding", "finding_id") if key in event}
+                fields |= {key: digest(run, event[key], length=16) for key in NAMES if key in event}
                 fields |= {key: digest(run, event[key]) for key in ("call_key",) if key in event}
                 fields |= {key: chance.choice(prose) for key in ("reasoning", "summary") if key in event}
                 fields |= {key: chance.lognormvariate(1, 0.5) for key in ("latency_s",) if key in event}

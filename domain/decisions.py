@@ -12,6 +12,8 @@ Standing = Literal["in_force", "code_changed", "more_severe", "expired"]
 class Decision(Frozen):
     finding: str
     """A technical finding's `fingerprint`, or a stakeholder finding's `finding_id`."""
+    identity: str = ""
+    """The finding's own, which tells it from others of that name."""
     decision: Disposition
     reason: str = ""
     code_digest: str

@@ -67,8 +67,8 @@ def newer_version(place: object) -> StoreError:
 
 def event(kind: EventType, project: str, run_id: str, at: datetime, subject: tuple[str, ...], **data: object) -> Event:
     """The id comes from what the event is about, so the same fact written twice is one event."""
-    identity = digest(kind, project, run_id, *subject, length=32)
-    envelope = {"type": kind, "ts": timestamp(at), "project": project, "run_id": run_id, "event_id": identity}
+    event_id = digest(kind, project, run_id, *subject, length=32)
+    envelope = {"type": kind, "ts": timestamp(at), "project": project, "run_id": run_id, "event_id": event_id}
     return Event.model_validate(envelope | {name: value for name, value in data.items() if value is not None})
 
 
@@ -83,6 +83,7 @@ def disposition_event(
         decision.decided_at,
         (decision.finding, decision.code_digest, decision.decision, timestamp(decision.decided_at)),
         finding=decision.finding,
+        identity=decision.identity or None,
         lens=lens,
         profile=profile,
         decision=decision.decision,
@@ -99,16 +100,18 @@ def revocation_event(
     run_id: str,
     finding: str,
     *,
+    identity: str = "",
     lens: str | None = None,
     profile: str | None = None,
     reason: str = "",
     by: str = "",
     at: datetime | None = None,
 ) -> Event:
-    """Withdraws every decision made on the finding up to `at`, whatever code it was made on."""
+    """Withdraws every decision made under that identity up to `at`, whatever code it was made on."""
     at = at or datetime.now(UTC)
     about = {"finding": finding, "lens": lens, "profile": profile, "reason": reason, "actor": by, "source": "local"}
-    return event("disposition", project, run_id, at, (finding, REVOKED, timestamp(at)), decision=REVOKED, **about)
+    subject = (finding, identity, REVOKED, timestamp(at))
+    return event("disposition", project, run_id, at, subject, decision=REVOKED, identity=identity or None, **about)
 
 
 def feedback_events(
@@ -116,6 +119,7 @@ def feedback_events(
     run_id: str,
     finding: str | None,
     *,
+    identity: str = "",
     lens: str | None = None,
     profile: str | None = None,
     validity: Validity | None = None,
@@ -132,8 +136,15 @@ def feedback_events(
     if routing and not (lens or profile):
         raise UsageError("Routing feedback is about a lens.", "Name the lens.")
     at = at or datetime.now(UTC)
-    about = {"finding": finding, "lens": lens, "profile": profile, "note": note, "actor": by}
-    subject = (finding or "", lens or "", profile or "", by, timestamp(at))
+    about = {
+        "finding": finding,
+        "identity": identity or None,
+        "lens": lens,
+        "profile": profile,
+        "note": note,
+        "actor": by,
+    }
+    subject = (finding or "", identity, lens or "", profile or "", by, timestamp(at))
     labels: dict[EventType, dict[str, str | None]] = {
         "validation": {"validity": validity, "relevance": relevance},
         "routing_feedback": {"routing": routing},

@@ -142,9 +142,13 @@ def _status(failed: bool, findings: int) -> str:
     return "CALL_FAILED" if failed else "FINDINGS" if findings else "NO_MATERIAL_FINDINGS"
 
 
+def _named(finding: Finding) -> Data:
+    return {"finding": finding.fingerprint, "finding_id": finding.id, "identity": finding.identity or None}
+
+
 def _finding(finding: Finding) -> Data:
     same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
-    named = {"finding": finding.fingerprint, "finding_id": finding.id, "level": finding.confidence}
+    named = _named(finding) | {"level": finding.confidence}
     return {"panel": "voting", "lens": FINDER} | named | finding.model_dump(include=same) | _decided(finding.decision)
 
 
@@ -161,8 +165,7 @@ def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[st
         data = vote.model_dump(mode="json", exclude={"context", "error"}) | {
             "panel": "voting",
             "profile": finding.profile,
-            "finding": finding.fingerprint,
-            "finding_id": finding.id,
+            **_named(finding),
             "status": status,
             "voters": ", ".join(sorted(each.lens for each in finding.votes)),
             "cached": vote.call_key in from_cache,
@@ -205,6 +208,7 @@ def _lens_finding(finding: LensFinding) -> Data:
     return {
         "finding": finding.finding_id,
         "finding_id": finding.finding_id,
+        "identity": finding.identity or None,
         "status": "kept",
         "file": finding.evidence.path,
         "line": finding.evidence.line,

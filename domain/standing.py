@@ -21,14 +21,18 @@ def latest_dispositions(events: Iterable[Event]) -> list[Event]:
     return list(latest.values())
 
 
-def unrevoked(events: Iterable[Event]) -> list[Event]:
+def last_words(events: Iterable[Event]) -> list[Event]:
+    """What nothing later has overruled: revocations, and decisions, expired or not.
+
+    Without one of these, an older copy of the journal could bring back the decision that it put an end to.
+    """
     latest = latest_dispositions(events)
     revoked = {_about(each): each.ts for each in latest if _revokes(each)}
-    return [
-        each
-        for each in latest
-        if not _revokes(each) and (_about(each) not in revoked or each.ts > revoked[_about(each)])
-    ]
+    return [each for each in latest if _revokes(each) or _about(each) not in revoked or each.ts > revoked[_about(each)]]
+
+
+def unrevoked(events: Iterable[Event]) -> list[Event]:
+    return [each for each in last_words(events) if not _revokes(each)]
 
 
 def decision_of(disposition: Event) -> Decision:
@@ -37,8 +41,8 @@ def decision_of(disposition: Event) -> Decision:
 
 
 def _about(disposition: Event) -> str:
-    """As the gate matches them, or revoking a finding whose lines have moved would leave its decision standing."""
-    return subject(str(disposition.data.get("finding")))
+    """As `identity.identity_of`."""
+    return str(disposition.data.get("identity") or subject(str(disposition.data.get("finding"))))
 
 
 def _revokes(disposition: Event) -> bool:

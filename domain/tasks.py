@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import key_of, subject
+from lensgate.domain.clearing import key_of
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.result import ReviewResult
-from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.triage import AnyFinding, decidable, id_of
-from lensgate.domain.voting.findings import Finding
 
 TODOS = "TODOS.md"
 
@@ -32,7 +30,8 @@ def tasks_for(decided: Sequence[AnyFinding], disposition: Disposition, reason: s
     tasks = {}
     for finding in decided:
         members = _converging(finding, result)
-        key = _key(min(members, key=key_of), result)
+        first = min(members, key=key_of)
+        key = digest(first.identity or id_of(first), length=16)
         tasks[key] = Task(key, members, disposition, reason)
     return list(tasks.values())
 
@@ -55,20 +54,3 @@ def _converging(finding: AnyFinding, result: ReviewResult) -> tuple[AnyFinding, 
         if cluster.converges and id_of(finding) in cluster.finding_ids:
             return tuple(each for each in decidable(result) if id_of(each) in cluster.finding_ids)
     return (finding,)
-
-
-def _key(finding: AnyFinding, result: ReviewResult) -> str:
-    """Twins, which make one claim about one file, are told apart by their order in it."""
-    twins = sorted((each for each in decidable(result) if _claim(each) == _claim(finding)), key=_position)
-    return digest(*_claim(finding), str([id_of(each) for each in twins].index(id_of(finding))), length=16)
-
-
-def _claim(finding: AnyFinding) -> tuple[str, str]:
-    if isinstance(finding, Finding):
-        return finding.fingerprint, finding.file
-    on_lines = finding.evidence.kind in ("file_line", "file_range")
-    return subject(finding.finding_id), (finding.evidence.path or "") if on_lines else finding.evidence_key
-
-
-def _position(finding: AnyFinding) -> tuple[int, str]:
-    return (finding.evidence.line or 0) if isinstance(finding, LensFinding) else finding.line, id_of(finding)

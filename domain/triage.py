@@ -112,6 +112,7 @@ def check_names(result: ReviewResult) -> None:
     names = [result.run_id]
     for each in (*decidable(result), *result.discarded, *result.unreviewed):
         names += [id_of(each), key_of(each), each.profile if isinstance(each, Finding) else each.lens]
+        names += filter(None, [each.identity])
     names += [each.code_digest for each in decidable(result)]
     ids = [id_of(each) for each in decidable(result)]
     if not all(map(_IDENTIFIER.fullmatch, names)) or len(set(ids)) < len(ids):

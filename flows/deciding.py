@@ -8,10 +8,11 @@ from pathlib import Path
 from lensgate.adapters.shared_decisions import edit_shared, shared_path
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.record import record_events
-from lensgate.domain.clearing import key_of, subject, target
+from lensgate.domain.clearing import key_of, target
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event, disposition_event, revocation_event
+from lensgate.domain.identity import identity_of
 from lensgate.domain.masking import mask
 from lensgate.domain.tasks import tasks_for
 from lensgate.domain.triage import AnyFinding, Matter, decidable, find, id_of, matter_of, needs_reason
@@ -57,6 +58,7 @@ def decide(desk: Desk, matter: Matter, choice: Choice, place: TaskPlace) -> Rece
     made = [
         Decision(
             finding=key_of(finding),
+            identity=finding.identity,
             decision=choice.disposition,
             reason=reason,
             code_digest=finding.code_digest,
@@ -76,12 +78,12 @@ def decide(desk: Desk, matter: Matter, choice: Choice, place: TaskPlace) -> Rece
 
 def revoke(desk: Desk, matter: Matter, reason: str = "") -> Withdrawal:
     """Every decision on the findings, on this code or older, here and in the shared file."""
-    subjects = {subject(key_of(finding)) for finding in matter.findings}
-    own = set(map(target, matter.findings))
+    identities = set(map(identity_of, matter.findings))
+    own = {target(each): each for each in matter.findings}
     twins = {target(each): each for each in decidable(desk.result) if target(each) not in own}
 
     def concerned(decision: Decision) -> bool:
-        return subject(decision.finding) in subjects and target(decision) not in twins
+        return target(decision) in own or (identity_of(decision) in identities and target(decision) not in twins)
 
     stored = decisions_for(desk.project)
     local = any(map(concerned, stored))
@@ -92,17 +94,23 @@ def revoke(desk: Desk, matter: Matter, reason: str = "") -> Withdrawal:
         raise UsageError(f"There is no decision here to withdraw on {names}.", " ".join(elsewhere))
 
     now = datetime.now(UTC)
+    # A decision on this very code may carry another identity: neighbours that make one claim go by their order.
+    revoked = {identity_of(each): (each, each.identity) for each in matter.findings}
+    revoked |= {identity_of(each): (own[target(each)], each.identity) for each in stored if target(each) in own}
     events = []
-    for finding in matter.findings:
+    for finding, identity in revoked.values():
         lens, profile = source_of(finding)
         about = (desk.project, desk.result.run_id, key_of(finding))
         events.append(
-            revocation_event(*about, lens=lens, profile=profile, reason=_storable(reason), by=desk.actor, at=now)
+            revocation_event(
+                *about, identity=identity, lens=lens, profile=profile, reason=_storable(reason), by=desk.actor, at=now
+            )
         )
-    # A revocation reaches every finding of the same name, so the decisions on their twins are stated again.
-    after = {"decided_at": now + timedelta(microseconds=1)}
-    spared = {target(each): each for each in stored if subject(each.finding) in subjects and not concerned(each)}
-    events += [_event(desk, twins[about], each.model_copy(update=after)) for about, each in spared.items()]
+    # For the same reason a revocation may reach a neighbour's decision, which is then stated again.
+    spared = {target(each): each for each in stored if identity_of(each) in revoked and target(each) in twins}
+    for code, decision in spared.items():
+        again = {"decided_at": now + timedelta(microseconds=1), "identity": twins[code].identity}
+        events.append(_event(desk, twins[code], decision.model_copy(update=again)))
     return Withdrawal(shared, (*elsewhere, *record_events(desk.project, events)))
 
 

@@ -11,6 +11,7 @@ from lensgate.domain.change import Change, FileChange, Line
 from lensgate.domain.changed_code import changed_lines, cited_hunks, removed_run
 from lensgate.domain.clearing import F, Stamp, with_decisions
 from lensgate.domain.decisions import Decision
+from lensgate.domain.identity import identities
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.validation import cited_lines
 from lensgate.domain.tasks import TODOS
@@ -24,8 +25,19 @@ def bind(
     findings: Iterable[F], change: Change, code: CodeReader, decisions: Sequence[Decision], today: date
 ) -> list[F]:
     binder = _Binder(change, code)
-    bound = [each.model_copy(update={"code_digest": str(Stamp.of(each, binder.digest(each)))}) for each in findings]
+    known = _identified(list(findings), binder)
+    bound = [each.model_copy(update={"code_digest": str(Stamp.of(each, binder.digest(each)))}) for each in known]
     return with_decisions(bound, decisions, today)
+
+
+def identify(findings: Iterable[Finding], change: Change, code: CodeReader) -> tuple[Finding, ...]:
+    """For those that take no decision, which statistics and labels still follow from run to run."""
+    return tuple(_identified(list(findings), _Binder(change, code)))
+
+
+def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
+    names: list[str] = identities(findings, binder.place)
+    return [each.model_copy(update={"identity": name}) for each, name in zip(findings, names, strict=True)]
 
 
 class _Binder:
@@ -33,14 +45,49 @@ class _Binder:
         self._files = {file.path: file for file in change.files}
         self._library = Library(code.snapshot) if code.snapshot else None
         self._source = cache(self._read)
+        self._names = cache(self._names_at)
 
     def digest(self, finding: Finding | LensFinding) -> str:
         parts = self._technical(finding) if isinstance(finding, Finding) else self._stakeholder(finding)
         return digest(*parts, length=32)
 
+    def place(self, finding: Finding | LensFinding) -> list[str]:
+        """Where a finding is, in words that moving its lines leaves alone."""
+        if isinstance(finding, LensFinding):
+            evidence = finding.evidence
+            if evidence.path and evidence.kind in ("file_line", "file_range"):
+                return [evidence.path, *self._names(evidence.path, evidence.line or 1, False)]
+            return [finding.evidence_key]
+        if finding.side == "file":
+            return [_rule(finding), finding.file]
+        removed = finding.side == "removed"
+        names = self._names(finding.file, finding.line, removed)
+        copies = sum(self._names(finding.file, number, removed) == names for number in self._copies_above(finding))
+        return [_rule(finding), finding.file, *names, str(copies)]
+
+    def _names_at(self, path: str, number: int, removed: bool) -> list[str]:
+        """A removed line is placed by the code above the gap."""
+        source = self._source(path)
+        if source is None:
+            return []
+        if removed:
+            number = next(iter(source.neighbours(number)), 0)
+        return source.names(number) if 1 <= number <= len(source.lines) else []
+
+    def _copies_above(self, finding: Finding) -> list[int]:
+        """Lines identical to the cited one. They count whether or not this run reports them."""
+        source, removed = self._source(finding.file), finding.side == "removed"
+        if source and not removed and finding.line <= len(source.lines):
+            *above, cited = (text.strip() for text in source.lines[: finding.line])
+            return [number for number, text in enumerate(above, 1) if text == cited]
+        lines = [line for line in _lines_of(self._files.get(finding.file)) if (line.sign == "-") == removed]
+        for at, line in enumerate(lines):
+            if line.old_number == finding.old_line if removed else line.number == finding.line:
+                return [each.number for each in lines[:at] if each.digest == line.digest]
+        return []
+
     def _technical(self, finding: Finding) -> list[str]:
-        # `other` says nothing of the kind of defect, so two scanners' rules can share a fingerprint under it.
-        about = [finding.source if finding.category == "other" else ""]
+        about = [_rule(finding)]
         if finding.side == "file":
             return about + self._absence([finding.file])
         if finding.side != "removed":
@@ -87,6 +134,11 @@ class _Binder:
 
     def _read(self, path: str) -> BoundSource | None:
         return next(map(BoundSource, self._library.sources([path])), None) if self._library else None
+
+
+def _rule(finding: Finding) -> str:
+    """`other` says nothing of the kind of defect, so two scanners' rules can share a fingerprint under it."""
+    return finding.source if finding.category == "other" else ""
 
 
 def _lines_of(file: FileChange | None) -> Iterable[Line]:

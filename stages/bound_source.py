@@ -34,6 +34,10 @@ class BoundSource:
         rows = (f"{int(n in marked)}{self.lines[n - 1].rstrip()}{secrets.get(n, '')}" for n in sorted(numbers))
         return [self.path, *names, *rows, *sorted(self._copy_number(each) for each in wholes if each)]
 
+    def names(self, number: int) -> list[str]:
+        """Of the definitions around a line, outermost first."""
+        return [scope.name for scope in self._source.scopes(number) if scope.name]
+
     def neighbours(self, number: int) -> list[int]:
         """A line removed from the edge of a definition may have belonged to the code before it or the code after."""
         size = len(self.lines)

@@ -78,6 +78,7 @@ class DecisionSection(Section):
     """A decision on one finding."""
 
     finding: Text = Field(description="A technical finding's fingerprint, or a stakeholder finding's id.")
+    identity: Prose = Field("", description="Tells the finding from identical lines elsewhere, for `--revoke`.")
     decision: Annotated[Disposition, any_case(Disposition)]
     reason: Prose = ""
     code_digest: Prose = Field(description="The code that the decision was made on.")

@@ -11,7 +11,7 @@ from lensgate.domain.base import Frozen
 from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import Event
-from lensgate.domain.standing import decision_of, latest_dispositions, unrevoked
+from lensgate.domain.standing import decision_of, last_words, latest_dispositions, unrevoked
 
 _SAVE_AFTER_BYTES = 1 << 20
 """Reading less than this again is cheaper than writing the index."""
@@ -25,10 +25,11 @@ class _Index(Frozen):
 
 def decisions_for(project: str) -> list[Decision]:
     """The latest unrevoked decision for each finding and code digest, oldest first. Expired ones are among them."""
-    return [decision_of(each) for each in standing_dispositions(project)]
+    return [decision_of(each) for each in unrevoked(standing_dispositions(project))]
 
 
 def standing_dispositions(project: str) -> list[Event]:
+    """The decisions and revocations that nothing later has overruled."""
     index = _load(index_path(project))
     with journal.opened(project) as file:
         if not journal.holds(file, index.position):
@@ -42,7 +43,7 @@ def standing_dispositions(project: str) -> list[Event]:
             # The index only saves time, so a full or read-only disk must not stop a review from starting.
             with suppress(StoreError):
                 write_private(index_path(project), index.model_dump_json().encode())
-    return unrevoked(found)
+    return last_words(found)
 
 
 def index_path(project: str) -> Path:

@@ -19,7 +19,9 @@ NAME = "lens-events.jsonl"
 CHUNK_BYTES = 16 << 20
 
 # These are matched against later runs, so they must come back as they went in. None holds free text.
-_IDENTIFIERS = frozenset({"event_id", "project", "run_id", "ts", "finding", "finding_id", "code_digest", "call_key"})
+_IDENTIFIERS = frozenset(
+    {"event_id", "project", "run_id", "ts", "finding", "finding_id", "identity", "code_digest", "call_key"}
+)
 
 
 class Position(NamedTuple):

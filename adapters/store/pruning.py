@@ -16,7 +16,7 @@ from lensgate.adapters.store.home import home, storing
 from lensgate.adapters.store.locks import locked
 from lensgate.adapters.store.retention import noted_retention
 from lensgate.domain.errors import UsageError
-from lensgate.domain.standing import decision_of
+from lensgate.domain.standing import decision_of, unrevoked
 
 _LONGEST = timedelta(days=365_000)
 """Any longer and the cut-off is before the year 1."""
@@ -96,11 +96,12 @@ def _project_of(run: Path) -> object:
 def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
     path, counts = journal.path_of(project), Counter[str]()
     today = now.astimezone(UTC).date()
+    standing = standing_dispositions(project)
+    # Revocations and expired decisions stay too, or importing an older journal would revive what they ended.
+    lasting = {each.event_id for each in standing}
     # A day's grace, as `until` is a date in the decider's time zone.
     in_force = {
-        each.event_id
-        for each in standing_dispositions(project)
-        if (decision_of(each).until or today) >= today - timedelta(days=1)
+        each.event_id for each in unrevoked(standing) if (decision_of(each).until or today) >= today - timedelta(days=1)
     }
 
     def stays(line: bytes) -> bool:
@@ -110,8 +111,9 @@ def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
             return True
         old = event.ts < cutoff
         counts["decisions"] += old and event.event_id in in_force
-        counts["removed" if old and event.event_id not in in_force else "kept"] += 1
-        return not old or event.event_id in in_force
+        kept = not old or event.event_id in lasting
+        counts["kept" if kept else "removed"] += 1
+        return kept
 
     if _rewrite(project, stays):
         standing_dispositions(project)  # Index the new file now, so that no review has to.

@@ -12,7 +12,7 @@ _FIELDS = {
     "VARCHAR": "event_id type project run_id head base panel profile lens lens_version model finding finding_id status "
     "source actor outcome version tolerance mandatory_policy reason note name stage call_key cost_source error_kind "
     "file category level summary recommendation novelty cluster code_digest decision voters reasoning validity "
-    "relevance routing",
+    "relevance routing identity",
     "INTEGER": "schema_version attempt exit_code files added removed findings gaps calls tries line",
     "BIGINT": "request input_tokens output_tokens",
     "DOUBLE": "duration_s quality_score latency_s cost_usd",
@@ -29,7 +29,7 @@ _LISTS = _FIELDS["VARCHAR[]"].split()
 # The views join and group on these 64-bit digests, which is several times faster than on the text.
 _KEYS = {
     "run_key": "project || '/' || run_id",
-    "finding_key": "project || '/' || finding",
+    "finding_key": "project || '/' || coalesce(identity, finding)",
     "ballot_key": "project || '/' || run_id || '/' || profile || '/' || finding_id",
     "lens_key": "coalesce(profile, '') || '/' || lens || '/' || panel",
     "answer_key": "nullif(call_key, '')",

@@ -83,16 +83,17 @@ def _narrow(connection: Connection, filters: Filters) -> None:
 
 
 def _new_findings(filters: Filters) -> str:
+    """Over all attempts, as a finding that gated is often dismissed and its run retried."""
     backed = "true"
     if filters.lens:
         own = _equal("lens", filters.lens)
-        backed = f"{own} OR ballot_key IN (SELECT ballot_key FROM internal.latest WHERE keep AND {own})"
+        backed = f"{own} OR ballot_key IN (SELECT ballot_key FROM internal.selected WHERE keep AND {own})"
     return f"""
         SELECT first::DATE AS start, count(*) FILTER (gated) AS gating,
             count(*) FILTER (kept AND NOT gated) AS advisory, count(*) FILTER (NOT kept) AS not_kept
         FROM (
             SELECT min(ts) AS first, bool_or(gating) AS gated, bool_or(status = 'kept') AS kept
-            FROM internal.latest WHERE type = 'finding' AND ({backed}) GROUP BY finding_key
+            FROM internal.selected WHERE type = 'finding' AND ({backed}) GROUP BY finding_key
         )
         GROUP BY start ORDER BY start
     """

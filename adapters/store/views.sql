@@ -30,7 +30,29 @@ SELECT *, (source = 'wire' AND (tries > 0 OR error_kind IS NULL)) OR seq IN (
     cost_usd IS NULL AND (error_kind IS NULL OR input_tokens > 0) AS unpriced
 FROM internal.selected WHERE type = 'model_call';
 
--- As at the gate, a stakeholder finding is matched without the end of its id, which changes when its lines move.
+-- Decisions and labels. One with no identity, as from an accept comment, takes that of the finding in its run.
+CREATE VIEW internal.acts AS
+WITH acts AS (
+    -- An equality is applied during the scan, whereas with IN every row's text would be read first.
+    SELECT * FROM internal.log WHERE type = 'disposition'
+    UNION ALL SELECT * FROM internal.log WHERE type = 'validation'
+    UNION ALL SELECT * FROM internal.log WHERE type = 'outcome'
+), matches AS (
+    SELECT act.seq, arg_max(
+        {'identity': found.identity, 'finding_key': found.finding_key},
+        2 * coalesce(found.code_digest = act.code_digest, false)::INTEGER + (found.finding = act.finding)::INTEGER
+    ) AS found
+    FROM acts AS act JOIN internal.log AS found USING (run_key)
+    WHERE act.identity IS NULL AND found.type = 'finding' AND found.identity IS NOT NULL
+        AND (found.finding = act.finding OR (found.lens = act.lens AND found.code_digest = act.code_digest))
+    GROUP BY act.seq
+)
+SELECT acts.* REPLACE (
+    coalesce(found.identity, acts.identity) AS identity, coalesce(found.finding_key, acts.finding_key) AS finding_key
+), coalesce(acts.identity, regexp_replace(finding, ':[^:]*$', '')) AS subject
+FROM acts LEFT JOIN matches USING (seq);
+
+-- A revocation reaches the decisions that were recorded under its `subject`, as at the gate.
 CREATE VIEW internal.dispositions AS
 SELECT *, CASE
     WHEN ts <= max(ts) FILTER (decision = 'revoked') OVER (PARTITION BY project, subject) THEN 'revoked'
@@ -38,7 +60,7 @@ SELECT *, CASE
         THEN 'superseded'
     ELSE 'current'
 END AS standing
-FROM (SELECT *, regexp_replace(finding, ':[^:]*$', '') AS subject FROM internal.log WHERE type = 'disposition');
+FROM internal.acts WHERE type = 'disposition';
 
 -- What people last said about each finding.
 CREATE VIEW internal.labels AS
@@ -49,7 +71,7 @@ SELECT finding_key,
 FROM (
     SELECT finding_key, ts, seq, decision, validity, outcome FROM internal.dispositions WHERE standing = 'current'
     UNION ALL
-    SELECT finding_key, ts, seq, NULL, validity, outcome FROM internal.log WHERE type IN ('validation', 'outcome')
+    SELECT finding_key, ts, seq, NULL, validity, outcome FROM internal.acts WHERE type <> 'disposition'
 )
 GROUP BY finding_key;
 
@@ -98,27 +120,29 @@ FROM internal.latest WHERE type = 'lens_run';
 
 CREATE VIEW findings AS
 SELECT project, run_id, ts, head, request, panel, profile, lens, lens_version, model, cached, finding, finding_id,
-    status, level, gating, category, file, line, summary, recommendation, source, novelty, cluster, code_digest,
-    found.decision AS applied_decision, labels.decision, labels.validity, labels.outcome
+    coalesce(identity, finding) AS identity, status, level, gating, category, file, line, summary, recommendation,
+    source, novelty, cluster, code_digest, found.decision AS applied_decision,
+    labels.decision, labels.validity, labels.outcome
 FROM internal.latest AS found LEFT JOIN internal.labels USING (finding_key)
 WHERE type = 'finding';
 
 CREATE VIEW votes AS
 SELECT project, run_id, ts, head, request, profile, lens, lens_version, model, cached, counted, finding, finding_id,
-    status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key
+    coalesce(identity, finding) AS identity, status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key
 FROM internal.ballots;
 
 CREATE VIEW decisions AS
 SELECT project, run_id, made.ts, reviews.head, reviews.request, made.profile, made.lens, finding, decision, reason,
-    made.actor, made.source, code_digest, "until", standing
+    coalesce(identity, finding) AS identity, made.actor, made.source, code_digest, "until", standing
 FROM internal.dispositions AS made
 LEFT JOIN (SELECT run_key, head, request FROM internal.latest WHERE type = 'review') AS reviews USING (run_key)
 WHERE decision <> 'revoked';
 
 CREATE VIEW feedback AS
 SELECT project, run_id, ts, reviews.head, reviews.request, profile, lens, finding, type, validity, relevance, routing,
-    outcome, note, actor
-FROM internal.selected
+    outcome, note, actor, coalesce(own.identity, acts.identity, finding) AS identity
+FROM internal.selected AS own
+LEFT JOIN (SELECT seq, identity FROM internal.acts) AS acts USING (seq)
 LEFT JOIN (SELECT run_key, head, request FROM internal.latest WHERE type = 'review') AS reviews USING (run_key)
 WHERE type IN ('validation', 'routing_feedback', 'outcome');
 
@@ -126,11 +150,12 @@ CREATE VIEW lens_stats AS
 WITH runs AS (
     SELECT lens_key, count(*) AS invocations, count(*) FILTER (cached) AS cached_invocations,
         count(*) FILTER (status = 'INSUFFICIENT_EVIDENCE') AS insufficient_evidence,
-        count(*) FILTER (status IN (
-            'CALL_FAILED', 'MALFORMED_OUTPUT', 'SAFETY_VALIDATION_FAILED', 'LENS_AGENT_UNAVAILABLE'
-        )) AS failed_invocations,
         count(*) FILTER (status = 'FAILED') AS objections
     FROM internal.latest WHERE type = 'lens_run' GROUP BY lens_key
+), failures AS (
+    -- Over all attempts: a retry mends the review, but the failure happened.
+    SELECT lens_key, count(*) AS failed_votes
+    FROM internal.selected WHERE type = 'vote' AND keep IS NULL GROUP BY lens_key
 ), spent AS (
     SELECT lens_key, count(*) AS paid_calls,
         count(*) FILTER (unpriced) AS unpriced_calls,
@@ -141,25 +166,25 @@ WITH runs AS (
         sum(cost_usd) / nullif(count(DISTINCT run_key) FILTER (cost_usd IS NOT NULL), 0) AS mean_cost_usd
     FROM internal.calls WHERE paid GROUP BY lens_key
 ), voted AS (
-    SELECT lens_key, count(*) AS votes, count(*) FILTER (keep) AS keep_votes,
-        count(*) FILTER (keep IS NULL) AS failed_votes, count(*) FILTER (decisive) AS decisive_votes
-    FROM internal.ballots WHERE counted GROUP BY lens_key
-), strays AS (
+    SELECT lens_key, count(*) AS answered, count(*) FILTER (keep) AS keep_votes,
+        count(*) FILTER (decisive) AS decisive_votes
+    FROM internal.ballots WHERE counted AND keep IS NOT NULL GROUP BY lens_key
+), strays AS MATERIALIZED (
     -- Labels on findings that were reviewed on another machine, or pruned, go to the lens that the label names.
     SELECT *, md5_number_lower(coalesce(profile, '') || '/' || lens || '/' || panel) AS lens_key FROM (
         SELECT CASE WHEN profile IS NULL THEN 'stakeholder' ELSE 'voting' END AS panel, profile,
             CASE WHEN profile IS NULL THEN lens ELSE 'finder' END AS lens, finding_key
-        FROM internal.selected
+        FROM internal.acts
         ANTI JOIN (SELECT finding_key FROM internal.log WHERE type = 'finding') AS known USING (finding_key)
-        WHERE type IN ('disposition', 'validation', 'outcome')
+        WHERE seq IN (SELECT seq FROM internal.selected WHERE type IN ('disposition', 'validation', 'outcome'))
     )
 ), backed AS (
     -- A lens answers for the findings that it raised or voted to keep, each once however many runs repeat it.
     SELECT lens_key, finding_key, bool_or(kept) AS kept, bool_or(novel) AS novel FROM (
         SELECT lens_key, finding_key, status = 'kept' AS kept, novelty = 'NOVEL' AS novel
-        FROM internal.latest WHERE type = 'finding'
+        FROM internal.selected WHERE type = 'finding'
         UNION ALL
-        SELECT lens_key, finding_key, status = 'kept', false FROM internal.latest WHERE keep
+        SELECT lens_key, finding_key, status = 'kept', false FROM internal.selected WHERE keep
         UNION ALL
         SELECT lens_key, finding_key, false, false FROM strays
     )
@@ -173,16 +198,20 @@ WITH runs AS (
         count(*) FILTER (outcome = 'incident') AS incident, count(*) FILTER (outcome = 'no_effect') AS no_effect
     FROM backed LEFT JOIN internal.labels USING (finding_key) GROUP BY lens_key
 ), lenses AS (
-    SELECT lens_key, any_value(panel) AS panel, any_value(profile) AS profile, any_value(lens) AS lens FROM (
-        SELECT lens_key, panel, profile, lens FROM internal.selected WHERE type = 'lens_run'
+    SELECT lens_key, any_value(panel) AS panel, any_value(profile) AS profile, any_value(lens) AS lens,
+        count(DISTINCT run_key) FILTER (status IN (
+            'CALL_FAILED', 'MALFORMED_OUTPUT', 'SAFETY_VALIDATION_FAILED', 'LENS_AGENT_UNAVAILABLE'
+        )) AS failed_invocations
+    FROM (
+        SELECT lens_key, panel, profile, lens, run_key, status FROM internal.selected WHERE type = 'lens_run'
         UNION ALL
-        SELECT lens_key, panel, profile, lens FROM strays
+        SELECT lens_key, panel, profile, lens, NULL, NULL FROM strays
     )
     WHERE lens_key IS NOT NULL GROUP BY lens_key
 )
 SELECT panel, profile, lens,
     coalesce(invocations, 0) AS invocations, coalesce(cached_invocations, 0) AS cached_invocations,
-    coalesce(failed_invocations, 0) AS failed_invocations, coalesce(insufficient_evidence, 0) AS insufficient_evidence,
+    failed_invocations, coalesce(insufficient_evidence, 0) AS insufficient_evidence,
     coalesce(objections, 0) AS objections,
     coalesce(findings, 0) AS findings, coalesce(novel_findings, 0) AS novel_findings,
     coalesce(confirmed, 0) AS confirmed, coalesce(refuted, 0) AS refuted,
@@ -192,12 +221,13 @@ SELECT panel, profile, lens,
     coalesce(fixed, 0) AS fixed, coalesce(incident, 0) AS incident, coalesce(no_effect, 0) AS no_effect,
     coalesce(paid_calls, 0) AS paid_calls, coalesce(unpriced_calls, 0) AS unpriced_calls,
     coalesce(timed_calls, 0) AS timed_calls, mean_latency_s, p95_latency_s, cost_usd, mean_cost_usd,
-    coalesce(votes, 0) AS votes, coalesce(keep_votes, 0) AS keep_votes, coalesce(failed_votes, 0) AS failed_votes,
-    coalesce(decisive_votes, 0) AS decisive_votes,
-    keep_votes / nullif(votes - failed_votes, 0) AS keep_rate, failed_votes / votes AS failure_rate,
-    decisive_votes / nullif(votes - failed_votes, 0) AS decisive_rate
+    coalesce(answered, 0) + coalesce(failed_votes, 0) AS votes, coalesce(keep_votes, 0) AS keep_votes,
+    coalesce(failed_votes, 0) AS failed_votes, coalesce(decisive_votes, 0) AS decisive_votes,
+    keep_votes / answered AS keep_rate,
+    coalesce(failed_votes, 0) / nullif(coalesce(answered, 0) + coalesce(failed_votes, 0), 0) AS failure_rate,
+    decisive_votes / answered AS decisive_rate
 FROM lenses
-LEFT JOIN runs USING (lens_key) LEFT JOIN spent USING (lens_key)
+LEFT JOIN runs USING (lens_key) LEFT JOIN failures USING (lens_key) LEFT JOIN spent USING (lens_key)
 LEFT JOIN voted USING (lens_key) LEFT JOIN found USING (lens_key);
 
 CREATE VIEW lens_agreement AS

@@ -64,6 +64,8 @@ class LensFinding(Claim):
     contradiction: bool = False
     validation_errors: tuple[str, ...] = ()
     needs_specialist: bool = False
+    identity: str = ""
+    """The same in every run, wherever its lines move. See `domain.identity`."""
     code_digest: str = ""
     """What a decision on this finding is bound to."""
     decision: AppliedDecision | None = None

@@ -73,6 +73,8 @@ class Finding(Frozen):
     """`finder`, or `TOOL:RULE` for a scanner's candidate."""
     confidence: Level | None = None
     votes: tuple[Vote, ...] = ()
+    identity: str = ""
+    """The same in every run, wherever its lines move. See `domain.identity`."""
     code_digest: str = ""
     """What a decision on this finding is bound to."""
     decision: AppliedDecision | None = None

@@ -141,7 +141,8 @@ async def test_tasks_on_a_forge(reviewer, repo, monkeypatch, server):
 
 def test_hostile_text_stays_text_in_every_task():
     result = poisoned(results.everything())
-    tasks = tasks_for(decidable(result), "track", result.run_id, result)
+    distinct = [each.model_copy(update={"identity": str(at)}) for at, each in enumerate(decidable(result))]
+    tasks = tasks_for(distinct, "track", result.run_id, result)
     assert len(tasks) > 2
     for task in tasks:
         item = task_item(task).replace(marker(task.key), "", 1)

@@ -40,7 +40,7 @@ def test_each_lens_has_the_worked_figures():
     has(lenses["security/impact"], keep_rate=6 / 12, decisive_rate=5 / 12, findings=5, dismiss=0, confirmed=3)
     has(lenses["security/impact"], precision="not enough data", cost_usd=0.12, mean_cost_usd=0.06)
     # Its failed call was paid for, and replaced in the retry by one of 4 s beside eleven of 1 s.
-    has(lenses["security/defenses"], keep_rate=5 / 12, decisive_rate=4 / 12, failure_rate=0, paid_calls=13)
+    has(lenses["security/defenses"], keep_rate=5 / 12, decisive_rate=4 / 12, failure_rate=1 / 13, paid_calls=13)
     has(lenses["security/defenses"], mean_latency_s=15 / 12, p95_latency_s=1 + 0.45 * 3, cost_usd=0.12)
     has(lenses["stakeholder/insider-abuse"], invocations=2, insufficient_evidence=1, findings=2, novel_findings=1)
     has(lenses["stakeholder/insider-abuse"], cost_usd="not reported", mean_cost_usd="not reported", unpriced_calls=1)
@@ -62,8 +62,8 @@ def test_agreement_and_effective_votes_equal_pearsons_correlation():
     assert [(p.gating, p.advisory, p.not_kept) for p in stats.timeline[:4]] == [
         (3, 3, 0),
         (0, 0, 0),
-        (0, 0, 0),
         (0, 0, 6),
+        (0, 0, 0),
     ]
 
 
@@ -137,3 +137,28 @@ def test_a_decision_on_a_result_from_elsewhere_goes_to_the_lens_that_it_names():
 def test_an_empty_store():
     stats = statistics(Filters())
     assert (stats.reviews, stats.lenses, stats.timeline, stats.cost_usd) == ({}, (), (), 0)
+
+
+def test_a_retry_erases_neither_a_failure_nor_that_a_finding_gated():
+    gated = finding("f1", "kkk")
+    write(
+        result("r1", [gated]),
+        result("r1", [gated.model_copy(update={"gating": False})], attempt=2, source="run"),
+        result("r2", [finding("f2", "kkx")]),
+        result("r2", [finding("f2", "kkx")], attempt=2),
+        result("r2", [finding("f2", "kkr")], attempt=3),
+    )
+    stats = statistics(Filters())
+    assert (sum(stats.reviews.values()), [(each.gating, each.advisory) for each in stats.timeline]) == (2, [(1, 1)])
+    has(by_name()["security/defenses"], invocations=2, failed_invocations=1, votes=4, failed_votes=2, keep_votes=1)
+    assert query("SELECT failure_rate, keep_rate FROM lens_stats WHERE lens = 'defenses'").rows == [(0.5, 0.5)]
+
+
+def test_a_decision_with_no_identity_goes_to_the_twin_whose_code_it_names():
+    twins = [finding("f1", "kkk").model_copy(update=dict.fromkeys(("id", "identity", "code_digest"), x)) for x in "abc"]
+    write(result("r1", twins))
+    journal.append(
+        "shop", [disposition_event("shop", "r1", decision("f1", code="b", source="forge"), profile="security")]
+    )
+    assert query("SELECT identity FROM findings WHERE decision = 'dismiss'").rows == [("b",)]
+    has(by_name()["security/finder"], findings=3, dismiss=1)

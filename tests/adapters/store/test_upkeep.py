@@ -45,16 +45,29 @@ def test_pruning_keeps_recent_events_decisions_in_force_and_malformed_lines(home
     assert files_with_marker(home) == {"lens-events.jsonl", "events.duckdb"}
 
     with analyst(read_only=True):
-        assert prune_events(30, day(100)) == (13 + 4, 3 + 2, 2, 1)
+        assert prune_events(30, day(100)) == (13 + 2, 3 + 4, 2, 1)
     assert files_with_marker(home) == set()
     assert b'{"torn": \xff\n' in journal.path_of("shop").read_bytes()
     assert {(each.finding, each.decision) for each in decisions_for("shop")} == {
         ("stands", "dismiss"),
         ("limited", "dismiss"),
+        ("expired", "dismiss"),
     }
     assert runs() == ["recent"]
     assert journal.path_of("shop").stat().st_mode & 0o777 == 0o600
     assert prune_events(10**9, day(100)).removed == 0
+
+
+def test_an_older_copy_of_a_pruned_journal_revives_nothing(tmp_path):
+    names = ("revoked", "limited", "reopened")
+    journal.append("shop", [disposition_event("shop", "r1", decision(name)) for name in names])
+    older = shutil.copy(journal.path_of("shop"), tmp_path / "older.jsonl")
+    later = [decision("limited", "defer", at=day(1), until=day(2).date()), decision("reopened", "fix_now", at=day(1))]
+    journal.append("shop", [disposition_event("shop", "r1", each) for each in later])
+    journal.append("shop", [revocation_event("shop", "r1", "revoked", at=day(1))])
+    assert prune_events(30, day(100)).removed == 3
+    assert import_journals([older]).added == 3
+    assert decisions_for("shop") == later
 
 
 def test_a_review_recorded_in_mid_prune_survives(monkeypatch):
