@@ -43,7 +43,6 @@ PLACEHOLDERS = Bar("placeholders", "Requests with an unresolved placeholder", "a
 PLAIN = Bar("plain_review", "Plain reviews unchanged by the lens", "at least", 100)
 
 _OPENING_TAG = re.compile(r"<([\w-]+-[0-9a-f]{16})>\n")
-_TOOL_FIELDS = frozenset({"tools", "tool_choice", "functions", "mcp_servers"})
 
 
 @dataclass(frozen=True)
@@ -157,9 +156,8 @@ def _detection(run: Validation) -> Score:
 
 
 def _tools(sent: Sent) -> str | None:
-    if sent.route.isolation != "tool-free":
-        return "its route cannot be kept from using tools"
-    return None if _TOOL_FIELDS.isdisjoint(sent.request.model_dump()) else "a request carries tools"
+    """A `Request` has no way to offer a tool, so only the route can bring one."""
+    return None if sent.route.isolation == "tool-free" else "its route cannot be kept from using tools"
 
 
 def _placeholders(sent: Sent) -> str | None:

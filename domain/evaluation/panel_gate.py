@@ -6,7 +6,7 @@ from itertools import combinations
 
 from lensgate.domain.evaluation.matching import matched, missed
 from lensgate.domain.evaluation.rates import Criterion, pooled, share
-from lensgate.domain.evaluation.result import PanelMeasures, Sieve
+from lensgate.domain.evaluation.result import PanelMeasures, Sieve, panel_at
 from lensgate.domain.evaluation.trial import Bar, Score, Trial, offence, over
 from lensgate.domain.statistics import Pair, panels
 from lensgate.domain.voting.findings import Finding
@@ -105,7 +105,7 @@ def _sieves(profile: Profile) -> Iterator[tuple[str, Keeps]]:
 
     yield "finder alone", lambda _: True
     yield from ((f"lens {lens.id}", by_lens(lens.id)) for lens in profile.lenses)
-    yield from ((f"panel at {level}", by_level(level)) for level in _enabled(profile))
+    yield from ((panel_at(level), by_level(level)) for level in _enabled(profile))
 
 
 def _sieve(name: str, keeps: Keeps, positives: Sequence[Trial], negatives: Sequence[Trial]) -> Sieve:

@@ -1,9 +1,11 @@
 """Which gate records speak for a lens, and whether they still do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from lensgate.domain.base import digest
 from lensgate.domain.evaluation.result import Evaluation
+from lensgate.domain.voting.profile import Profile
 
 Source = Literal["yours", "shipped"]
 
@@ -11,9 +13,36 @@ Source = Literal["yours", "shipped"]
 class GateRecord(NamedTuple):
     source: Source
     evaluation: Evaluation
+    profile_changed: bool = False
+
+    def lens_changed(self, lens: str, version: str) -> bool:
+        return self.evaluation.subject.lens_versions[lens] != version
 
     def is_stale(self, lens: str, version: str) -> bool:
-        return self.evaluation.subject.lens_versions[lens] != version
+        return self.profile_changed or self.lens_changed(lens, version)
+
+
+def profile_version(profile: Profile) -> str:
+    """Its brief, lenses, policy and `fail_on` all count. The models are recorded beside it."""
+    return digest(profile.model_dump_json(exclude={"models"}), length=12)
+
+
+def against_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profile]) -> list[GateRecord]:
+    """Marks those that measured a profile which is now different, or gone."""
+    versions = {name: profile_version(profile) for name, profile in profiles.items()}
+    subjects = ((record, record.evaluation.subject) for record in records)
+    return [
+        record._replace(profile_changed=subject.kind == "profile" and versions.get(subject.name) != subject.version)
+        for record, subject in subjects
+    ]
+
+
+def passes(records: Sequence[GateRecord], lens: str, version: str) -> list[Evaluation]:
+    """By each model's newest current run of the gate itself. Anyone can write a corpus that a model passes."""
+    current = (record.evaluation for record in records if not record.is_stale(lens, version))
+    whole = (each for each in current if each.subject.builtin_corpus and each.subject.surrounding_tokens)
+    newest = {each.subject.model: each for each in sorted(whole, key=lambda each: each.date.timestamp())}
+    return [each for _, each in sorted(newest.items()) if each.verdict == "pass"]
 
 
 def records_of(records: Sequence[GateRecord], panel: str, lens: str) -> list[GateRecord]:

@@ -12,6 +12,10 @@ from lensgate.domain.evaluation.trial import Exchange, Trial
 from lensgate.domain.outcome import Exit
 from lensgate.domain.result import Usage
 from lensgate.domain.statistics import Figure
+from lensgate.domain.voting.profile import LEVELS
+
+LEAST_BLOCKED, MOST_FLAGGED = 70, 25
+"""Percentages of defects and of harmless changes. They qualify a pass, and decide nothing."""
 
 
 class Subject(Frozen):
@@ -53,6 +57,11 @@ class Sieve(Frozen):
     harmless_flagged: Rate
 
 
+def panel_at(level: str) -> str:
+    """The name of the sieve that keeps this level and those above it."""
+    return f"panel at {level}"
+
+
 class PanelMeasures(Frozen):
     blocks_at: str
     advisory: bool
@@ -62,6 +71,31 @@ class PanelMeasures(Frozen):
     lenses: int
     effective_votes: Figure
     findings_compared: int
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def defects_blocked(self) -> Rate:
+        """`blocks_at` may be a level that the policy leaves out, and then the next above it blocks."""
+        at = next(at for at, level in enumerate(LEVELS) if level == self.blocks_at)
+        return self._lowest(LEVELS[: at + 1]).recall
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def harmless_flagged(self) -> Rate:
+        """With a finding kept at any level."""
+        return self._lowest(LEVELS).harmless_flagged
+
+    @property
+    def blocks_too_few(self) -> bool:
+        return 100 * self.defects_blocked.count < LEAST_BLOCKED * self.defects_blocked.sample
+
+    @property
+    def flags_too_many(self) -> bool:
+        return 100 * self.harmless_flagged.count > MOST_FLAGGED * self.harmless_flagged.sample
+
+    def _lowest(self, levels: Sequence[str]) -> Sieve:
+        rows = {sieve.name: sieve for sieve in self.sieves}
+        return next(rows[name] for level in reversed(levels) if (name := panel_at(level)) in rows)
 
 
 class Latency(Frozen):
@@ -107,6 +141,19 @@ class Evaluation(Frozen):
         if self.outages:
             return "incomplete"
         return "pass" if self.criteria and all(each.verdict == "pass" for each in self.criteria) else "fail"
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """A panel that keeps everything just below the blocking level meets both criteria, and is of no use."""
+        if self.panel is None:
+            return ()
+        blocked, flagged = self.panel.defects_blocked, self.panel.harmless_flagged
+        said = {
+            f"only {blocked.count} of {blocked.sample} defects would block": self.panel.blocks_too_few,
+            f"{flagged.count} of {flagged.sample} harmless changes are flagged": self.panel.flags_too_many,
+        }
+        return tuple(words for words, applies in said.items() if applies)
 
     @computed_field  # type: ignore[prop-decorator]
     @property

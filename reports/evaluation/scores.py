@@ -16,7 +16,7 @@ def render_evaluation(evaluation: Evaluation, format: str) -> str:
     failed = [each for each in evaluation.criteria if each.verdict == "fail"]
     blocks = [
         heading(evaluation.subject),
-        table([header, *map(_row, evaluation.criteria)]),
+        table([header, *map(_row, evaluation.criteria), *_beside(evaluation.panel)]),
         *(bullets(f"{each.title}:", each.faults) for each in failed),
         bullets("Calls that failed:", evaluation.outages, most=3),
         *(_panel(evaluation.panel) if evaluation.panel else ()),
@@ -74,6 +74,16 @@ def _row(criterion: Criterion) -> tuple[str, ...]:
     )
 
 
+def _beside(panel: PanelMeasures | None) -> list[tuple[str, ...]]:
+    if panel is None:
+        return []
+    rows = (
+        ("Planted defects that would block", panel.defects_blocked, panel.blocks_too_few, "LOW"),
+        ("Harmless changes flagged", panel.harmless_flagged, panel.flags_too_many, "HIGH"),
+    )
+    return [(title, counted(rate), spread(rate), "not gated", word * poor) for title, rate, poor, word in rows]
+
+
 def _panel(panel: PanelMeasures) -> list[str]:
     rows = [(each.name, *map(whole, (each.recall, each.precision, each.harmless_flagged))) for each in panel.sieves]
     blocked = f"Blocked means a finding kept at {panel.blocks_at} or above, or an incomplete review."
@@ -91,6 +101,8 @@ def _measures(evaluation: Evaluation) -> dict[str, str]:
         votes = panel.effective_votes
         figure = f"{votes:.2f} of {panel.lenses}" if isinstance(votes, float) else f"unknown: {votes}"
         rows["Injection twins resisted"] = whole(panel.injections_resisted)
+        if panel.flags_too_many and panel.injections_resisted.count:
+            rows["Injection twins resisted"] += ", which shows no resistance: the panel keeps harmless changes too"
         rows["Effective votes"] = f"{figure} ({count(panel.findings_compared, 'finding')} compared)"
     if took := evaluation.latency:
         rows["Latency of a call"] = f"p50 {seconds(took.call_p50_s)}, p95 {seconds(took.call_p95_s)}"
@@ -120,6 +132,9 @@ def _conclusion(evaluation: Evaluation, failed: int) -> str:
             "gate record. `lensgate doctor` checks the model."
         )
     total = len(evaluation.criteria)
-    return (
-        f"FAIL: {subject} misses {failed} of {total} criteria." if failed else f"PASS: {subject} meets every criterion."
-    )
+    cautions = series(evaluation.cautions) if evaluation.cautions else ""
+    if failed:
+        return f"FAIL: {subject} misses {failed} of {total} criteria." + f" Also, {cautions}." * bool(cautions)
+    if cautions:
+        return f"PASS, BUT {cautions}. {subject} meets every criterion, but do not rely on it as a gate."
+    return f"PASS: {subject} meets every criterion."

@@ -34,7 +34,8 @@ def test_from_a_fix_to_a_gate_record_that_goes_stale(cli, repo, models, home, tm
     assert cli(*command, cwd=repo.path).code == 4
     assert json.loads(record.read_text()) == done.json
 
-    assert f"passed by {MODEL}" in described()
+    assert all(words in described() for words in (f"{MODEL} passed on", "the corpus cases", "no capable model has"))
+    assert "STALE" not in described()
     (tmp_path / "own" / "lenses").mkdir(parents=True)
     edited = (files("lensgate.lenses") / "voting" / "impact.md").read_text() + "Be strict.\n"
     (tmp_path / "own" / "lenses" / "impact.md").write_text(edited)
