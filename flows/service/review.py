@@ -20,9 +20,9 @@ from lensgate.domain.job import Job
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.ports import Asker, Progress
 from lensgate.domain.result import ReviewResult
+from lensgate.flows.accepting import reopened
 from lensgate.flows.posting import publish
 from lensgate.flows.prepare import prepare
-from lensgate.flows.retry import reopen
 from lensgate.flows.review import run_review
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
@@ -75,7 +75,7 @@ async def review(
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
         options = options if pr else replace(options, head=head)
         if retry_of or runs.stored_job(run_id):
-            job = _reopened(run_id, options)
+            job = await asyncio.to_thread(_reopened, run_id, options)
         else:
             job = await _prepared(engine, repository, options, run_id, FormAsker(ask_timeout_s) if ask else None)
             if pr and head and not (job.change.origin.head or "").startswith(head):
@@ -96,7 +96,7 @@ def _reopened(run_id: str, options: ReviewOptions) -> Job:
     stored = runs.stored_job(run_id)
     before = dict(stored.config.limits) if stored else {}
     raised = {name: value for name, value in options.limits.items() if value > (before.get(name) or value)}
-    return reopen(run_id, RunOptions(limits=raised))
+    return reopened(run_id, RunOptions(limits=raised))
 
 
 async def _prepared(

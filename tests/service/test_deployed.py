@@ -342,7 +342,7 @@ def test_a_provider_limit_holds_across_runs(site, repo, tmp_path, gate):
     def limit():
         return server.get("/v2/concurrency_limits/lensgate-anthropic")
 
-    until(lambda: site.models.requests and limit()["denied_slots"], "one call to be sent and one to be held back")
+    until(lambda: site.models.requests and server.has_denied_a_slot(), "one call to be sent and one to be held back")
     assert (len(site.models.requests), limit()["active_slots"]) == (1, 1)
     gate.set()
 

@@ -150,6 +150,8 @@ class PrefectServer(Api):
             "PREFECT_SERVER_SERVICES_REPOSSESSOR_LOOP_SECONDS": "2",
             "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "false",
             "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+            "PREFECT_SERVER_LOGGING_LEVEL": "INFO",
+            "PYTHONUNBUFFERED": "1",
             "PREFECT_WORKER_QUERY_SECONDS": "0.5",
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -190,6 +192,10 @@ class PrefectServer(Api):
     def stored_bytes(self):
         """The database as it is on disk, with its write-ahead log and freed pages."""
         return b"".join(path.read_bytes() for path in sorted((self.folder / "server").glob("prefect.db*")))
+
+    def has_denied_a_slot(self):
+        """Only the access log shows it."""
+        return 'increment-with-lease HTTP/1.1" 423' in (self.folder / "server.log").read_text()
 
     def _spawn(self, *args, home):
         (self.folder / home).mkdir(parents=True, exist_ok=True)
