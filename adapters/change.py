@@ -33,13 +33,13 @@ def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[
     spec, repo, origin = located.spec, located.repo, located.origin
     exclude = Globs(exclude)
     if spec.plan is not None:
-        return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), _trust_notices(located)
+        return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), []
     if spec.diff is not None:
         patches, unplaced = settle(
             repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
         )
         revision = anchor(repo, patches, exclude) if repo else None
-        notices = _trust_notices(located) + _naming(_AS_WRITTEN, unplaced)
+        notices = _naming(_AS_WRITTEN, unplaced)
         if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
             notices.append("The diff could not be matched to this repository's code, so no surrounding code is shown.")
     else:
@@ -76,12 +76,6 @@ def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tupl
 def _naming(notice: str, paths: Sequence[str]) -> list[str]:
     more = f" and {len(paths) - _NAMED_IN_A_NOTICE:,} more" if len(paths) > _NAMED_IN_A_NOTICE else ""
     return [f"{notice}: {', '.join(paths[:_NAMED_IN_A_NOTICE])}{more}."] if paths else []
-
-
-def _trust_notices(located: Located) -> list[str]:
-    if located.repo is None or located.trusted_commit or not located.repo.head():
-        return []
-    return ["The repository has no default branch to read .lensgate/ from. Use --config DIR to name the rules."]
 
 
 def _plan(file: str | Path, repo: Repository | None) -> Patch:

@@ -1,6 +1,7 @@
 """The change under review. Its text is decoded and masked before it gets here."""
 
 from collections.abc import Iterator
+from operator import countOf, itemgetter
 from typing import Literal, NamedTuple
 
 from lensgate.domain.base import Frozen, digest
@@ -69,7 +70,7 @@ class FileChange(Frozen):
             yield from hunk.lines()
 
     def count(self, sign: Literal["+", "-"]) -> int:
-        return sum(row[0] == sign for hunk in self.hunks for row in hunk.rows)
+        return sum(countOf(map(itemgetter(0), hunk.rows), sign) for hunk in self.hunks)
 
 
 class Revision(Frozen):

@@ -39,7 +39,7 @@ def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list
     found = []
     for row in rows:
         if row.path in withheld:
-            detail = "The diff says that it changed, but not how. Make the diff with `--text`, or review with --base."
+            detail = "It changed, but its text is missing from the diff, or is in an encoding that cannot be read."
             found.append(Gap(reason=GapReason.CONTENT_WITHHELD, file=row.path, detail=detail, gating=gating))
         elif row.status in ("partial", "unreviewed") and not explained & {row.path, None}:
             detail = "It did not fit into any lens's bundle, and no other panel read it."

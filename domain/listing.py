@@ -29,7 +29,12 @@ def list_lines(lines: Iterable[Line]) -> str:
 
 
 def list_hunk(hunk: Hunk) -> str:
-    return f"@@ {hunk.section}".rstrip() + "\n" + list_lines(hunk.lines())
+    """As `list_lines` would, without the cost of a `Line` for each row of a large diff."""
+    number, rows = hunk.new_start, [f"@@ {hunk.section}".rstrip()]
+    for row in hunk.rows:
+        rows.append(f"{number} {row[0]} {row[1:]}")
+        number += row[0] != "-"
+    return "\n".join(rows)
 
 
 def list_file(file: FileChange) -> str:

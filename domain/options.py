@@ -89,7 +89,7 @@ class ReviewOptions(RunOptions):
             "staged": self.staged,
             "commits": self.head or self.pr,
         }
-        source = next((source for source, given in chosen.items() if given), "worktree")
+        source: Source = next((each for each, given in chosen.items() if given), "worktree")
         return Origin(source=source, base_ref=self.base, head_ref=self.head, request=self.pr)
 
 

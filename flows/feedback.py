@@ -35,12 +35,14 @@ def give_feedback(desk: Desk, name: str | None, lens: str | None, labels: Labels
             "Leave out the finding, as in `lensgate feedback --lens NAME --routing missed`.",
         )
     key = profile = None
+    identity = ""
     if name is not None:
         findings = [*decidable(desk.result), *desk.result.discarded, *desk.result.unreviewed]
         finding = find(name, findings)
         if finding is None:
             raise no_such_finding(desk, name, findings)
         key, about, (lens, profile) = key_of(finding), id_of(finding), source_of(finding)
+        identity = finding.identity
     elif set(labels.given()) != {"routing"}:
         raise UsageError("Validity, relevance and outcome are about a finding.", "Name it: `lensgate feedback ID …`.")
     elif not lens:
@@ -48,7 +50,9 @@ def give_feedback(desk: Desk, name: str | None, lens: str | None, labels: Labels
     else:
         about = lens = _routed(desk, lens, missed=labels.routing == "missed")
     run = (desk.project, desk.result.run_id)
-    events = feedback_events(*run, key, lens=lens, profile=profile, **vars(labels), note=note, by=desk.actor)
+    events = feedback_events(
+        *run, key, identity=identity, lens=lens, profile=profile, **vars(labels), note=note, by=desk.actor
+    )
     return about, record_events(desk.project, events)
 
 

@@ -23,7 +23,7 @@ from lensgate.domain.voting.profile import LEVELS, Profile
 from lensgate.domain.voting.selection import roles
 from lensgate.domain.voting.tally import quality_score
 from lensgate.domain.voting.verdicts import ProfileOutcome, Reading
-from lensgate.stages.binding import bind
+from lensgate.stages.binding import bind, identify
 
 DECIDE = Stage("decide", timeout_s=300)
 
@@ -72,8 +72,8 @@ def decide(
         outcome=outcome,
         exit_code=int(exit_code),
         kept=tuple(sorted(kept, key=_prominence)),
-        discarded=tuple(each for outcome in panels.voting for each in outcome.discarded),
-        unreviewed=tuple(each for outcome in panels.voting for each in outcome.unreviewed),
+        discarded=identify((each for outcome in panels.voting for each in outcome.discarded), job.change, code),
+        unreviewed=identify((each for outcome in panels.voting for each in outcome.unreviewed), job.change, code),
         quality_score=quality_score(kept) if job.profiles and job.change.readable and all_seen else None,
         contract=contract,
         stakeholder=stakeholder,

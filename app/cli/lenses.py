@@ -71,15 +71,28 @@ def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = Non
 
 
 def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = False) -> "list[Entry]":
-    from lensgate.adapters.config.load import load_lenses
+    from lensgate.adapters.config.load import load_lenses, load_local
     from lensgate.adapters.store.gates import read_records
     from lensgate.cli.console import say
+    from lensgate.domain.errors import ConfigError
+    from lensgate.domain.evaluation.records import against_profiles
     from lensgate.reports.lenses import entries
 
+    repository = _repository(repo, config)
+    library = load_lenses(repository, config)
     records, notices = read_records(shipped_only=shipped_only)
+    if any(record.evaluation.subject.kind == "profile" for record in records):
+        try:
+            profiles = load_local(repository, config).profiles
+        except ConfigError:
+            profiles = {}
+            notices.append(
+                "No profile's record counts until the configuration is valid. Run `lensgate lenses validate`."
+            )
+        records = against_profiles(records, profiles)
     for notice in notices:
         say(f"notice: {notice}")
-    return entries(load_lenses(_repository(repo, config), config), records)
+    return entries(library, records)
 
 
 def _repository(start: Path | None, config: Path | None) -> "Repository | None":

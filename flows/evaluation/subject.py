@@ -13,6 +13,7 @@ from lensgate.domain.calls import Route
 from lensgate.domain.errors import UsageError
 from lensgate.domain.evaluation.case import Case, Corpus
 from lensgate.domain.evaluation.panel_gate import KINDS
+from lensgate.domain.evaluation.records import profile_version
 from lensgate.domain.evaluation.result import Subject
 from lensgate.domain.settings import Config
 from lensgate.domain.spelling import suggest
@@ -143,7 +144,7 @@ def _subject(
 ) -> Subject:
     if isinstance(tested, Profile):
         name, versions = tested.id, {lens.id: lens.version for lens in tested.lenses}
-        version = digest(tested.model_dump_json(exclude={"models"}), length=12)
+        version = profile_version(tested)
     else:
         name, versions, version = tested.lens, {tested.lens: tested.version}, tested.version
     return Subject(

@@ -35,7 +35,9 @@ def test_from_a_fix_to_a_gate_record_that_goes_stale(cli, repo, models, home, tm
     assert json.loads(record.read_text()) == done.json
 
     assert all(words in described() for words in (f"{MODEL} passed on", "the corpus cases", "no capable model has"))
-    assert "STALE" not in described()
+    assert "STALE" not in cli("lenses", "describe", "impact", cwd=repo.path).out
+    repo.commit({".lensgate/config.yaml": "version: 1\nprofiles:\n  security:\n    fail_on: medium\n"})
+    assert "STALE: the profile" in " ".join(cli("lenses", "describe", "impact", cwd=repo.path).out.split())
     (tmp_path / "own" / "lenses").mkdir(parents=True)
     edited = (files("lensgate.lenses") / "voting" / "impact.md").read_text() + "Be strict.\n"
     (tmp_path / "own" / "lenses" / "impact.md").write_text(edited)

@@ -7,7 +7,7 @@ from lensgate.adapters.store.reading import query
 from lensgate.adapters.store.statistics import statistics
 from lensgate.domain.statistics import Filters
 from tests.support.deciding import EXPORT, EXPORT_CODE, command, dismiss, flagging, journal_only, lens_flagging  # noqa: F401
-from tests.support.reviews import GUARDED, injection
+from tests.support.reviews import GUARDED, injection, vote
 
 FIND = "def find(x):\n    run(x)\n"
 PURGE = "def purge(x):\n    run(x)\n"
@@ -85,3 +85,13 @@ async def test_a_stakeholder_finding_counts_once_as_its_line_shifts(reviewer, re
     assert (
         query("SELECT identity, decision, validity FROM findings").rows == [(found.identity, "dismiss", "refuted")] * 2
     )
+
+
+@pytest.mark.usefixtures("started")
+async def test_labels_tell_twins_apart_and_follow_a_finding_that_is_later_discarded(reviewer, repo):
+    twins = await reviewed(reviewer, f"{FIND}\n\n{PURGE}")
+    command(repo, "feedback", twins[1].id, "--validity", "refuted")
+    reviewer.on("vote", vote(False))
+    assert not await reviewed(reviewer, f"\n{FIND}\n\n{PURGE}")
+    rows = query("SELECT identity, validity, count(DISTINCT status) FROM findings GROUP BY ALL ORDER BY min(line)").rows
+    assert rows == [(twins[0].identity, None, 2), (twins[1].identity, "refuted", 2)]
