@@ -13,13 +13,13 @@ demo: install
 	@$(BIN)/lensgate demo
 
 test: lint
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: install .tools/pr-agent/bin/pr-agent
 	$(BIN)/python -m benchmarks.speed .tools/pr-agent/bin/pr-agent

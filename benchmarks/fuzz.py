@@ -1,8 +1,8 @@
 """Coverage-guided fuzzing of the parsers that this project wrote.
 
-    pip install --target /tmp/atheris atheris
-    PYTHONPATH=/tmp/atheris python -m benchmarks.fuzz                    # every target, 45 s of CPU each
-    PYTHONPATH=/tmp/atheris python -m benchmarks.fuzz diff --seconds 600
+    pip install --target build/atheris atheris
+    PYTHONPATH=build/atheris python -m benchmarks.fuzz                    # every target, 45 s of CPU each
+    PYTHONPATH=build/atheris python -m benchmarks.fuzz diff --seconds 600
     python -m benchmarks.fuzz diff --replay FILE                         # one saved input, with its traceback
 
 Each target must give a right value or one of lensgate's own errors, in under 2 s of CPU, and what it accepts must come

@@ -15,7 +15,7 @@ _ACTIVE = re.compile(
     | [#!~%&^*][\w"] | \[\w+:      # issues, and GitLab's merge requests, labels, milestones, epics and the like
     | :[/:] | :[\w+-]{1,40}:       # URLs, CI commands, emoji
     | www\. | \w\.[^\W\d]{2}       # host and file names
-    | \bG[HL]-\d | \b[0-9a-f]{7}   # more references, and commits
+    | G[HL]-\d | \b[0-9a-f]{7}     # more references, and commits
     | ^[/=]                        # quick actions and formulas
     """,
     re.VERBOSE | re.IGNORECASE,

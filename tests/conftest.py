@@ -4,6 +4,7 @@ import os
 from functools import partial
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.support.command import lensgate
 from tests.support.repos import Repo
@@ -12,6 +13,18 @@ AMBIENT = (
     "ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_API", "AZURE_", "LENSGATE_", "PREFECT_", "GITHUB_", "GH_", "GITLAB_",
     "CI_", "GIT_DIR", "GIT_INDEX", "GIT_WORK", "FORCE_COLOR",
 )  # fmt: skip
+
+# The same examples on every run, however busy the machine. `--hypothesis-profile=explore` looks for new ones.
+settings.register_profile("explore", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile("steady", settings.get_profile("explore"), derandomize=True)
+settings.load_profile("steady")
+
+SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that neither worker is left with one at the end."""
+    items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
 
 
 @pytest.fixture(autouse=True)

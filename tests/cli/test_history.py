@@ -85,4 +85,6 @@ def test_a_real_review_its_retry_and_its_cached_repeat_are_counted_once(cli, rep
     seen = [
         (lens["invocations"], lens["cached_invocations"], lens["findings"], lens["votes"]) for lens in stats["lenses"]
     ]
-    assert seen == [(2, 1, 1, 0), *[(2, 1, 1, 1)] * 3]
+    # Each voter failed once and then answered. Its cached answer is not counted again.
+    assert seen == [(2, 1, 1, 0), *[(2, 1, 1, 2)] * 3]
+    assert [(lens["failed_votes"], lens["keep_votes"]) for lens in stats["lenses"]] == [(0, 0), *[(1, 1)] * 3]

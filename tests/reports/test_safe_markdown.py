@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lensgate.reports.safe_markdown import code_block, code_span, inline
@@ -9,6 +9,7 @@ hostile = st.lists(st.sampled_from(FRAGMENTS) | st.text("a1.:-+_*`\\@#<! ", max_
 
 
 @given(hostile)
+@example("1GH-12")
 def test_inline_text_is_one_paragraph_of_text_and_code(text):
     kinds = {token.type for token in assert_inert_markdown(inline(text))}
     assert kinds <= {"paragraph_open", "inline", "text", "code_inline", "paragraph_close"}
