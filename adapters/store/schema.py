@@ -88,7 +88,8 @@ def insert_staged() -> str:
     return f"""
         INSERT INTO internal.log
         SELECT * EXCLUDE (payload, place, valid) REPLACE ({joined}), {keys}, payload,
-            place + (SELECT coalesce(max(seq), 0) FROM internal.log)
+            -- The bytes read so far exceed every earlier number, and need no scan of the log.
+            place + (SELECT coalesce(sum(bytes), 0) FROM internal.positions)
         FROM staged
         WHERE place IN (
             SELECT min(place) FROM staged

@@ -1,5 +1,6 @@
 """Statistics, read through the same views that analysts use."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC
 from typing import Any
 
@@ -16,32 +17,26 @@ def statistics(filters: Filters) -> Statistics:
 
 
 def _gather(connection: Connection, filters: Filters) -> Statistics:
-    def rows(sql: str) -> list[dict[str, Any]]:
-        connection.execute(sql)
-        names = [column[0] for column in connection.description]
-        return [dict(zip(names, row, strict=True)) for row in connection.fetchall()]
-
     _narrow(connection, filters)
     # The lens filter comes last, as agreement needs the votes of the others.
     lens = _equal("lens", filters.lens)
     took_part = "true"
     if filters.lens or filters.model:
         took_part = f"run_key IN (SELECT run_key FROM internal.latest WHERE type = 'lens_run' AND {lens})"
-    outcomes = rows(f"""
-        SELECT outcome, count(*) AS reviews, min(ts) AS first, max(ts) AS last FROM internal.latest
-        WHERE type = 'review' AND {took_part} GROUP BY outcome ORDER BY outcome
-    """)
-    [spent] = rows(
-        f"SELECT sum(cost_usd) AS cost, count_if(unpriced) AS unpriced FROM internal.calls WHERE paid AND {lens}"
+    lenses, agreement, outcomes, [spent], [lines], found = _side_by_side(
+        connection,
+        f"SELECT * FROM lens_stats WHERE {lens} ORDER BY panel DESC, profile, lens <> 'finder', lens",
+        "SELECT * FROM lens_agreement ORDER BY profile, voters, lens_a, lens_b",
+        f"""SELECT outcome, count(*) AS reviews, min(ts) AS first, max(ts) AS last FROM internal.latest
+            WHERE type = 'review' AND {took_part} GROUP BY outcome ORDER BY outcome""",
+        f"SELECT sum(cost_usd) AS cost, count_if(unpriced) AS unpriced FROM internal.calls WHERE paid AND {lens}",
+        f"SELECT sum(malformed) AS bad FROM internal.positions WHERE {_equal('project', filters.project)}",
+        _new_findings(filters),
     )
-    [lines] = rows(f"SELECT sum(malformed) AS bad FROM internal.positions WHERE {_equal('project', filters.project)}")
-    lenses = rows(f"""
-        SELECT * FROM lens_stats WHERE {lens} ORDER BY panel DESC, profile, lens <> 'finder', lens
-    """)
-    pairs = [Pair(**row) for row in rows("SELECT * FROM lens_agreement ORDER BY profile, voters, lens_a, lens_b")]
+    pairs = [Pair(**row) for row in agreement]
     if filters.lens:
         pairs = [pair for pair in pairs if filters.lens in pair.voters.split(", ")]
-    unit, periods = timeline([Period(**row) for row in rows(_new_findings(filters))])
+    unit, periods = timeline([Period(**row) for row in found])
     return Statistics(
         filters=filters,
         first_review_at=min((row["first"].replace(tzinfo=UTC) for row in outcomes), default=None),
@@ -56,6 +51,20 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
         timeline_unit=unit,
         timeline=tuple(periods),
     )
+
+
+def _side_by_side(connection: Connection, *queries: str) -> list[list[dict[str, Any]]]:
+    """Planning a query uses one core, so another query runs meanwhile."""
+    [(catalog,)] = connection.execute("SELECT current_database()").fetchall()
+
+    def rows(sql: str) -> list[dict[str, Any]]:
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET enable_progress_bar = false; USE {catalog}; {sql}")
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(rows, queries))
 
 
 def _equal(column: str, value: str | None) -> str:

@@ -32,11 +32,11 @@ FROM internal.selected WHERE type = 'model_call';
 
 -- Decisions and labels. One with no identity, as from an accept comment, takes that of the finding in its run.
 CREATE VIEW internal.acts AS
-WITH acts AS (
-    -- An equality is applied during the scan, whereas with IN every row's text would be read first.
-    SELECT * FROM internal.log WHERE type = 'disposition'
-    UNION ALL SELECT * FROM internal.log WHERE type = 'validation'
-    UNION ALL SELECT * FROM internal.log WHERE type = 'outcome'
+WITH acts AS MATERIALIZED (
+    -- These events belong to no attempt, and that is far quicker to scan for than their types.
+    SELECT seq, type, ts, project, run_id, run_key, profile, lens, finding, finding_key, identity, code_digest, decision,
+        reason, actor, source, "until", validity, outcome
+    FROM internal.log WHERE attempt IS NULL AND type IN ('disposition', 'validation', 'outcome')
 ), matches AS (
     SELECT act.seq, arg_max(
         {'identity': found.identity, 'finding_key': found.finding_key},

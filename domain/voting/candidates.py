@@ -38,7 +38,7 @@ def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange
             quote=line.text,
             category=_category(candidate, profile),
             summary=candidate.message,
-            recommendation=candidate.help,
+            recommendation="" if candidate.help == candidate.message else candidate.help,
         )
         if finding := ground(proposal, file, profile, source=f"{candidate.tool}:{candidate.rule}"):
             findings.append(finding)
