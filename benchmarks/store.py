@@ -111,9 +111,10 @@ def main(count: int, folder: Path) -> int:
         write_history(count)
     print(f"{count:,} events, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     report("events rebuild", [measure(full, LENSGATE, "events", "rebuild")])
+    os.sync()  # Or the kernel is still writing the new file out while `stats` is timed.
     sizes = (path.stat().st_size >> 20 for path in (journal.path_of(PROJECT), full / "events.duckdb"))
     print("journal {} MiB, database {} MiB".format(*sizes))
-    wall, _, memory = report("stats", [measure(full, LENSGATE, "stats") for _ in range(5)])
+    wall, _, memory = report("stats", [measure(full, LENSGATE, "stats") for _ in range(15)])
     report("stats --since 30d", [measure(full, LENSGATE, "stats", "--since", "30d") for _ in range(3)])
 
     record = (sys.executable, "-c", RECORD)
