@@ -114,7 +114,8 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
     outcomes: list[ReviewResult | BaseException] = []
     slots = ProviderSlots(job.config.provider_limits if shared else {})
 
-    async def review(run_id: str) -> State[Any]:
+    # It takes no parameter, as Prefect would import FastAPI to encode one.
+    async def review() -> State[Any]:
         try:
             result = await run_review(job, TrackedEngine().setting(partial(Gateway, slot=slots.slot), progress))
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
@@ -123,14 +124,14 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
         outcomes.append(result)
         return final_state(result, result.meta.notices)
 
-    tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name="{run_id}")
+    tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name=job.run_id)
     try:
         # The flow and its tasks share this client.
         async with asyncio.timeout(_CONTACT_S) as contact, AsyncClientContext.get_or_create() as context:
             await context.client.read_flows(limit=1)
             await slots.register()
             contact.reschedule(None)
-            await tracked(job.run_id, return_state=True)
+            await tracked(return_state=True)
     except (httpx.HTTPError, httpx.InvalidURL, PrefectException, OSError, RuntimeError, ValueError) as error:
         if not outcomes or isinstance(outcomes[0], ReviewResult):
             raise _no_server(error, job, finished=bool(outcomes)) from None
