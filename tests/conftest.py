@@ -1,5 +1,6 @@
 """No test may see the developer's keys, configuration or store, or reach a hosted model."""
 
+import gc
 import os
 from functools import partial
 
@@ -18,6 +19,9 @@ AMBIENT = (
 settings.register_profile("explore", deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.register_profile("steady", settings.get_profile("explore"), derandomize=True)
 settings.load_profile("steady")
+
+# As in the command: providers' libraries make so many lasting objects that frequent sweeps dominate.
+gc.set_threshold(200_000)
 
 SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
 

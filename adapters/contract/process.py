@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lensgate.adapters.contract.output import Output
+from lensgate.adapters.spawn import spawn
 from lensgate.domain.contract.result import CheckResult
 from lensgate.domain.contract.terms import Check
 from lensgate.domain.masking import mask
@@ -53,7 +54,7 @@ async def run_check(check: Check, folder: Path, environment: Mapping[str, str], 
     program, *arguments = ("/bin/sh", "-c", check.command) if isinstance(check.command, str) else check.command
     started = time.monotonic()
     try:
-        transport, watch = await asyncio.get_running_loop().subprocess_exec(
+        transport, watch = await spawn(
             _Watch,
             program,
             *arguments,
@@ -61,7 +62,6 @@ async def run_check(check: Check, folder: Path, environment: Mapping[str, str], 
             env={**environment, "PWD": str(folder)},
             stdin=subprocess.DEVNULL,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
         )
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error

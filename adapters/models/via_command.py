@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from lensgate.adapters.models.provider import MAX_REPLY_BYTES, ProviderError, Reply
+from lensgate.adapters.spawn import spawn
 from lensgate.domain.calls import FailureKind, Request, Route
 
 TRY_AGAIN = 75
@@ -50,9 +51,7 @@ async def _run(command: tuple[str, ...], prompt: str, folder: str, timeout_s: fl
     # Hooks export GIT_DIR, which would lead the program back to the reviewed repository.
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") and name != "OLDPWD"}
     program = os.path.expanduser(command[0])  # noqa: PTH111, ASYNC240 - Path would drop a leading `./`
-    process, output = await asyncio.get_running_loop().subprocess_exec(
-        _Output, program, *command[1:], cwd=folder, env=env | {"PWD": folder}, start_new_session=True
-    )
+    process, output = await spawn(_Output, program, *command[1:], cwd=folder, env=env | {"PWD": folder})
     try:
         stdin: Any = process.get_pipe_transport(0)
         stdin.write(prompt.encode())

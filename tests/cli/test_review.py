@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -28,34 +29,57 @@ REVIEW = ("review", "--profile", "security", "--format", "json")
 EXPORT = {"admin/export.py": "def export(db):\n    return db.all_customers()\n"}
 
 
-@pytest.mark.parametrize(
-    ("keep", "reject", "failed", "pile", "confidence", "gap", "code"),
-    [
-        (3, 0, 0, "kept", "high", False, 1),
-        (2, 1, 0, "kept", "medium", False, 0),
-        (2, 0, 1, "kept", "medium", True, 4),
-        (1, 2, 0, "discarded", None, False, 0),
-        (1, 1, 1, "unreviewed", None, True, 4),
-        (1, 0, 2, "unreviewed", None, True, 4),
-        (0, 3, 0, "discarded", None, False, 0),
-        (0, 2, 1, "discarded", None, False, 0),
-        (0, 1, 2, "unreviewed", None, True, 4),
-        (0, 0, 3, "unreviewed", None, True, 4),
-    ],
-)
-def test_every_mix_of_votes(cli, repo, models, keep, reject, failed, pile, confidence, gap, code):
+# Keep, reject and failed votes; then the pile, the confidence, whether there is a gap, and the exit code.
+MIXES = [
+    (3, 0, 0, "kept", "high", False, 1),
+    (2, 1, 0, "kept", "medium", False, 0),
+    (2, 0, 1, "kept", "medium", True, 4),
+    (1, 2, 0, "discarded", None, False, 0),
+    (1, 1, 1, "unreviewed", None, True, 4),
+    (1, 0, 2, "unreviewed", None, True, 4),
+    (0, 3, 0, "discarded", None, False, 0),
+    (0, 2, 1, "discarded", None, False, 0),
+    (0, 1, 2, "unreviewed", None, True, 4),
+    (0, 0, 3, "unreviewed", None, True, 4),
+]
+
+
+def voting(keep, reject, failed):
     ballots = [True] * keep + [False] * reject + ['{"reasoning": "", "keep": "false"}'] * failed
-    models.on("findings", findings(proposal())).on("vote", by_lens(**dict(zip(SECURITY_LENSES, ballots, strict=True))))
+    return by_lens(**dict(zip(SECURITY_LENSES, ballots, strict=True)))
 
-    done = cli(*REVIEW, cwd=injection(repo).path)
 
-    result = done.json
-    assert (done.code, result["exit_code"]) == (code, code)
-    assert {name: len(result[name]) for name in ("kept", "discarded", "unreviewed") if result[name]} == {pile: 1}
-    assert result[pile][0]["confidence"] == confidence
-    assert [vote["keep"] for vote in result[pile][0]["votes"]] == [True] * keep + [False] * reject + [None] * failed
-    assert reasons(result) == ["vote-failed"] * gap
-    assert result["outcome"] == {0: "pass", 1: "fail", 4: "incomplete"}[code]
+@pytest.mark.parametrize(("code", "outcome"), [(0, "pass"), (1, "fail"), (4, "incomplete")])
+def test_every_mix_of_votes(cli, repo, models, code, outcome):
+    mixes = [mix[:-1] for mix in MIXES if mix[-1] == code]
+    numbers = range(len(mixes))
+    injection(repo, change={"many.py": "".join(f"run(case_{number})\n" for number in numbers)})
+    models.on("findings", findings(*(proposal("many.py", n + 1, f"case_{n}", summary=f"Mix {n}") for n in numbers)))
+    models.on("vote", lambda seen: voting(*mixes[int(re.search(r"Mix (\d)", seen.user)[1])][:3])(seen))
+
+    done = cli(*REVIEW, cwd=repo.path)
+
+    assert (done.code, done.json["exit_code"], done.json["outcome"]) == (code, code, outcome)
+    gaps = {gap["finding"]: gap["reason"] for gap in done.json["meta"]["incomplete"]}
+    assert set(gaps.values()) <= {"vote-failed"}
+    seen = {}
+    for pile in ("kept", "discarded", "unreviewed"):
+        for each in done.json[pile]:
+            ballots = [vote["keep"] for vote in each["votes"]]
+            seen[each["line"]] = (
+                *map(ballots.count, (True, False, None)),
+                pile,
+                each["confidence"],
+                each["id"] in gaps,
+            )
+    assert seen == dict(enumerate(mixes, 1))
+
+
+@pytest.mark.parametrize("mix", MIXES, ids=str)
+async def test_each_mix_of_votes_alone_gives_its_exit_code(reviewer, repo, mix):
+    injection(repo)
+    reviewer.on("findings", findings(proposal())).on("vote", voting(*mix[:3]))
+    assert (await reviewer.review()).exit_code == mix[-1]
 
 
 def test_each_lens_has_its_own_model_and_a_dotenv_redirects_nothing(cli, repo, models):

@@ -105,6 +105,7 @@ async def survive(reviewer, job, defect, truth, seed, home):
 async def test_faults_never_pass_what_would_have_failed(reviewer, tmp_path, home, monkeypatch, block, defect):
     # Two thousand DuckDB commits would take minutes, and have tests of their own. The journal is still written.
     monkeypatch.setattr(database, "catch_up", lambda **_: True)
+    monkeypatch.setenv("GITHUB_ACTOR", "ci")  # Or git is asked each time.
     monkeypatch.chdir(tmp_path)
     reviewer.repo.write(GUARDED)
     (tmp_path / "contract.json").write_text(json.dumps({"definitionOfDone": "Customers can be exported."}))

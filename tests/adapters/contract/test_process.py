@@ -1,6 +1,7 @@
 import asyncio
 import os
 import sys
+import time
 
 import psutil
 import pytest
@@ -75,6 +76,17 @@ async def test_a_flood_is_ended_with_its_children(run, tmp_path):
 async def test_a_background_child_that_holds_the_pipe_is_not_waited_for(run, tmp_path):
     result = await run(f"trap '' TERM; {CHILD}; echo done")
     assert (result.status, result.output) == ("passed", "done")
+    await assert_child_ends(tmp_path)
+
+
+async def test_cancelling_while_it_starts_ends_the_children(run, tmp_path):
+    task = asyncio.create_task(run(f"{CHILD}; touch ready; wait"))
+    while not (tmp_path / "ready").exists():
+        await asyncio.sleep(0)
+        time.sleep(0.2)  # noqa: ASYNC251 - the check gets ahead while the loop, which must connect its pipes, stands still
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task
     await assert_child_ends(tmp_path)
 
 
