@@ -85,9 +85,10 @@ async def test_cancelling_while_it_starts_ends_the_children(run, tmp_path):
         await asyncio.sleep(0)
         time.sleep(0.2)  # noqa: ASYNC251 - the check gets ahead while the loop, which must connect its pipes, stands still
     task.cancel()
+    # First, as a child that lived on would hold the pipes, and the task with them, until it ended by itself.
+    await assert_child_ends(tmp_path)
     with pytest.raises(asyncio.CancelledError):
         await task
-    await assert_child_ends(tmp_path)
 
 
 async def test_cancelling_ends_the_children(run, tmp_path):
