@@ -143,4 +143,4 @@ def _left_over(run: LensRun, beyond: Sequence[LensFinding]) -> Iterator[Gap]:
         detail = (
             f"Beyond the {MAX_FINDINGS} findings shown, {hidden} more would gate. Fix those shown and review again."
         )
-        yield Gap(reason=GapReason.FINDINGS_CAPPED, lens=run.lens, detail=detail, gating=True)
+        yield Gap(reason=GapReason.FINDINGS_CAPPED, lens=run.lens, detail=detail, gating=True, mandatory=run.mandatory)

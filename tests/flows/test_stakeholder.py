@@ -87,6 +87,7 @@ async def test_three_separate_counts_and_a_gap_for_gating_findings_beyond_five(m
     [run] = result.lenses
     assert (len(result.findings), run.rejected, run.below_threshold, run.beyond_limit) == (5, 1, 2, 3)
     assert [(gap.reason, gap.gating) for gap in account.gaps] == [("findings-capped", True)]
+    assert account.gaps[0].mandatory, "or --allow-incomplete would lift it"
 
 
 @pytest.mark.parametrize("status", ["NO_MATERIAL_FINDINGS", "INSUFFICIENT_EVIDENCE"])
