@@ -13,7 +13,7 @@ from lensgate.domain.change import Revision
 from lensgate.domain.errors import GitError
 from lensgate.domain.globs import Globs, matches
 from lensgate.domain.masking import mask, mask_line
-from lensgate.domain.text import decode, decode_path, split_lines
+from lensgate.domain.text import decode, decode_path, split_lines, wide_encoding
 
 MAX_FILE_BYTES = 8 << 20
 """A larger file is still reviewed through its hunks, but gives no surrounding code."""
@@ -57,10 +57,10 @@ class Snapshot:
             return []
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
         hits = list(self._grep_commit(words))
+        for path, data in self._text_blobs(self._wide, MAX_FILE_BYTES):
+            hits += [hit._replace(text=mask_line(hit.text)) for hit in _lines_with(words, path, decode(data))]
         for path, text in self._overlay.items():
-            if present := [word for word in words if word in text]:
-                lines = enumerate(split_lines(text), 1)
-                hits += [Hit(path, number, line) for number, line in lines if any(word in line for word in present)]
+            hits += _lines_with(words, path, text)
         # Matching the masked line keeps a search from confirming a guess at a secret.
         return sorted(hit for hit in hits if pattern.search(hit.text))
 
@@ -73,8 +73,9 @@ class Snapshot:
             output = search(["-P"], rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
         except GitError:  # This git was built without PCRE, or the pattern is too long for it.
             output = search(["-w", "-F"], "\n".join(words))
+        narrow = self._committed_text.difference(self._wide)
         for match in _MATCH.finditer(output):
-            if (path := decode_path(match[1])) in self._committed_text:
+            if (path := decode_path(match[1])) in narrow:
                 yield Hit(path, int(match[2]), mask_line(match[3].decode("utf-8-sig", "backslashreplace")))
 
     def _search(self, commit: str, flags: Sequence[str], patterns: str) -> bytes:
@@ -104,8 +105,26 @@ class Snapshot:
         unsure = [path for path in self._committed if path not in source and not has_binary_name(path)]
         return frozenset(source | {path for path, _ in self._text_blobs(unsure, SAMPLE_BYTES)})
 
+    @cached_property
+    def _wide(self) -> list[str]:
+        """The committed files in UTF-16 or UTF-32, in which git finds no word."""
+        if self._revision.commit is None:
+            return []
+        try:
+            names = self._search(self._revision.commit, ["-P", "-l"], r"\x00").split(b"\0")
+            suspects = self._committed_text & {decode_path(name.partition(b":")[2]) for name in names}
+        except GitError:  # This git was built without PCRE.
+            suspects = self._committed_text
+        return [path for path, data in self._text_blobs(sorted(suspects), MAX_FILE_BYTES) if wide_encoding(data)]
+
     def _text_blobs(self, paths: Sequence[str], most: int) -> Iterator[tuple[str, bytes]]:
         for path, blob in zip(paths, blobs(self._repo, [self._committed[path] for path in paths]), strict=True):
             rest = iter(partial(blob.read, CHUNK_BYTES), b"")
             if blob.size <= MAX_FILE_BYTES and not is_binary(path, data := blob.read(most), rest=rest):
                 yield path, data
+
+
+def _lines_with(words: Sequence[str], path: str, text: str) -> list[Hit]:
+    present = [word for word in words if word in text]
+    lines = enumerate(split_lines(text), 1) if present else ()
+    return [Hit(path, number, line) for number, line in lines if any(word in line for word in present)]

@@ -1,4 +1,8 @@
+import pytest
+
+from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.snapshot import Hit, Snapshot
+from lensgate.domain.errors import GitError
 from tests.support.reading import read
 
 
@@ -20,3 +24,23 @@ def test_a_snapshot_is_pinned_masked_and_keeps_to_tracked_text(repo):
         "kept.py": f"checked\n{masked}\n",
         "edited.py": f"\n\n{masked}\n",
     }
+
+
+@pytest.mark.parametrize("pcre", [True, False])
+def test_committed_utf16_and_utf32_files_are_searched(repo, monkeypatch, pcre):
+    text = 'checked\ncheck(password="' + 'hunter22")\n'
+    wide = {f"{codec}.cs": text.encode(codec) for codec in ("utf-16", "utf-16-be", "utf-16-le", "utf-32")}
+    repo.commit({**wide, "nul.cs": "// \0\n" + text.partition("\n")[2], "vendor.cs": text.encode("utf-16")})
+    snapshot = Snapshot(read(repo.path).revision, ["vendor.cs"])
+    run = Repository.run
+
+    def run_without_pcre(self, *args, **options):
+        if "-P" in args:
+            raise GitError("cannot use Perl-compatible regexes when not compiled with USE_LIBPCRE")
+        return run(self, *args, **options)
+
+    if not pcre:
+        monkeypatch.setattr(Repository, "run", run_without_pcre)
+    masked = 'check(password="[MASKED:password]")'
+    assert snapshot.grep(["check"]) == [Hit(path, 2, masked) for path in sorted([*wide, "nul.cs"])]
+    assert snapshot.grep(["hunter22"]) == []
