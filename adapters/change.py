@@ -18,20 +18,26 @@ from lensgate.domain.change import Change, Revision
 from lensgate.domain.diff.limits import MAX_DIFF_BYTES, check_file_count, check_size
 from lensgate.domain.diff.parser import parse_diff
 from lensgate.domain.diff.patch import Patch, RawHunk, to_file
+from lensgate.domain.diff.unread import withhold_unread
 from lensgate.domain.errors import UsageError
-from lensgate.domain.globs import Globs, matches
+from lensgate.domain.globs import Globs, GlobsExcept, matches
 from lensgate.domain.text import decode, decode_path, split_lines
 
 __all__ = ["ChangeSpec", "Located", "locate", "read_change"]
 
 _NAMED_IN_A_NOTICE = 10
 _AS_WRITTEN = "These paths could not be placed in a repository, so path rules and excludes match them as written"
+_MANDATED = "These files are excluded, but a mandatory rule covers them, so its lenses read them"
 
 
-def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[str]]:
-    """The change, masked, with notices for the user."""
+def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str] = ()) -> tuple[Change, list[str]]:
+    """The change, masked, with notices for the user. `mandated` are the globs of the mandatory rules."""
     spec, repo, origin = located.spec, located.repo, located.origin
-    exclude = Globs(exclude)
+    exclude, from_lenses = Globs(exclude), GlobsExcept(exclude, mandated)
+
+    def only_for_lenses(patches: Sequence[Patch]) -> list[Patch]:
+        return [patch for patch in patches if patch.is_excluded(exclude) and not patch.is_excluded(from_lenses)]
+
     if spec.plan is not None:
         return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), []
     if spec.diff is not None:
@@ -42,6 +48,8 @@ def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[
         notices = _naming(_AS_WRITTEN, unplaced)
         if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
             notices.append("The diff could not be matched to this repository's code, so no surrounding code is shown.")
+        for_lenses = only_for_lenses(patches)
+        withhold_unread(for_lenses, from_lenses, ())
     else:
         assert repo is not None
         entries, notices = _entries(located, repo, exclude)
@@ -54,7 +62,16 @@ def read_change(located: Located, exclude: Sequence[str]) -> tuple[Change, list[
             patch for patch in patches if patch.path not in unchanged or patch.hunks or patch.content == "withheld"
         ]
         revision = Revision(root=str(repo.root), commit=origin.head if committed else origin.base, overlay=overlay)
-    return Change(origin=origin, files=tuple(to_file(patch, exclude) for patch in patches), revision=revision), notices
+        wanted = {patch.path for patch in only_for_lenses(patches)}
+        again = [entry for entry in entries if entry.path in wanted]
+        for_lenses = compare(repo, again, from_lenses, overlay=False, encodings=encodings)[0] if again else []
+    change = Change(
+        origin=origin,
+        files=tuple(to_file(patch, exclude) for patch in patches),
+        mandated=tuple(to_file(patch, from_lenses) for patch in for_lenses),
+        revision=revision,
+    )
+    return change, notices + _naming(_MANDATED, [patch.path for patch in for_lenses if patch.content == "text"])
 
 
 def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[Entry], list[str]]:

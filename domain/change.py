@@ -1,6 +1,6 @@
 """The change under review. Its text is decoded and masked before it gets here."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from operator import countOf, itemgetter
 from typing import Literal, NamedTuple
 
@@ -103,6 +103,8 @@ class Change(Frozen):
     origin: Origin
     files: tuple[FileChange, ...]
     """One for each path, sorted by path."""
+    mandated: tuple[FileChange, ...] = ()
+    """The excluded files that a mandatory rule covers, again, with their text. Only that rule's lenses see it."""
     revision: Revision | None = None
     """None when the code around the change cannot be read, as for a diff outside its repository."""
     labels: tuple[str, ...] = ()
@@ -116,6 +118,11 @@ class Change(Frozen):
     @property
     def is_empty(self) -> bool:
         return all(file.content in ("excluded", "binary") for file in self.files)
+
+    def revealing(self, paths: Collection[str] | None = None) -> "Change":
+        """As a mandatory lens sees it: with the text of these excluded files, or of all that a rule covers."""
+        read = {file.path: file for file in self.mandated if paths is None or file.path in paths}
+        return self.model_copy(update={"files": tuple(read.get(file.path, file) for file in self.files)})
 
 
 class Excerpt(Frozen):

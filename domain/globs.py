@@ -35,6 +35,20 @@ class Globs(tuple[str, ...]):
         return index
 
 
+class GlobsExcept(Globs):
+    """Matches what `patterns` do, unless `exceptions` do too."""
+
+    _exceptions: Globs
+
+    def __new__(cls, patterns: Iterable[str], exceptions: Iterable[str]) -> "GlobsExcept":
+        globs = super().__new__(cls, patterns)
+        globs._exceptions = Globs(exceptions)
+        return globs
+
+    def match(self, path: str) -> bool:
+        return super().match(path) and not self._exceptions.match(path)
+
+
 def _outline(pattern: str) -> str:
     """The pattern with a `*` for all that is not literal."""
     # Braces that may expand past wcmatch's limit must raise its error whatever the path.

@@ -47,7 +47,7 @@ def decide(
     kept = bind((each for outcome in panels.voting for each in outcome.kept), job.change, code, decisions, now.date())
     stakeholder = with_novelty(panels.stakeholder[0], kept) if panels.stakeholder else None
     if stakeholder:
-        bound = bind(stakeholder.findings, job.change, code, decisions, now.date())
+        bound = bind(stakeholder.findings, job.change.revealing(), code, decisions, now.date())
         stakeholder = stakeholder.model_copy(update={"findings": tuple(bound)})
     contract = panels.contract[0] if panels.contract else None
 

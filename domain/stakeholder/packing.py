@@ -68,7 +68,8 @@ def pack(change: Change, selection: Selection, room: int) -> Packing:
     """`room` is what each bundle has for the diff. Only files under a mandatory rule earn further bundles."""
     mandated, triggering = set(selection.mandated_files), set(selection.triggering_files)
     needed = [file for file in change.files if file.path in mandated]
-    withheld = tuple(file.path for file in needed or change.files if file.content == "withheld")
+    lacking = ("withheld", "excluded") if needed else ("withheld",)
+    withheld = tuple(file.path for file in needed or change.files if file.content in lacking)
     if withheld and (needed or not change.readable):
         raise CannotShow(
             f"The input names {some_paths(withheld)} as changed but lacks the content.",

@@ -113,11 +113,10 @@ async def test_an_optional_lens_gets_triggering_files_first_and_lists_the_rest()
     assert "b.py: did not fit" in model.requests[0].user
 
 
-@pytest.mark.parametrize("content", ["excluded", "binary"])
-async def test_a_mandated_file_with_no_text_is_named_to_the_lens(content):
+async def test_a_mandated_binary_file_is_named_to_the_lens():
     model = ScriptedProvider()
-    result, account, _ = await panel(await job_for(change(added("admin/data", content=content))), model)
-    assert f"admin/data (added, {content}: content not shown)" in model.requests[0].user
+    result, account, _ = await panel(await job_for(change(added("admin/data", content="binary"))), model)
+    assert "admin/data (added, binary: content not shown)" in model.requests[0].user
     assert (result.mandatory_policy, account.gaps, account.read) == ("satisfied", (), {})
 
 
@@ -125,10 +124,11 @@ async def test_a_mandated_file_with_no_text_is_named_to_the_lens(content):
     ("file", "roles", "failures"),
     [
         (added("admin/secret.py", content="withheld"), "Admins do all.", ()),
+        (added("admin/secret.py", content="excluded"), "Admins do all.", ()),
         (long_file(EXPORT, 20_000), "Admins do all.", ("too_large",)),
         (long_file(EXPORT, 1), "Admins do all. " * 1000, ("too_large",)),
     ],
-    ids=["withheld", "too many bundles", "artifact too large"],
+    ids=["withheld", "excluded and not read", "too many bundles", "artifact too large"],
 )
 async def test_what_must_be_seen_and_cannot_be_is_insufficient_evidence(file, roles, failures):
     settings, model = config(context=CONTEXT | {"privileged_role_model": roles}), ScriptedProvider()
