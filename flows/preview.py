@@ -16,7 +16,7 @@ from lensgate.flows.contract import planned_calls
 from lensgate.flows.stakeholder_plan import Rehearsal, rehearse
 from lensgate.stages.decide import profile_run
 from lensgate.stages.routes import route_problems
-from lensgate.stages.stakeholder.isolation import lens_routes
+from lensgate.stages.stakeholder.isolation import isolation_of, lens_routes
 from lensgate.stages.voting.find import Finder
 
 
@@ -85,7 +85,7 @@ def _lens(job: Job, rehearsal: Rehearsal) -> PlannedLens:
         lens=selection.lens.lens,
         mandatory=selection.mandatory,
         model=routes[0].model,
-        isolation="tool-free" if all(route.isolation == "tool-free" for route in routes) else "behavioral",
+        isolation=isolation_of(routes),
         reasons=selection.reasons,
         missing=selection.missing,
         problem=rehearsal.problem,

@@ -19,7 +19,7 @@ from lensgate.flows.engine import together
 from lensgate.flows.run import Run
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import BUNDLE, Evidence, build_bundles
-from lensgate.stages.stakeholder.isolation import isolation_problem, lens_routes, role_route
+from lensgate.stages.stakeholder.isolation import isolation_of, isolation_problem, lens_routes, role_route
 from lensgate.stages.stakeholder.safety import safety_call
 
 
@@ -91,7 +91,7 @@ def _not_run(job: Job, plan: StakeholderPlan, selection: Selection) -> LensRun:
         status="LENS_AGENT_UNAVAILABLE",
         lens_version=lens.version,
         model=routes[0].model,
-        isolation="tool-free" if all(route.isolation == "tool-free" for route in routes) else "behavioral",
+        isolation=isolation_of(routes),
         escalation_policy=lens.escalation_policy,
         reasons=selection.reasons,
         disclaimer=lens.scope_disclaimer,

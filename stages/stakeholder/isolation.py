@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import Isolation, Route
 from lensgate.domain.job import Job
 from lensgate.domain.stakeholder.lens import StakeholderLens
 
@@ -18,6 +18,10 @@ def role_route(job: Job, role: str) -> Route:
 def lens_routes(job: Job, lens: StakeholderLens) -> list[Route]:
     """The lens's own route, then its validator's if it has one."""
     return [role_route(job, role) for role in lens_roles(lens)]
+
+
+def isolation_of(routes: Sequence[Route]) -> Isolation:
+    return "tool-free" if all(route.isolation == "tool-free" for route in routes) else "behavioral"
 
 
 def isolation_problem(routes: Sequence[Route], mandatory: bool, allow_degraded: bool) -> str | None:
