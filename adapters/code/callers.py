@@ -11,10 +11,12 @@ from lensgate.adapters.code.modules import fold, module_of
 from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import Source, Use
+from lensgate.adapters.git.snapshot import Hit
 from lensgate.domain.surroundings import is_test, nearest
 
 _MOST_FILES = 8
 _CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize")
+_IMPORT = re.compile(r"""\b(?:import|from|require|use|mod|crate)\b|^\s*+(?:\w++ )?"[\w./-]++"\s*+$""")
 _GO_RECEIVER = re.compile(r"func \((?:\w++ )?\*?(\w++)")
 _ROUTE = re.compile(r"""["'`](?:[A-Z]+ )?/|@\w*(?:Mapping|Get|Post|Put|Delete|Patch)\b|\b(?:re_)?path\(""")
 
@@ -47,7 +49,9 @@ def find_callers(library: Library, place: Place) -> Search[list[Place]]:
         words = handles if is_common(name) else [name, *(handles if target.default else ())]
         if words:
             yield Need(words=words)
-        hits = [hit for word in words for hit in library.hits(word, home)]
+            hits = [hit for word in words for hit in library.hits(word, home)]
+        else:
+            hits = yield from _importers(library, home, name, module)
         files = nearest(home, (hit.path for hit in hits))
         rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MOST_FILES
         naming = {hit.path for hit in hits if not is_test(hit.path) and any(word in hit.text for word in handles)}
@@ -71,6 +75,18 @@ def find_callers(library: Library, place: Place) -> Search[list[Place]]:
                 found.setdefault((source.path, scopes[-1]), (linked, caller))
     ranked = sorted(found.values(), key=lambda each: (is_test(each[1].source.path), not each[0], not is_route(each[1])))
     return [caller for _, caller in ranked]
+
+
+def _importers(library: Library, home: str, name: str, module: list[str]) -> Search[list[Hit]]:
+    """For `db.query`, where neither word is rare: lines that hold both, or else those that import the module."""
+    if not module or len(module[0]) < 2:
+        return []
+    yield Need(words=module)
+    hits = [hit for hit in library.hits(module[0], home) if hit.path != home]
+    both = [hit for hit in hits if name in hit.text and name in re.findall(r"\w+", hit.text)]
+    imports = [hit for hit in hits if _IMPORT.search(hit.text)]
+    importing = {hit.path for hit in imports}
+    return [hit for hit in both if hit.path in importing and not is_test(hit.path)] or imports
 
 
 def _target(place: Place) -> _Target | None:

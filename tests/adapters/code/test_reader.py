@@ -83,6 +83,31 @@ def test_production_callers_come_before_tests(project):
     assert [each.path for each in project.around("db.py", "query") if each.role == "caller"] == ["z/deep/web.py"]
 
 
+@pytest.mark.parametrize(
+    ("home", "sink", "caller"),
+    [
+        ("app/db.py", "def find(a):\n    SINK(a)\n", "from app.db import find\n\ndef show(a):\n    find(a)\n"),
+        ("app/db.py", "def find(a):\n    SINK(a)\n", "from app import db\n\ndef show(a):\n    db.find(a)\n"),
+        (
+            "app/utils.js",
+            "export function run(a) {\n  SINK(a);\n}\n",
+            'import {\n  run,\n} from "../app/utils";\n\nfunction show(a) {\n  run(a);\n}\n',
+        ),
+        (
+            "app/db/db.go",
+            "package db\n\nfunc Query(a string) {\n\tSINK(a)\n}\n",
+            'package web\n\nimport (\n\t"example.com/app/db"\n)\n\nfunc show(a string) {\n\tdb.Query(a)\n}\n',
+        ),
+    ],
+)
+def test_a_common_name_in_a_commonly_named_module_is_followed_through_imports(project, home, sink, caller):
+    ending = home.rpartition(".")[2]
+    namesakes = {f"app/near{n}.py": "def other(db):\n    db.find(1)\n" for n in range(20)}
+    project.commit({home: sink, f"web/views.{ending}": caller, **namesakes})
+    callers = [(each.path, each.name) for each in project.around(home, "SINK") if each.role == "caller"]
+    assert callers == [(f"web/views.{ending}", "show")]
+
+
 def test_middleware_above_a_route_is_selected(project):
     project.commit(
         {
