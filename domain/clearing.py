@@ -79,7 +79,7 @@ def gating_alike(findings: Iterable[Finding | LensFinding]) -> dict[tuple[str, s
 
 
 def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: date) -> list[F]:
-    """The latest decision on a finding's own code applies. Failing that, the latest on older code is shown."""
+    """The latest decision on a finding's own code applies. Failing that, the latest on its older code is shown."""
     present = {target(finding) for finding in findings}
     own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     older: dict[str, list[Decision]] = defaultdict(list)
@@ -87,7 +87,12 @@ def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: 
     for decision in sorted([*_reworded(findings, given), *given], key=lambda each: each.decided_at.timestamp()):
         about = target(decision)
         (own[about] if about in present else older[about[0]]).append(decision)
-    return [_applied(each, own[target(each)] or older[target(each)[0]], today) for each in findings]
+    return [_applied(each, own[target(each)] or _about(each, older[target(each)[0]]), today) for each in findings]
+
+
+def _about(finding: Finding | LensFinding, of_its_subject: Iterable[Decision]) -> list[Decision]:
+    """An identical line elsewhere is another finding. A decision with no identity may be about either."""
+    return [each for each in of_its_subject if each.identity in ("", finding.identity)]
 
 
 def _reworded(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:

@@ -7,6 +7,7 @@ import pytest
 from lensgate.domain.clearing import with_decisions
 from lensgate.domain.triage import decidable, id_of
 from lensgate.reports.formats import render
+from lensgate.reports.tasks import place_of
 from tests.support import deciding
 from tests.support.deciding import EXPORT, EXPORT_CODE, command, dismiss, flagging, injected, lens_flagging
 from tests.support.reviews import GUARDED, by_lens, findings, lens_findings, proposal
@@ -162,6 +163,23 @@ async def test_a_decision_never_reaches_a_twin(reviewer, repo, code):
     again = await reviewer.retry(result.run_id)
     assert standings(again) == [OPEN, CLEARED, CLEARED, OPEN]
     assert again.kept[1].line == result.kept[0].line
+
+
+@pytest.mark.parametrize("panel", ["findings", "lens_findings"])
+async def test_a_lapsed_decision_is_shown_on_its_own_finding_and_not_on_a_twin(reviewer, repo, panel):
+    def by_place(result):
+        return [each.decision and each.decision.reason for each in sorted(decidable(result), key=place_of)]
+
+    code = "def a(x):\n    run(x)\n\ndef b(x):\n    run(x)\n\ndef c(x):\n    run(x)\n"
+    start(repo, GUARDED)
+    reviewer.on(panel, flagging(EXPORT, "run(") if panel == "findings" else lens_flagging("run("))
+    first, second, _ = sorted(decidable(await after(reviewer, {EXPORT: code})), key=place_of)
+    for finding, reason in [(first, "In a."), (second, "In b.")]:
+        assert command(repo, "decide", id_of(finding), "dismiss", "--reason", reason).code == 0
+
+    changed = await after(reviewer, {EXPORT: code.replace("(x):", "(x, y):")})
+    assert by_place(changed) == ["In a.", "In b.", None]
+    assert all(each.gating for each in decidable(changed))
 
 
 async def test_revoking_one_twin_leaves_the_other_decided(reviewer, repo):
