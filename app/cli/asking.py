@@ -4,6 +4,9 @@ import sys
 from collections.abc import Sequence
 
 from lensgate.cli.console import say
+from lensgate.domain.masking import mask
+from lensgate.domain.stakeholder.context import file_named
+from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS
 from lensgate.domain.stakeholder.plan import Question, Selection
 
 
@@ -19,8 +22,18 @@ class TerminalAsker:
         for number, question in enumerate(questions, 1):
             say(f"\nQuestion {number} of {len(questions)}, for {', '.join(question.lenses)}")
             say(f"{question.missing}\n{question.why}\n{question.how}")
-            answers[question.item] = _read(f"{question.item} (Enter to skip): ") or ""
+            answers[question.item] = _answer(question.item)
         return {item: answer for item, answer in answers.items() if answer}
+
+
+def _answer(item: str) -> str:
+    if item in CONTEXT_FIELDS:
+        return _read(f"{item} (Enter to skip): ") or ""
+    answer = _read(f"{item} (a path from the repository's root, or a sentence; Enter to skip): ") or ""
+    if answer:
+        path = file_named(item, mask(answer))
+        say(f"Taken as the file {path}." if path else "Taken as text, not as a file's name.")
+    return answer
 
 
 def _read(prompt: str) -> str | None:

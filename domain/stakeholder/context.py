@@ -14,7 +14,10 @@ THE_CHANGE = "diff_or_plan"
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HEADING = re.compile(r"^[^\n]*\n[=-]{3,}[ \t\r]*$|^[ \t]*#[^\n]*", re.MULTILINE)
-_FILE_NAME = re.compile(r"\S+\.[A-Za-z]\w{0,7}|[^\s/]*/\S*")
+# One word, or a few that end like a file's name. A script without spaces says much in what looks like one word.
+_FILE_NAME = re.compile(r"[!-~]+|\S*/\S*|(?:\S+ +){0,3}\S+\.[A-Za-z]\w{0,7}")
+# People copy the form that product-context.yaml takes, and a terminal quotes a file that is dropped on it.
+_WRAPPED = re.compile(r"(?:\w+: *)?\{ *path: *(.+?) *\}|path: *(.+)")
 _STAND_IN = re.compile(
     r"(?:TODO|FIXME|TBD|TBA|WIP)\b.*|<[^<>]*>|\{\{.*\}\}"
     r"|(?i:(?:todo|fixme|tbd|tba|placeholder|unknown|change ?me|x{3,})(?:\s*:.*)?"
@@ -64,13 +67,23 @@ def configured(context: ProductContext) -> dict[str, ContextItem]:
     return items
 
 
+def file_named(name: str, value: str) -> str | None:
+    """The file that a value typed for an artifact names, if any. A mistyped name must not pass for text."""
+    if name in CONTEXT_FIELDS or len(value) >= 1024:
+        return None
+    wrapped = _WRAPPED.fullmatch(value)
+    path = (wrapped[1] or wrapped[2] if wrapped else value).strip("\"'`")
+    if not wrapped and not _FILE_NAME.fullmatch(path):
+        return None
+    return path.replace("\\ ", " ").replace("\\", "/").removeprefix("./")
+
+
 def given(values: Mapping[str, str], read: Callable[[str], str | None]) -> dict[str, ContextItem]:
     """What was typed. A file name given for an artifact stands for that file's content, never for itself."""
     items = {}
     for name, value in values.items():
         text = mask(value.strip())
-        if name not in CONTEXT_FIELDS and len(text) < 1024 and _FILE_NAME.fullmatch(text):
-            path = text.removeprefix("./")
+        if path := file_named(name, text):
             items[name] = ContextItem(name=name, provenance="checked_in_artifact", path=path, text=read(path) or "")
         else:
             items[name] = ContextItem(name=name, provenance="explicit_context", text=text)

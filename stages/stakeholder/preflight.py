@@ -37,8 +37,7 @@ def preflight(
             if has_substance(name, item.text):
                 context.append(item)
                 break
-            where = f"The file {shown_path(item.path)} is absent," if item.path else "The value is"
-            notices.append(f"{where} empty or a placeholder, so it does not count as {name}.")
+            notices.append(_does_not_count(item, typed=item is sources[0].get(name)))
         else:
             context += _inferred(name, change, code.snapshot) if code.snapshot else []
     have = {item.name for item in context}
@@ -47,6 +46,14 @@ def preflight(
         for each in selections
     )
     return Preflight(tuple(checked), tuple(context), tuple(notices))
+
+
+def _does_not_count(item: ContextItem, *, typed: bool) -> str:
+    where = f"The file {shown_path(item.path)} is absent," if item.path else "The value is"
+    notice = f"{where} empty or a placeholder, so it does not count as {item.name}."
+    if typed and item.path and not item.text:
+        notice += " Name a tracked file by its path from the repository's root, or give the text as a sentence."
+    return notice
 
 
 def _inferred(name: str, change: Change, snapshot: Snapshot) -> list[ContextItem]:

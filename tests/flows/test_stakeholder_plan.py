@@ -126,6 +126,42 @@ async def test_a_typed_file_name_stands_for_its_content_and_never_for_itself(rep
 
 
 @pytest.mark.parametrize(
+    ("answer", "path"),
+    [
+        ("ROLES", "ROLES"),
+        ("docs/staff roles.md", "docs/staff roles.md"),
+        ("docs/staff\\ roles.md", "docs/staff roles.md"),
+        ("'./docs/staff roles.md'", "docs/staff roles.md"),
+        ("docs\\staff roles.md", "docs/staff roles.md"),
+        ("path: ROLES", "ROLES"),
+        ("{path: docs/staff roles.md}", "docs/staff roles.md"),
+        ('privileged_role_model: {path: "ROLES"}', "ROLES"),
+    ],
+)
+async def test_a_path_is_read_however_it_is_typed(repo, answer, path):
+    where = committed(repo, {path: "Admins do all."}, {})
+    plan, notices = await planned(config(context={}), Person(**{ROLES: answer}), **where)
+    assert ([(each.path, each.text) for each in plan.context], notices) == ([(path, "Admins do all.")], [])
+
+
+@pytest.mark.parametrize("answer", ["roles", "docs.roles,md", "docs/ roles.md", "see docs/roles.md", "{path: role}"])
+async def test_a_mistyped_path_is_missing_and_never_text(repo, answer):
+    where = committed(repo, {"docs/roles.md": "Admins do all."}, {})
+    plan, [notice] = await planned(config(context={}), Person(**{ROLES: answer}), **where)
+    assert (plan.context, ROLES in plan.selections[0].missing) == ((), True)
+    assert "is absent" in notice
+    assert "from the repository's root" in notice
+
+
+@pytest.mark.parametrize(
+    "answer", ["Admins only", "admin/support may read", "Staff sign in through example.com", "管理者のみ"]
+)
+async def test_a_sentence_is_text(answer):
+    plan, notices = await planned(config(context={}), Person(**{ROLES: answer}))
+    assert ([(each.path, each.text) for each in plan.context], notices) == ([(None, answer)], [])
+
+
+@pytest.mark.parametrize(
     ("before", "after", "inferred"),
     [
         ({"auth.py": f"import enum\n{ENUM}\nother = 1\n"}, {}, ENUM.rstrip()),
