@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.contract.environment import secrets_set_by
 from lensgate.adapters.contract.process import run_check
 from lensgate.adapters.contract.results import store_result, stored_result
 from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
@@ -70,7 +71,9 @@ async def _checks(run: Run) -> list[CheckResult]:
 
 async def _check(run: Run, check: Check, place: Workspace) -> CheckResult:
     async def work() -> CheckResult:
-        result = await run_check(check, place.folder, place.environment, place.secrets)
+        result = await run_check(
+            check, place.folder, place.environment, [*place.secrets, *secrets_set_by(check.command)]
+        )
         store_result(run.folder, check, result)
         return result
 

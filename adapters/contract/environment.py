@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from lensgate.domain.masking import mask
+from lensgate.domain.secrets.credentials import find_credentials
 
 # Broad on purpose: a variable that a build misses is soon noticed, and a leaked key is not.
 _SECRET_NAME = re.compile(
@@ -30,6 +31,13 @@ def secrets_in(environ: Mapping[str, str], key_names: Collection[str]) -> list[s
     # One that starts with a slash only says where a credential is.
     found = (value for value in values if len(value) >= _SHORTEST_SECRET and not value.startswith("/"))
     return sorted(found, key=lambda value: (-len(value), value))
+
+
+def secrets_set_by(command: str | tuple[str, ...]) -> list[str]:
+    """A password is known by the name beside it, which the command has and its output may lack."""
+    text = command if isinstance(command, str) else " ".join(command)
+    values = {text[span.start : span.end] for span in find_credentials(text)}
+    return sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=lambda each: (-len(each), each))
 
 
 def check_environment(environ: Mapping[str, str], key_names: Collection[str]) -> dict[str, str]:

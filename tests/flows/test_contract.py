@@ -102,6 +102,13 @@ async def test_a_retry_asks_only_the_failed_judge_and_runs_no_check(job, bench, 
     assert (second.checks, (tmp_path / "ran").read_text()) == (first.checks, "x\n")
 
 
+async def test_a_password_that_a_command_sets_is_in_no_request_or_result(job, bench):
+    password = "hunter2" + "hunter2X9"
+    result, _ = await bench.judge(job(Check(name="unit", command=f"DB_PASSWORD={password} printenv DB_PASSWORD")))
+    assert result.checks[0].output == "[MASKED:credential]"
+    assert password not in result.model_dump_json() + bench.model.requests[0].user
+
+
 async def test_a_change_too_large_for_a_judge_is_not_clipped(repo, job, bench):
     repo.commit({"big.py": "".join(f"value_{n} = {n}\n" for n in range(1000))})
     result, account = await bench.judge(job(settings={"models": {"security": "openai/small"}, "veto": ("security",)}))
