@@ -8,7 +8,7 @@ from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.snapshot import MAX_FILE_BYTES
 from lensgate.adapters.git.worktree import disk_path, open_on_disk
 from lensgate.domain.change import Revision
-from lensgate.domain.diff.apply import applied, fits
+from lensgate.domain.diff.apply import applied, ends_alike, fits
 from lensgate.domain.diff.patch import Patch
 from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path, split_lines
@@ -27,7 +27,10 @@ def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -
     is_start, is_result = _all_fit(texts, "-", committed), _all_fit(texts, "+", committed)
     after: Mapping[str, list[str] | None]
     if is_start and is_result and any(patch.hunks for patch in texts):
-        return None
+        # Lines added to or cut from a file's end leave both sides fitting it, and only its length tells which it is.
+        is_start, is_result = _all_end(texts, "-", committed), _all_end(texts, "+", committed)
+        if is_start == is_result:
+            return None
     if is_result:
         after = committed
     elif is_start:
@@ -53,6 +56,12 @@ def _all_fit(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) ->
     others = {patch.old if sign == "+" else patch.new for patch in patches if not (patch.copied and sign == "+")}
     return not (others - set(names)) & files.keys() and all(
         name in files and fits(patch, sign, files[name]) for name, patch in zip(names, patches, strict=True) if name
+    )
+
+
+def _all_end(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) -> bool:
+    return all(
+        ends_alike(patch, sign, files[name]) for patch in patches if (name := patch.new if sign == "+" else patch.old)
     )
 
 

@@ -17,6 +17,13 @@ def fits(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
     return shown == len(lines) or patch.kind not in ("added", "deleted")
 
 
+def ends_alike(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
+    """A last hunk with context before its change and none after it must reach the end of the file."""
+    if not patch.hunks or (hunk := patch.hunks[-1]).rows[0][0] != " " or hunk.rows[-1][0] == " ":
+        return True
+    return (hunk.new_start if sign == "+" else hunk.old_start) - 1 + len(hunk.side(sign)) == len(lines)
+
+
 def applied(patch: Patch, old: Sequence[str]) -> list[str] | None:
     """The new file's lines, given old ones that fit. None if a hunk would not land on the line that it names."""
     new: list[str] = []

@@ -55,6 +55,17 @@ def test_a_diff_gets_surrounding_code_only_where_it_fits(repo, saved):
     assert surroundings() == new
 
 
+@pytest.mark.parametrize("committed", [True, False])
+@pytest.mark.parametrize(("old", "new"), [("a\nb\n", "a\nb\nc\n"), ("a\nb\nc\n", "a\nb\n")])
+def test_a_diff_at_the_end_of_a_file_has_surroundings(repo, tmp_path, old, new, committed):
+    repo.commit({"a.py": old})
+    repo.write({"a.py": new})
+    repo.git("diff", f"--output={tmp_path / 'x.diff'}")
+    if committed:
+        repo.commit()
+    assert read(repo.path, diff=tmp_path / "x.diff").revision.overlay == {"a.py": new}
+
+
 def test_a_diff_cannot_pull_in_an_untracked_file(repo, tmp_path):
     repo.commit()
     repo.write({"private.txt": "known\nprivate\n"})
