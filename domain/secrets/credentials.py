@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from lensgate.domain.secrets.embedded import find_embedded
-from lensgate.domain.secrets.shapes import Span, could_be_code, is_name, looks_random
+from lensgate.domain.secrets.shapes import Span, could_be_code, encoded_text, is_name, looks_random
 
 _URL = re.compile(r"""://[^\s:/?#@"'\[\]]{0,128}+:([^\s/?#"'\[\]]{1,256})@(?=[\w\[$\{])""")
 _HEADERS = (re.compile(r"bearer +([\w.~+/-]{12,}+=*)"), re.compile(r"basic +([a-z0-9+/]{12,}+=*)"))
+_LOGIN = re.compile(r"[\w.@-]++:[\w.@!#%^*+-]++")
 
 _WORDS = ("pass", "pwd", "secret", "token", "key", "credential")
 _ASSIGNED = r"""(?:word|wd|phrase|_base)?(?:_?\d{1,2}|_(?:prod|live|dev|test|value))?
@@ -38,7 +39,8 @@ def find_credentials(text: str) -> Iterator[Span]:
         for match in header.finditer(lower):
             value = text[match.start(1) : match.end(1)]
             in_header = "authorization" in lower[max(0, match.start() - 24) : match.start()]
-            if looks_random(value) or (in_header and re.search(r"[\d=]|[a-z][A-Z]", value)):
+            is_login = _LOGIN.fullmatch(encoded_text(value) or "")
+            if looks_random(value) or is_login or (in_header and re.search(r"[\d=]|[a-z][A-Z]", value)):
                 yield Span(*match.span(1), "bearer-token" if match[0].startswith("bearer") else "basic-auth")
     for word in _WORDS:
         if word in lower:

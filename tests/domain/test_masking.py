@@ -29,6 +29,7 @@ SECRETS = [
     ("redis://:{}@db", "p@ss", "url-password"),
     ('-H "Authorization: Bearer {}"', RANDOM[:24], "bearer-token"),
     ("Authorization: Basic {}", "dXNlcjpw" + "YXNzd29yZA==", "basic-auth"),
+    ('header = "Basic {}"', "YWRtaW46" + "aHVudGVyMg==", "basic-auth"),
     ('password = "{}"', "supersecret", "password"),
     ("connect(db_password='{}')", "P@$$w0rd!", "password"),
     ('{{"clientSecret": "{}"}}', "hunter22", "secret"),
