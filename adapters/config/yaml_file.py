@@ -22,6 +22,8 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 # Digits after a leading zero are an identifier more often than a number.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,39}")
 _DECIMAL = re.compile(r"[-+]?([0-9]{1,40}\.[0-9]{0,40}|\.[0-9]{1,40}|[0-9]{1,40}(?=[eE]))([eE][-+]?[0-9]{1,2})?")
+# As pasted from a web page: an indent, a list item or a `key: value` that has become one string.
+_FALSE_SPACE = re.compile(r"(?:-|[\w./-]++:)?\xa0")
 _TOO_DEEP = (f"The file nests deeper than the limit of {MAX_DEPTH} levels.", "Flatten it.")
 _QUOTE = "Put quotes round a value that starts with one of `* ! & { [ @ %` or holds `: `."
 
@@ -108,6 +110,7 @@ class Document:
             self._refuse(event, key, f"YAML reads `{event.tag}` as a tag, and tags are not supported.", _QUOTE)
         size_before, deepest_before, self._deepest = self._size, self._deepest, 0
         if isinstance(event, yaml.ScalarEvent):
+            self._check_spaces(event, key)
             self._spend(event, len(event.value) + 1, depth)
             value = event.value if event.style or event.tag else _plain_scalar(event.value)
         else:
@@ -132,6 +135,7 @@ class Document:
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 self._refuse(event, key, "A key must be plain text.", _QUOTE)
+            self._check_spaces(event, key)
             name, entry_key = event.value, child_key(key, event.value[:100])
             self._spend(event, len(name), depth)
             if name in entries:
@@ -145,6 +149,10 @@ class Document:
                 self._refuse(event, key, "`<<` can only merge mappings.", "Point it at an anchor on a mapping.")
             entries.update({name: value for name, value in inherited.items() if name not in entries})
         return entries
+
+    def _check_spaces(self, event: Any, key: str) -> None:
+        if not event.style and _FALSE_SPACE.match(event.value):
+            self._refuse(event, key, "This line has a no-break space, which YAML reads as text.", "Use plain spaces.")
 
     def _spend(self, event: Any, size: int, depth: int) -> None:
         self._size += size
