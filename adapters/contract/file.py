@@ -68,7 +68,7 @@ def _load_json(text: str, name: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=Pairs) if text.strip() else None
     except (ValueError, RecursionError) as error:
-        remedy = "JSON allows no comments, trailing commas or single quotes."
+        remedy = "JSON allows no comments, trailing commas, single quotes or Markdown fences."
         raise ConfigError([Problem(name, "", f"It is not valid JSON: {error}.", remedy)]) from None
 
 

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
@@ -13,7 +13,8 @@ from markdown_it.tree import SyntaxTreeNode
 from lensgate.domain.contract.terms import Contract, Criterion
 from lensgate.domain.errors import UsageError
 
-Section = Literal["criteria", "done", "non_goals", "background"]
+Section = Literal["unnamed", "criteria", "done", "non_goals", "background"]
+"""Where no heading names the section, items are criteria and prose is background."""
 
 _SECTIONS: dict[Section, str] = {
     "criteria": r"(?:success |acceptance )?criteria|requirements|checklist|goals|tasks",
@@ -47,7 +48,9 @@ def parse_checklist(text: str) -> Contract:
     # The parser skips what lies deeper, in silence.
     if any(token.level >= _DEEPEST - 1 for token in tokens):
         raise UsageError(f"The contract's lists nest about {_DEEPEST // 2} deep or more.", "Flatten them.")
-    for node in SyntaxTreeNode(tokens).children:
+    nodes = SyntaxTreeNode(tokens).children
+    sheet.may_have_title = _has_title(nodes)
+    for node in nodes:
         sheet.add(node)
     return Contract(
         title=sheet.title,
@@ -56,6 +59,12 @@ def parse_checklist(text: str) -> Contract:
         non_goals=tuple(sheet.texts["non_goals"]),
         background="\n".join(sheet.texts["background"]),
     )
+
+
+def _has_title(nodes: Sequence[SyntaxTreeNode]) -> bool:
+    """`## Must not` beside `## Must` is a topic. Taken for the title, its items would say the opposite."""
+    tags = [node.tag for node in nodes if node.type == "heading" and not _section_named(_text(node))]
+    return tags[:1] == ["h1"] or all(tag > tags[0] for tag in tags[1:])
 
 
 def _dedented(text: str) -> str:
@@ -104,9 +113,10 @@ def _as_lead(words: str) -> str:
 @dataclass
 class _Sheet:
     title: str = ""
+    may_have_title: bool = True
     criteria: list[str] = field(default_factory=list)
     texts: dict[Section, list[str]] = field(default_factory=lambda: {"done": [], "non_goals": [], "background": []})
-    headings: list[tuple[int, Section, str]] = field(default_factory=lambda: [(0, "criteria", "")])
+    headings: list[tuple[int, Section, str]] = field(default_factory=lambda: [(0, "unnamed", "")])
     """The open ones: level, section, and words that the items below need, such as `API: `."""
     lead_in: str = ""
     """A sentence such as `It must never:`, without which the next list would say the opposite."""
@@ -122,24 +132,25 @@ class _Sheet:
         elif node.type in _LISTS:
             self.lead_in = lead_in
             for text, boxed in _entries(node, topic + lead_in):
-                is_criterion = section == "criteria" or (boxed and section != "non_goals")
+                is_criterion = section in ("unnamed", "criteria") or (boxed and section != "non_goals")
                 (self.criteria if is_criterion else self.texts[section]).append(text)
         elif text := _text(node):
             self.lead_in = _as_lead(text) if text.rstrip("*_").endswith(":") else ""
             # A label with text after it names that paragraph alone.
             if label := _LABEL.match(text):
                 section, text = _section_named(label[1]) or section, label[2]
-                if section == "criteria":
-                    self.criteria.append(text)
-                    return
-            self.texts["background" if section == "criteria" else section].append(text)
+                topic = ""
+            if section == "criteria" and (label or not self.lead_in):
+                self.criteria.append(topic + lead_in + text)
+            else:
+                self.texts["background" if section in ("unnamed", "criteria") else section].append(text)
 
     def open(self, level: int, words: str) -> None:
         while self.headings[-1][0] >= level:
             self.headings.pop()
         if section := _section_named(words):
             self.headings.append((level, section, ""))
-        elif self.title or self.criteria:
+        elif self.title or self.criteria or not self.may_have_title:
             _, section, topic = self.headings[-1]
             self.headings.append((level, section, topic + _as_lead(words)))
         else:

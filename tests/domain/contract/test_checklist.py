@@ -65,6 +65,31 @@ def test_items_keep_the_words_that_they_depend_on():
     ]
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Only their own.\n\nWith a header.", ["Only their own.", "With a header."]),
+        ("### API\nIt must never:\n\n```\nleak\n```", ["API: It must never: leak"]),
+        ("| Id | Rule |\n|---|---|\n| 1 | Own only |", ["| Id | Rule | |---|---| | 1 | Own only |"]),
+        ("It must:\n- work", ["It must: work"]),
+    ],
+)
+def test_whatever_stands_under_a_heading_of_criteria_is_demanded(body, expected):
+    assert criteria(f"# T\nWhy.\n## Acceptance criteria\n{body}\n## Definition of done\nTests.") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "expected"),
+    [
+        ("## Must not\n- leak\n## Must\n- work", "", ["Must not: leak", "Must: work"]),
+        ("## T\n- work\n### API\n- answer\n## Non-goals\n- fly", "T", ["work", "API: answer"]),
+        ("# T\n- work\n# API\n- answer", "T", ["work", "API: answer"]),
+    ],
+)
+def test_the_first_of_several_topics_is_not_the_title(text, title, expected):
+    assert (parse_checklist(text).title, criteria(text)) == (title, expected)
+
+
 def test_a_subheading_stays_in_its_section():
     contract = parse_checklist("# T\n## Non-goals\n### Web\n- CAPTCHA\n## Criteria\n- Limit")
     assert (contract.non_goals, len(contract.success_criteria)) == (("Web: CAPTCHA",), 1)
