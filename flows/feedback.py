@@ -43,6 +43,8 @@ def give_feedback(desk: Desk, name: str | None, lens: str | None, labels: Labels
             raise no_such_finding(desk, name, findings)
         key, about, (lens, profile) = key_of(finding), id_of(finding), source_of(finding)
         identity = finding.identity
+        if labels.routing and lens is None:
+            raise UsageError(f"Routing is about a stakeholder lens, and none reported {about}.", "Leave out --routing.")
     elif set(labels.given()) != {"routing"}:
         raise UsageError("Validity, relevance and outcome are about a finding.", "Name it: `lensgate feedback ID …`.")
     elif not lens:

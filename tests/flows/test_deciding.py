@@ -172,6 +172,7 @@ async def test_a_discarded_finding_takes_feedback_and_no_decision(reviewer, repo
     for args, said in [
         ([name], "nothing to record"),
         ([name, "--routing", "missed"], "about a lens"),
+        ([name, "--routing", "right"], "about a stakeholder lens"),
         ([name, "--validity", "true"], "confirmed"),
         (["--validity", "confirmed"], "about a finding"),
         (["--routing", "missed"], "--lens NAME"),
