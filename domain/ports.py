@@ -1,11 +1,14 @@
 """How a review talks to whoever started it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from lensgate.domain.calls import Failure
 from lensgate.domain.job import Job
 from lensgate.domain.stakeholder.plan import Question, Selection
+
+Objection = Callable[[str, str], str | None]
+"""Given an item and an answer, why that answer would not count."""
 
 
 class Progress:
@@ -26,5 +29,5 @@ class Asker(Protocol):
     async def confirm(self, recommended: Sequence[Selection]) -> bool:
         """Whether to run these optional lenses."""
 
-    async def answer(self, questions: Sequence[Question]) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
         """Answers by `Question.item`. Those left unanswered are absent."""

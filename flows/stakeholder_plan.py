@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from lensgate.adapters.code.reader import CodeReader
@@ -21,7 +22,7 @@ from lensgate.domain.stakeholder.routing import LensChoice, Routed, route, sugge
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import build_bundles
 from lensgate.stages.stakeholder.isolation import isolation_problem, lens_roles, lens_routes
-from lensgate.stages.stakeholder.preflight import Preflight, preflight
+from lensgate.stages.stakeholder.preflight import Preflight, objection, preflight
 
 
 async def plan_lenses(
@@ -42,7 +43,7 @@ async def plan_lenses(
     checked = await check(choice.context)
     asked = questions(checked.selections)
     if asker and asked:
-        answers = await asker.answer(asked)
+        answers = await asker.answer(asked, partial(objection, code))
         checked = await check({**choice.context, **{q.item: answers[q.item] for q in asked if answers.get(q.item)}})
     missing = {item for selection in checked.selections for item in selection.missing}
     routing: Literal["mandatory", "named"] = "named" if choice.names else "mandatory"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from lensgate.cli.console import say
 from lensgate.domain.masking import mask
+from lensgate.domain.ports import Objection
 from lensgate.domain.stakeholder.context import file_named
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS
 from lensgate.domain.stakeholder.plan import Question, Selection
@@ -17,12 +18,14 @@ class TerminalAsker:
             say(f"  {selection.lens.lens}: {'; '.join(selection.reasons)}")
         return (answer := _read("Run them? [Y/n] ")) is not None and answer.lower() in ("", "y", "yes")
 
-    async def answer(self, questions: Sequence[Question]) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
         answers = {}
         for number, question in enumerate(questions, 1):
             say(f"\nQuestion {number} of {len(questions)}, for {', '.join(question.lenses)}")
             say(f"{question.missing}\n{question.why}\n{question.how}")
-            answers[question.item] = _answer(question.item)
+            while (answer := _answer(question.item)) and (why := objection(question.item, answer)):
+                say(why)
+            answers[question.item] = answer
         return {item: answer for item, answer in answers.items() if answer}
 
 

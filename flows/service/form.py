@@ -12,6 +12,7 @@ from prefect.runtime import flow_run
 from prefect.states import Running
 from pydantic import Field, create_model
 
+from lensgate.domain.ports import Objection
 from lensgate.domain.stakeholder.plan import Question, Selection
 
 _POLL_S = 2
@@ -26,7 +27,8 @@ class FormAsker:
         """Whoever started the run asked for them."""
         return True
 
-    async def answer(self, questions: Sequence[Question]) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
+        """The run pauses only once. An answer that does not count is a notice in its result."""
         numbered = {f"answer_{number}": question for number, question in enumerate(questions, 1)}
         fields: dict[str, Any] = {
             name: (str, Field("", title=each.item, description=f"{each.missing} {each.why} Leave it empty to skip."))

@@ -29,7 +29,7 @@ def preflight(
     selections: Sequence[Selection], typed: Mapping[str, str], product: ProductContext, change: Change, code: CodeReader
 ) -> Preflight:
     """For each item the first source with something to say wins: what was typed, the configuration, the code."""
-    sources = (given(typed, lambda path: code.snapshot.read(path) if code.snapshot else None), configured(product))
+    sources = (_typed(typed, code), configured(product))
     context: list[ContextItem] = []
     notices = []
     for name in sorted({name for each in selections for name in required(each.lens) + optional(each.lens)}):
@@ -46,6 +46,15 @@ def preflight(
         for each in selections
     )
     return Preflight(tuple(checked), tuple(context), tuple(notices))
+
+
+def objection(code: CodeReader, name: str, answer: str) -> str | None:
+    item = _typed({name: answer}, code)[name]
+    return None if has_substance(name, item.text) else _does_not_count(item, typed=True)
+
+
+def _typed(values: Mapping[str, str], code: CodeReader) -> dict[str, ContextItem]:
+    return given(values, lambda path: code.snapshot.read(path) if code.snapshot else None)
 
 
 def _does_not_count(item: ContextItem, *, typed: bool) -> str:

@@ -17,6 +17,8 @@ from lensgate.domain.stakeholder.plan import Question
 )
 async def test_the_terminal_says_whether_an_answer_is_a_file_or_text(monkeypatch, capsys, item, typed, said):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed + "\n"))
-    answers = await TerminalAsker().answer([Question(item=item, lenses=("a",), missing="", why="", how="")])
+    answers = await TerminalAsker().answer(
+        [Question(item=item, lenses=("a",), missing="", why="", how="")], lambda *_: None
+    )
     assert answers == ({item: typed} if typed else {})
     assert capsys.readouterr().err.endswith(f"Enter to skip): {said}")

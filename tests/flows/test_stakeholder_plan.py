@@ -1,8 +1,11 @@
+import io
+
 import pytest
 
 from lensgate.adapters.change import ChangeSpec, locate, read_change
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.git.repository import Repository
+from lensgate.cli.asking import TerminalAsker
 from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.context import has_substance
 from lensgate.domain.stakeholder.lens import Artifact, ProductContext
@@ -23,7 +26,7 @@ class Person:
         self.confirmations += 1
         return self.agrees
 
-    async def answer(self, questions):
+    async def answer(self, questions, objection):
         self.questions += [question.item for question in questions]
         return self.answers
 
@@ -208,3 +211,13 @@ async def test_a_dry_run_plans_the_very_calls_and_writes_nothing(home):
     assert not home.exists()
     _, _, records = await panel(job, ScriptedProvider())
     assert (records[0].name, records[0].key) == (call.name, call.request.key(call.route))
+
+
+@pytest.mark.parametrize(("last", "missing"), [("docs/roles.md\n", ()), ("\n", (ROLES,)), ("", (ROLES,))])
+async def test_an_answer_that_does_not_count_is_asked_for_again(repo, monkeypatch, capsys, last, missing):
+    the_change, code = committed(repo, {"docs/roles.md": "Support may read one customer.\n"}, {EXPORT: "x = 1\n"})
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"docs/rols.md\nTODO: write this\n{last}"))
+    plan, _ = await planned(config(context={"deployment_model": "SaaS"}), TerminalAsker(), the_change, code)
+    said = capsys.readouterr().err
+    assert ("The file docs/rols.md is absent" in said, said.count("does not count")) == (True, 2)
+    assert (plan.selections[0].missing, plan.questions_asked) == (missing, 1)
