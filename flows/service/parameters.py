@@ -4,7 +4,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from lensgate.adapters.config.config_file import ConfigFile
+from lensgate.adapters.config.layers import Layer, Setting, user_layers
+from lensgate.adapters.config.models import check_named_models
+from lensgate.adapters.config.source import Issues
+from lensgate.adapters.config.source import Source as ConfigSource
+from lensgate.adapters.models.catalog import resolve_route
 from lensgate.domain import sources
+from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
 
 Source = Annotated[str, Field(pattern=sources.REPOSITORY, max_length=2000)]
@@ -34,6 +41,7 @@ def review_options(
     """What `review` and `sweep` both take. No option that names a file or runs a check can be reached from here."""
     if model:
         sources.check_model(model)
+        _refuse_forbidden(model)
     names = lenses or []
     return ReviewOptions(
         profiles=profiles or (),
@@ -42,3 +50,15 @@ def review_options(
         model=model,
         limits=limits.model_dump(exclude_none=True) if limits else {},
     )
+
+
+def _refuse_forbidden(model: str) -> None:
+    """Unlike --model, a parameter comes from whoever can reach the API, so it is held to the same rule as a file."""
+    issues = Issues()
+    layers = user_layers(issues)
+    issues.raise_problems()
+    resolve_route(model, {})  # So that a misspelt name is not taken for a forbidden one below.
+    parameters = Layer(ConfigFile.model_validate({}), ConfigSource("the parameters", issues), "repository")
+    check_named_models([Setting(model, parameters, "model")], layers)
+    if issues.problems:
+        raise UsageError(f"The worker forbids that model. {issues.problems[0].message}", "Choose another.")

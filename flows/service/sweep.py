@@ -51,7 +51,7 @@ async def sweep(
         budget_usd: The most that the reviews of one sweep may cost together.
         profiles: Voting profiles, or "none". By default, the configured ones.
         lenses: Stakeholder lenses, or "recommended" or "all". Mandatory ones always run.
-        model: For every role that has no model of its own.
+        model: For every role that has no model of its own. The workers' forbid_models applies.
         limits: For each review, in place of the configured ones.
         batch: Send calls to Claude as Message Batches: half the price, and up to a day for each round.
         post: Post each request's result on it.

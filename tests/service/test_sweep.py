@@ -124,3 +124,16 @@ def test_a_claim_lasts_for_as_long_as_sweeps_see_its_change(home):
 def test_a_parameter_cannot_choose_a_model_that_runs_on_the_worker(model):
     with pytest.raises(UsageError, match="may not choose"):
         review_options(None, None, model, None)
+
+
+@pytest.mark.parametrize("model", ["openai/gpt-6.2-sol", "gpt-6.2-sol", "ollama/qwen"])
+def test_a_parameter_is_held_to_the_workers_forbid_models(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("LENSGATE_USER_CONFIG", str(config := tmp_path / "config.yaml"))
+    config.write_text("forbid_models: [openai/*, ollama_chat/*]")
+    assert review_options(None, None, "claude-sonnet-5-5", None).model == "claude-sonnet-5-5"
+    with pytest.raises(UsageError, match=r"forbidden by `(openai|ollama_chat)/\*`"):
+        review_options(None, None, model, None)
+
+    config.write_text("forbid_models: [openai/*")
+    with pytest.raises(ConfigError):
+        review_options(None, None, model, None)
