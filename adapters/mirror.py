@@ -30,10 +30,14 @@ _SETTINGS = {
 }
 
 
+def mirror_folder(url: str) -> Path:
+    return home() / "mirrors" / f"{digest(url, length=24)}.git"
+
+
 def mirror(url: str, *wanted: str | None) -> Repository:
     """With the remote's branches and tags as they are now, and those `wanted` commits that none of them holds."""
     check_repository(url)
-    repo = _open(home() / "mirrors" / f"{digest(url, length=24)}.git")
+    repo = _open(mirror_folder(url))
     with _locked(repo):
         new = not (repo.root / _USED).exists()
         if new:

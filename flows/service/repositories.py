@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lensgate.adapters.git.repository import Repository
-from lensgate.adapters.mirror import mirror
+from lensgate.adapters.mirror import mirror, mirror_folder
 from lensgate.domain.calls import Stage
 from lensgate.domain.errors import UsageError
 from lensgate.domain.sources import check_repository, is_folder
@@ -20,3 +20,8 @@ def reach(repository: str, *wanted: str | None) -> Repository:
     if repo is None:
         raise UsageError(f"{repository} is not a git repository.", "Give a path that every worker has, or a URL.")
     return repo
+
+
+def folder_of(repository: str) -> Path:
+    """Where `reach` reads it, found without fetching."""
+    return (reach(repository).root if is_folder(repository) else mirror_folder(repository)).resolve()

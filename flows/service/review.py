@@ -1,8 +1,10 @@
 """The `review` deployment. Its run id is the flow run's, so Retry in the UI takes up the stored job."""
 
 import asyncio
+import re
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from prefect import get_run_logger
@@ -26,13 +28,14 @@ from lensgate.flows.prepare import prepare
 from lensgate.flows.review import run_review
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
-from lensgate.flows.service.repositories import FETCH, reach
+from lensgate.flows.service.repositories import FETCH, folder_of, reach
 from lensgate.flows.service.slots import ProviderSlots
 from lensgate.flows.service.states import SUPERSEDED, failed_state, final_state, keep_details
 from lensgate.flows.tracked import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.reports.formats import render
 
 POST = Stage("post", timeout_s=1800)
+_COMMIT = r"[0-9a-f]{7,64}"
 
 
 @private_flow(REVIEW_FLOW)
@@ -61,19 +64,21 @@ async def review(
         pr: The number of a pull or merge request to review.
         profiles: Voting profiles, or "none". By default, the configured ones.
         lenses: Stakeholder lenses, or "recommended" or "all". Mandatory ones always run.
-        model: For every role that has no model of its own.
+        model: For every role that has no model of its own. The worker's forbid_models applies.
         limits: In place of the configured ones. In a retry they can only be raised.
         ask: Pause with a form when a lens lacks context.
         ask_timeout_s: How long the form waits before the review goes on without it.
         batch: Send calls to Claude as Message Batches: half the price, and up to a day for each round.
         post: Post the result on the request.
         publish_report: Add the report, which quotes code and findings, as an artifact on this server.
-        retry_of: The id of a stored run to take up again under these limits, with its own commits and panels.
+        retry_of: The whole id of a stored run of this change, to take up under these limits with its own panels.
     """
     run_id, engine = retry_of or flow_run.id, TrackedEngine()
     try:
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
-        options = options if pr else replace(options, head=head)
+        options = _with_head(options, head)
+        if retry_of:
+            await asyncio.to_thread(_require_same_change, retry_of, repository, options, head)
         if retry_of or runs.stored_job(run_id):
             job = await asyncio.to_thread(_reopened, run_id, options)
         else:
@@ -89,6 +94,30 @@ async def review(
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         return failed_state(error, run_id)
     return final_state(result, notices)
+
+
+def _with_head(options: ReviewOptions, head: str | None) -> ReviewOptions:
+    if not options.pr:
+        return replace(options, head=head)
+    if head and not re.fullmatch(_COMMIT, head):
+        raise UsageError("With `pr`, `head` must be a commit's id.")
+    return options
+
+
+def _require_same_change(run_id: str, repository: str, options: ReviewOptions, head: str | None) -> None:
+    """Or this run would show the other's verdict under parameters that nothing has reviewed."""
+    if (job := runs.stored_job(run_id)) is None:
+        return
+    origin = job.change.origin
+    by_id = head and re.fullmatch(_COMMIT, head) and (origin.head or "").startswith(head)
+    same = (
+        job.root and Path(job.root).resolve() == folder_of(repository),
+        options.pr in (None, origin.request),
+        options.base in (None, origin.base_ref, origin.base),
+        head is None or (origin.source == "commits" and (by_id or head == origin.head_ref)),
+    )
+    if not all(same):
+        raise UsageError(f"Run {run_id} reviewed another change.", "Give its own parameters, or drop `retry_of`.")
 
 
 def _reopened(run_id: str, options: ReviewOptions) -> Job:

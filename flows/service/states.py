@@ -10,7 +10,7 @@ from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
 from lensgate.adapters.store.home import home, safe_name, write_private
-from lensgate.domain.calls import CallFailed
+from lensgate.domain.calls import CallFailed, FailureKind
 from lensgate.domain.errors import ConfigError, ForgeError, GitError, LensgateError, StoreError, UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
@@ -19,30 +19,38 @@ SUPERSEDED = "Superseded"
 _NAMES = {"pass": "Passed", "fail": "Blocked", "incomplete": "Incomplete", "error": "Unreviewed"}
 
 # An error's own text may quote a file name or a setting, so it only ever chooses one of these.
+# test_hints.py provokes the error behind each phrase.
 _BY_PHRASE = {
     "could not be fetched": "The repository could not be fetched. Check its address and the worker's git credentials.",
     "is not a git repository": "The worker has no git repository at that path.",
+    "git cannot open": "git cannot open the repository at that path. Check that the worker's user owns it.",
     "is not a commit": "`base` or `head` names no commit.",
     "names more than one thing": "`base` or `head` is ambiguous. Give it in full, as in refs/heads/NAME.",
-    "merge base": "`base` and `head` have no merge base.",
+    "merge bases": "The change has several merge bases. Merge its base branch into it, or rebase it.",
+    "shallow clone": "The repository at that path is a shallow clone that lacks the merge base.",
+    "shares no history": "`base` and `head` have no merge base.",
     "no default branch": "The repository has no default branch. Give `base`.",
     "needs a key": "A model's key is not set on the worker.",
     "no provider's key": "No model is named, and no provider's key is set on the worker.",
     "no known price": "A cost limit is set, but a model has no known price.",
     "under way in another process": "Another process is working on this run.",
-    "has no stored job": "`retry_of` names no run in this worker's store.",
+    "has no stored job": "`retry_of` is not the whole id of a run in this worker's store.",
+    "reviewed another change": "`retry_of` is a review of another change than the other parameters name.",
     "Nothing would read": "No profile and no lens is selected.",
     "A parameter may not choose": "`model` may not be a command/ or local/ model. Name it in the worker's config.yaml.",
+    "worker forbids": "The worker's `forbid_models` forbids `model`.",
     "review deployment is missing": "The review deployment is missing. Run `prefect deploy --all`.",
     "There is no token": "The worker has no token for the forge.",
     "known GitHub or GitLab": "The repository is on no known forge. Set GH_HOST or GITLAB_HOST on the worker.",
+    "and there is none": "The repository at that path has no remote, so it has no requests.",
     "cannot be read": "The forge does not show that request. Check `pr` and the worker's token.",
     "--post needs": "`post` needs `pr`.",
     "each name a different change": "A request has its own base. Leave `base` empty.",
+    "must be a commit's id": "With `pr`, `head` must be a commit's id, or empty.",
     "`head` or `pr`": "Give `head` or `pr`, to say what to review.",
 }
 _BY_TYPE = {
-    UsageError: "The parameters cannot be used. Check the profiles, the lenses and the model.",
+    UsageError: "The review cannot run as asked. A profile, a lens or the model may be misspelt.",
     GitError: "git failed.",
     StoreError: "The store could not be read or written.",
     ForgeError: "The forge refused a request, or could not be reached.",
@@ -65,6 +73,8 @@ def final_state(result: ReviewResult, notices: Sequence[str]) -> State[Any]:
     if any(notice.startswith("Error:") for notice in notices):
         parts.append("It was not fully stored or posted")
     if result.retryable:
+        if any(FailureKind.LIMIT in gap.failures for gap in result.meta.incomplete):
+            parts.append("A limit stopped calls: to raise it, start a run with `retry_of` and `limits`")
         return Failed(message=". ".join([*parts, "Retry asks only the calls behind the gaps."]))
     name = "NothingToReview" if result.meta.nothing_to_review else _NAMES[result.outcome]
     return Completed(name=name, message=". ".join(parts) + ".")
@@ -77,7 +87,7 @@ def error_kind(error: Exception) -> str:
 def explain(error: Exception) -> str:
     if isinstance(error, ConfigError):
         return f"The configuration has {len(error.problems)} problem(s)."
-    said = error.message if isinstance(error, LensgateError) else ""
+    said = error.message if isinstance(error, UsageError | GitError) else ""
     known = [words for phrase, words in _BY_PHRASE.items() if phrase in said]
     known += [words for kind, words in _BY_TYPE.items() if isinstance(error, kind)]
     return known[0] if known else f"lensgate crashed ({type(error).__name__}). This is a bug."
