@@ -17,7 +17,7 @@ def serve(
 
     def ready(url: str) -> None:
         emit(url)
-        say(f"Serving review, sweep and retention. Start one at {url}/deployments. Ctrl-C stops everything.")
+        say(f"Serving review, sweep and retention. Open {url} and choose Deployments. Ctrl-C stops everything.")
         say(f"To see reviews from the command line there too: export PREFECT_API_URL={url}/api")
 
     say("Starting the Prefect server…")

@@ -18,6 +18,7 @@ from lensgate.adapters.store.pruning import prune_events
 from lensgate.adapters.store.runs import prune_runs, run_folder
 from lensgate.domain.calls import Stage
 from lensgate.flows.service.parameters import Days
+from lensgate.flows.service.server import SERVER_LOG
 from lensgate.flows.service.states import details, explain, keep_details
 from lensgate.flows.tracked import TrackedEngine, private_flow
 
@@ -61,8 +62,10 @@ def _exists(owner: str) -> bool:
 
 
 def _prune_logs(older_than: datetime) -> int:
+    """Not the server's, which it may have open and would go on writing to unseen."""
     with storing(home() / "logs"):
-        old = [path for path in (home() / "logs").glob("*.log") if path.stat().st_mtime < older_than.timestamp()]
+        logs = [path for path in (home() / "logs").glob("*.log") if path.name != SERVER_LOG]
+        old = [path for path in logs if path.stat().st_mtime < older_than.timestamp()]
         for path in old:
             path.unlink(missing_ok=True)
     return len(old)

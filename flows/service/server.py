@@ -13,6 +13,7 @@ from lensgate.adapters.store.home import home, private_dir, storing
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.flows.prefect_env import NO_TELEMETRY
 
+SERVER_LOG = "prefect-server.log"
 START_S = 600
 STOP_S = 20
 PORT_REFUSED = 98
@@ -28,7 +29,8 @@ class Server(NamedTuple):
 @asynccontextmanager
 async def own_server(port: int = 0, *, temporary_password: str | None = None) -> AsyncIterator[Server]:
     """A temporary server has no UI and no scheduler, and serves only the caller that knows its password."""
-    log = private_dir(home() / "logs") / "prefect-server.log"
+    log = private_dir(home() / "logs") / SERVER_LOG
+    # Cancelled here, asyncio ends only the process itself. That is enough, as it has no children.
     with storing(log), _appending(log) as errors:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.server_process", str(port)),

@@ -179,7 +179,7 @@ def test_a_run_stopped_by_its_limit_is_finished_under_a_raised_one(site, repo):
     change = {"repository": str(repo.path), "head": "feature", **SECURITY}
     run, state = site.server.run("review", **change, limits={"max_tokens": 10})
     assert (state["type"], site.models.requests) == ("FAILED", [])
-    assert "finder-failed (limit)" in state["message"]
+    assert "finder-failed (limit). A limit stopped calls: to raise it, start a run with `retry_of`" in state["message"]
 
     _, state = site.server.run("review", **change, retry_of=run, limits={"max_tokens": 1_000_000})
     assert state["name"] == "Passed"
@@ -360,7 +360,8 @@ def test_the_schedules_are_safe_as_shipped_and_retention_takes_only_what_is_old(
     long_ago = time.time() - 40 * 86400
     names = ("runs/old/job.json", "cache/00/old.json", "claims/old.json", "logs/old.log", "mirrors/old.git/HEAD")
     old = [site.home / name for name in (*names, "lens-bundles/old/bundle.json")]
-    for path in old:
+    server_log = site.home / "logs/prefect-server.log"
+    for path in (*old, server_log):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
         for each in (path, path.parent):
@@ -373,6 +374,7 @@ def test_the_schedules_are_safe_as_shipped_and_retention_takes_only_what_is_old(
         "Removed: events 1, answers 1, runs 1, logs 1, bundles 1, claims 1, mirrors 1."
     )
     assert not any(path.exists() for path in old)
+    assert server_log.exists()
     assert events.read_text() == kept
     assert runs.stored_result(run)
     assert len(list(site.home.glob("mirrors/*"))) == len(list(site.home.glob("cache/*/*"))) == 1

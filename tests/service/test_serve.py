@@ -1,5 +1,6 @@
 """`lensgate serve`, from its start to Ctrl-C."""
 
+import asyncio
 import os
 import signal
 import subprocess
@@ -7,9 +8,11 @@ import threading
 from contextlib import contextmanager
 
 import psutil
+import pytest
 
 from lensgate.adapters.config.yaml_file import load_yaml
 from lensgate.flows.prefect_env import RUN_ENVIRONMENT
+from lensgate.flows.service.server import own_server
 from tests.support.command import LENSGATE
 from tests.support.prefect_server import PATIENCE_S, ROOT, Api, alive, family, kill, until
 from tests.support.reviews import GUARDED, injection
@@ -79,3 +82,21 @@ def test_it_serves_prefect_yaml_on_loopback_and_leaves_nothing_behind(repo, mode
         members = family(process)
         process.kill()
         until(lambda: not alive(members), "the server to follow its parent")
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3, 4, 20])
+async def test_a_server_that_is_cancelled_while_it_starts_leaves_no_process(turns):
+    async def start():
+        async with own_server():
+            pytest.fail("It was not cancelled.")
+
+    before = set(psutil.Process().children())
+    task = asyncio.create_task(start())
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    started = set(psutil.Process().children()) - before
+    task.cancel()
+
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    assert (len(started), alive(started)) == (1, [])
