@@ -215,9 +215,9 @@ async def test_a_dry_run_plans_the_very_calls_and_writes_nothing(home):
 
 @pytest.mark.parametrize(("last", "missing"), [("docs/roles.md\n", ()), ("\n", (ROLES,)), ("", (ROLES,))])
 async def test_an_answer_that_does_not_count_is_asked_for_again(repo, monkeypatch, capsys, last, missing):
-    the_change, code = committed(repo, {"docs/roles.md": "Support may read one customer.\n"}, {EXPORT: "x = 1\n"})
+    reviewed = committed(repo, {"docs/roles.md": "Support may read one customer.\n"}, {})
     monkeypatch.setattr("sys.stdin", io.StringIO(f"docs/rols.md\nTODO: write this\n{last}"))
-    plan, _ = await planned(config(context={"deployment_model": "SaaS"}), TerminalAsker(), the_change, code)
+    plan, _ = await planned(config(context={"deployment_model": "SaaS"}), TerminalAsker(), **reviewed)
     said = capsys.readouterr().err
     assert ("The file docs/rols.md is absent" in said, said.count("does not count")) == (True, 2)
     assert (plan.selections[0].missing, plan.questions_asked) == (missing, 1)
