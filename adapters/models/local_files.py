@@ -2,10 +2,12 @@
 
 import json
 import os
+import sys
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 _KNOWN_WINDOWS = {f"HuggingFaceTB/SmolLM2-{size}-Instruct": 8192 for size in ("135M", "360M", "1.7B")}
+_TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv tool install"}
 
 
 def named_folder(name: str) -> Path | None:
@@ -42,7 +44,12 @@ def install_command() -> str:
     except PackageNotFoundError:
         origin = {}
     if "url" not in origin:
-        return "pip install '.[local]' (in a checkout of lensgate)"
+        return f"{_installer()} '.[local]' (in a checkout of lensgate)"
     vcs = origin.get("vcs_info")
     url = f"{vcs['vcs']}+{origin['url']}@{vcs['commit_id']}" if vcs else origin["url"]
-    return f"pip install 'lensgate[local] @ {url}'"
+    return f"{_installer()} 'lensgate[local] @ {url}'"
+
+
+def _installer() -> str:
+    """pipx and `uv tool` keep an environment of their own, which the `pip` on PATH would not reach."""
+    return next((command for mark, command in _TOOLS.items() if Path(sys.prefix, mark).exists()), "pip install")

@@ -115,7 +115,17 @@ def test_a_folder_in_the_reviewed_repository_cannot_shadow_a_hub_id(tmp_path, mo
     assert routed("local/./org/m").api_base == str(tmp_path.resolve() / "org" / "m")
 
 
-def test_a_missing_extra_gives_its_install_command(monkeypatch):
+@pytest.mark.parametrize(
+    ("mark", "command"),
+    [
+        ("pyvenv.cfg", "pip install"),
+        ("pipx_metadata.json", "pipx install --force"),
+        ("uv-receipt.toml", "uv tool install"),
+    ],
+)
+def test_a_missing_extra_gives_the_install_command_for_this_environment(monkeypatch, tmp_path, mark, command):
     monkeypatch.setattr(catalog, "find_spec", lambda _: None)
+    monkeypatch.setattr("sys.prefix", str(tmp_path))
+    (tmp_path / mark).touch()
     problem = route_problem(routed("local/org/m"))
-    assert "pip install '.[local]'" in problem or "pip install 'lensgate[local] @ " in problem
+    assert f"Run: {command} '.[local]'" in problem or f"Run: {command} 'lensgate[local] @ " in problem
