@@ -107,7 +107,8 @@ def main() -> int:
     scratch = keep / f"{given.target}.files"
     scratch.mkdir(parents=True, exist_ok=True)
     os.chdir(scratch)
-    os.environ["LENSGATE_USER_CONFIG"] = str(scratch / "absent.yaml")
+    os.environ["LENSGATE_USER_CONFIG"] = str(own := scratch / "own.yaml")
+    own.touch()
     if replay is None:
         fuzz(given.target, given.seconds, keep)
     else:

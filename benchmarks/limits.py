@@ -56,7 +56,7 @@ def run(case: Case, folder: Path, runner: Executor) -> bool:
     with ModelServer() as models:
         place = Place(folder, models)
         flags = case.prepare(place)
-        own = {"LENSGATE_HOME": str(folder / "home"), "LENSGATE_USER_CONFIG": str(folder / "absent.yaml")}
+        own = {"LENSGATE_HOME": str(folder / "home"), "XDG_CONFIG_HOME": str(folder)}
         env = {"PATH": os.environ["PATH"], "HOME": str(folder), **own, **models.env}
         done = runner.submit(measure, [LENSGATE, "review", *flags], folder, env).result()
         right = done.code == case.code and case.says in done.output and case.holds(place)

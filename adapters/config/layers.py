@@ -44,16 +44,16 @@ def values(settings: Mapping[str, Setting]) -> dict[str, Any]:
     return {key: setting.value for key, setting in settings.items()}
 
 
-def user_config_path() -> Path:
-    chosen = os.environ.get("LENSGATE_USER_CONFIG")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_config_path("lensgate", False) / "config.yaml"
-
-
 def user_layers(issues: Issues) -> list[Layer]:
-    path = user_config_path()
+    named = os.environ.get("LENSGATE_USER_CONFIG")
+    path = Path(named).expanduser() if named else platformdirs.user_config_path("lensgate", False) / "config.yaml"
     found = [each for each in dict.fromkeys([path, path.parent / f"{path.stem}.yml"]) if os.path.lexists(each)]
     if len(found) > 1:
         issues.problems.append(Problem(str(found[1]), "", f"{path.name} exists too.", "Keep one of them."))
+    if named and not found:  # A mistyped path would otherwise switch off `forbid_models`.
+        issues.problems.append(
+            Problem("LENSGATE_USER_CONFIG", "", f"{path} does not exist.", "Correct it, or unset it.")
+        )
     if found:
         with issues.collecting():
             return [Layer(*read_file(File(str(found[0]), read_bytes(found[0])), ConfigFile, issues), "own file")]

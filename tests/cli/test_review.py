@@ -156,7 +156,6 @@ def test_a_mandatory_lens_that_cannot_run_blocks_whatever_the_flags(cli, repo, m
         "models": {"insider-abuse": "command/agent"},
         "model_settings": {"command/agent": {"command": [sys.executable, "-c", "print('{}')"]}},
     }
-    (tmp_path / "user").mkdir()
     (tmp_path / "user" / "config.yaml").write_text(json.dumps(settings))
 
     done = cli(*REVIEW, "--allow-incomplete", "--allow-degraded-lens-isolation", cwd=repo.path)

@@ -35,6 +35,4 @@ def problems(repo, files, **options):
 
 
 def write_user_config(text):
-    path = Path(os.environ["LENSGATE_USER_CONFIG"])
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
+    Path(os.environ["LENSGATE_USER_CONFIG"]).write_text(text)

@@ -107,7 +107,8 @@ def shared_exam(name, folder):
             for variable in [each for each in os.environ if each.startswith(("LENSGATE_", "ANTHROPIC_"))]:
                 patch.delenv(variable)
             patch.setenv("LENSGATE_HOME", str(folder / "home"))
-            patch.setenv("LENSGATE_USER_CONFIG", str(folder / "config.yaml"))
+            patch.setenv("LENSGATE_USER_CONFIG", str(own := folder / "config.yaml"))
+            own.touch()
             patch.setenv("ANTHROPIC_API_KEY", "never-sent")
             patch.chdir(folder)
             target = choose(EvalOptions(name=name, model=MODEL))

@@ -204,7 +204,14 @@ def test_both_spellings_of_a_file_are_an_error(repo):
     assert "exists too" in problems(repo, {"config.yaml": "", "config.yml": ""})[0]
 
 
-def test_other_files_are_left_alone(repo):
+def test_a_users_file_that_is_named_must_exist(repo, monkeypatch, tmp_path):
+    monkeypatch.setenv("LENSGATE_USER_CONFIG", str(typo := tmp_path / "confg.yaml"))
+    assert problems(repo, {}) == [f"LENSGATE_USER_CONFIG: {typo} does not exist. Correct it, or unset it."]
+
+
+def test_other_files_are_left_alone(repo, monkeypatch, tmp_path):
+    monkeypatch.delenv("LENSGATE_USER_CONFIG")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     names = ("README.md", "notes.txt", "config.yaml.bak", ".DS_Store", "lenses/README.md", "lenses/corpora/a.diff")
     assert configure(repo, dict.fromkeys(names, "{")) == (builtin_config(), [])
 
