@@ -38,9 +38,9 @@ def reopen(run_id: str, options: RunOptions) -> Job:
 
 def failed_since(age: str) -> list[str]:
     """The runs, oldest first, that were started within `age` and that a retry could help."""
-    match = re.fullmatch(r"(\d{1,5})\s*([smhd])", age.strip().lower())
+    match = re.fullmatch(r"(\d{1,5})\s*([smhdw])", age.strip().lower())
     if match is None:
         raise UsageError(f"--since cannot use {age!r}.", "Give a number and a unit, such as 90m, 2h or 3d.")
-    unit = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}[match[2]]
+    unit = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}[match[2]]
     start = datetime.now(UTC) - timedelta(**{unit: int(match[1])})
     return [run.run_id for run in reversed(list_runs()) if run.retryable and run.created_at >= start]

@@ -75,7 +75,9 @@ def _narrow(connection: Connection, filters: Filters) -> None:
     """Define the views again, in memory, over the chosen events. Labels given outside the period still apply."""
     terms = [_equal("project", filters.project)] if filters.project else []
     if filters.model:
-        terms.append(f"(type = 'review' OR {_equal('model', filters.model)})")
+        # As for a review, the provider may be left out.
+        bare = _equal("substr(model, strpos(model, '/') + 1)", filters.model)
+        terms.append(f"(type = 'review' OR {_equal('model', filters.model)} OR {bare})")
     if filters.since:
         terms.append(f"ts >= {literal(timestamp(filters.since))}::TIMESTAMP")
     if filters.until:

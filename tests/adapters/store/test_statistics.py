@@ -87,6 +87,7 @@ def test_filters():
     assert set(by_name(project="admin")) == {"stakeholder/insider-abuse", "contract/security"}
     assert set(by_name(model="openai/small")) == {"stakeholder/insider-abuse"}
     assert statistics(Filters(model="openai/small")).reviews == {"pass": 2}
+    assert (set(by_name(model="small")), by_name(model="mall")) == ({"stakeholder/insider-abuse"}, {})
     assert by_name(lens="it's not there") == {}
     impact = statistics(Filters(lens="impact"))
     assert ([lens.lens for lens in impact.lenses], impact.cost_usd) == (["impact"], approx(0.12))
