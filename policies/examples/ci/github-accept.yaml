@@ -12,10 +12,11 @@ permissions: {}
 
 jobs:
   rerun:
+    # Only the first word, as any spaces or tabs may follow it in an accept.
     if: >-
       github.event.issue.pull_request && github.event.issue.state == 'open' &&
-      (startsWith(github.event.comment.body, '/lensgate accept') ||
-      startsWith(github.event.changes.body.from, '/lensgate accept'))
+      (startsWith(github.event.comment.body, '/lensgate') ||
+      startsWith(github.event.changes.body.from, '/lensgate'))
     runs-on: ubuntu-latest
     timeout-minutes: 50
     permissions:

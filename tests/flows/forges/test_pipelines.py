@@ -1,6 +1,7 @@
 """The pipelines' own shell steps, run as a runner would run them."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ import yaml
 
 from lensgate.adapters.config.scaffold import pipeline_files
 from lensgate.cli.init import Ci, init
+from lensgate.domain.forge.accepts import accepts_in
 from tests.support.command import LENSGATE
 from tests.support.desk import github_event, gitlab_event
 from tests.support.forge_server import PROJECT
@@ -98,6 +100,13 @@ def test_a_writers_comment_reruns_the_latest_check_of_this_requests_head(desk, f
     assert [seen.path for seen in forge.writes] == [f"/api/v3/repos/{PROJECT}/actions/runs/8/rerun"]
     runs.clear()
     assert comment("maintainer") == 1
+
+
+@pytest.mark.parametrize("body", ["/lensgate accept 3f2a Why.", "/Lensgate  accept 3f2a Why.", "/lensgate\taccept a b"])
+def test_writing_or_deleting_an_accept_in_any_spelling_starts_the_check(body):
+    starts = re.findall(r"startsWith\(\S+, '(.*?)'\)", ACCEPT["jobs"]["rerun"]["if"])
+    assert accepts_in(body)
+    assert [body.lower().startswith(start) for start in starts] == [True, True]
 
 
 @pytest.mark.parametrize("forge", ["gitlab"], indirect=True)
