@@ -1,5 +1,7 @@
 """The configuration, once every source has been read, checked and merged."""
 
+from fnmatch import fnmatchcase
+
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Isolation, Price
 from lensgate.domain.contract.terms import Check, ContractSettings
@@ -36,6 +38,7 @@ class Config(Frozen):
     models: dict[str, str] = {}
     """By `default`, `safety`, `synthesis` or a lens's name."""
     model_settings: dict[str, ModelSettings] = {}
+    forbid_models: tuple[str, ...] = ()
     provider_limits: dict[str, int] = {}
     """Calls in flight for each provider, across all workers of a Prefect server."""
     limits: Limits = Limits()
@@ -50,6 +53,9 @@ class Config(Frozen):
     lens_events_retention_days: int = 365
     sources: tuple[str, ...] = ()
     """Where it was read from, strongest first."""
+
+    def allows(self, model: str) -> bool:
+        return not any(fnmatchcase(model.lower(), pattern.lower()) for pattern in self.forbid_models)
 
     def voting_model(self, profile: Profile, role: str) -> str:
         """`role` is `finder` or one of the profile's lenses."""

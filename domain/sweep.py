@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from lensgate.domain.base import digest
 from lensgate.domain.settings import Config
 
-_NOT_IN_A_VERDICT = {"sources", "decisions", "limits", "provider_limits", "lens_events_retention_days"}
+_NOT_IN_A_VERDICT = {"sources", "decisions", "limits", "provider_limits", "forbid_models", "lens_events_retention_days"}
 
 
 @dataclass(frozen=True)

@@ -98,11 +98,12 @@ def decide(
 
 def profile_run(job: Job, profile: Profile, readings: Sequence[Reading]) -> ProfileRun:
     dropped = sum(reading.dropped for reading in readings)
+    named = roles(profile, job.config) if job.change.readable else {}
     return ProfileRun(
         policy=profile.policy,
         fail_on=profile.fail_on,
         lenses=tuple(lens.id for lens in profile.lenses),
-        models=roles(profile, job.config) if job.change.readable else {},
+        models={role: job.routes[name].model for role, name in named.items()},
         parts=len(readings),
         proposed=dropped + sum(len(reading.findings) for reading in readings),
         dropped=dropped,

@@ -14,7 +14,7 @@ UNCHOSEN = ""
 
 
 def with_default_model(config: Config, *, dry_run: bool) -> tuple[Config, list[str]]:
-    chosen = config.models.get("default") or default_model()
+    chosen = default_model(config)
     assumed = chosen is None and dry_run
     default = chosen or (FIRST_CHOICE if dry_run else UNCHOSEN)
     notices = [f"No key was found and no default model is named, so this plan assumes {default}."] if assumed else []
@@ -34,7 +34,8 @@ def resolve_routes(models: Iterable[str], config: Config) -> tuple[dict[str, Rou
     routes, notices = {}, []
     for model in sorted(models):
         if model == UNCHOSEN:
-            raise UsageError("No model is named, and no provider's key is set.", NO_MODEL_REMEDY)
+            allowed = " for a model that `forbid_models` allows" if config.forbid_models else ""
+            raise UsageError(f"No model is named, and no provider's key is set{allowed}.", NO_MODEL_REMEDY)
         routes[model], about = resolve_route(model, config.model_settings)
         notices += about
     return routes, notices

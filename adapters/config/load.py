@@ -93,6 +93,7 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         default_profiles=tuple(merged.default_profiles),
         models=values(roles),
         model_settings=models.model_settings(layers),
+        forbid_models=tuple(pattern for layer in layers for pattern in layer.content.forbid_models),
         provider_limits=values(strongest(layers, "provider_limits.", lambda file: file.provider_limits)),
         limits=Limits(**values(strongest(layers, "limits.", lambda file: file.limits.given()))),
         exclude=(LOCK_FILE_GLOBS if merged.exclude_lock_files else ())

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from lensgate.adapters.models import environment, local_files, prices
 from lensgate.domain.calls import Route
 from lensgate.domain.errors import UsageError
-from lensgate.domain.settings import ModelSettings
+from lensgate.domain.settings import Config, ModelSettings
 
 UNKNOWN_WINDOW = 32_768
 UNKNOWN_OUTPUT = 8192
@@ -32,8 +32,10 @@ _COMMON_VENDORS = (*_OWN_PROVIDERS, "openai", "gemini", "ollama_chat", "openrout
 _NAME = re.compile(r"local/[^\x00-\x1f]+|[a-z][a-z0-9_-]*/[!-.0-~][!-~]*")
 
 
-def default_model() -> str | None:
-    return next((model for model in _DEFAULTS if environment.has_key(model.partition("/")[0])), None)
+def default_model(config: Config) -> str | None:
+    """The one that is named, or else the first that has a key and is not forbidden."""
+    keyed = (model for model in _DEFAULTS if environment.has_key(model.partition("/")[0]))
+    return config.models.get("default") or next(filter(config.allows, keyed), None)
 
 
 def resolve_route(model: str, settings: Mapping[str, ModelSettings]) -> tuple[Route, list[str]]:

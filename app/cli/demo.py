@@ -30,7 +30,7 @@ def demo(
     from lensgate.adapters.config.load import load_local
     from lensgate.adapters.models.catalog import default_model
 
-    model = model or load_local(None).models.get("default") or default_model() or EMBEDDED
+    model = model or default_model(load_local(None)) or EMBEDDED
     folder = Path(tempfile.mkdtemp(prefix="lensgate-demo-"))
     repo, report = folder / "shop", folder / "ruff.sarif"
     repo.mkdir()

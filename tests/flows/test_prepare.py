@@ -3,7 +3,8 @@ import pytest
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.flows.prepare import prepare
-from tests.support.reviews import GUARDED, injection
+from tests.support.config import write_user_config
+from tests.support.reviews import GUARDED, findings, injection, proposal
 
 
 async def test_a_diff_is_not_reviewed_without_the_rules_when_the_default_branch_is_missing(reviewer, repo, tmp_path):
@@ -42,3 +43,19 @@ async def test_a_missing_key_is_reported_before_any_question(repo):
     injection(repo)
     with pytest.raises(UsageError, match="ANTHROPIC_API_KEY"):
         await prepare(ReviewOptions(repo=repo.path, lens=["insider-abuse"]), asker=object())
+
+
+async def test_a_key_never_picks_a_forbidden_model(reviewer, repo, monkeypatch):
+    injection(repo)
+    write_user_config("forbid_models: [Anthropic/*]")
+    with pytest.raises(UsageError, match="for a model that `forbid_models` allows"):
+        await reviewer.job()
+    monkeypatch.setenv("OPENAI_API_KEY", "never-sent")
+    assert list((await reviewer.job()).routes) == ["openai/gpt-6.2-sol"]
+
+
+async def test_a_model_is_recorded_under_one_name_however_it_was_typed(reviewer, repo):
+    injection(repo)
+    result = await reviewer.on("findings", findings(proposal())).review(model="claude-sonnet-5-5")
+    names = [*result.meta.profiles["security"].models.values(), *(vote.model for vote in result.kept[0].votes)]
+    assert names == ["anthropic/claude-sonnet-5-5"] * 7

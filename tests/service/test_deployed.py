@@ -44,6 +44,7 @@ def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("service")
     with BatchServer() as models, GitHubServer(Repo(folder / "hosted")) as forge:
         env = {"LENSGATE_HOME": str(folder / "home"), "LENSGATE_USER_CONFIG": str(folder / "config.yaml")}
+        (folder / "config.yaml").touch()
         (folder / "gitconfig").write_text(f'[url "{forge.repo.path.as_uri()}"]\ninsteadOf = {forge.remote}\n')
         env["GIT_CONFIG_GLOBAL"] = str(folder / "gitconfig")
         with PrefectServer(folder, env | models.env | forge.env) as server:

@@ -8,7 +8,7 @@ from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, resolv
 from lensgate.domain.calls import Price
 from lensgate.domain.cost import cost_usd
 from lensgate.domain.errors import UsageError
-from lensgate.domain.settings import ModelSettings
+from lensgate.domain.settings import Config, ModelSettings
 
 
 def routed(model, **settings):
@@ -63,10 +63,10 @@ def test_a_misspelt_provider_gets_a_suggestion():
 
 
 def test_the_first_key_found_picks_the_model(monkeypatch):
-    assert default_model() is None
+    assert default_model(Config()) is None
     for vendor in ("gemini", "openai", "anthropic"):
         monkeypatch.setenv(f"{vendor.upper()}_API_KEY", "k")
-        assert default_model().startswith(vendor)
+        assert default_model(Config()).startswith(vendor)
 
 
 def test_key_and_endpoint_problems(monkeypatch):
