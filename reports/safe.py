@@ -42,7 +42,7 @@ def cell(text: str) -> str:
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def inert_json(value: object) -> str:
+def inert_json(value: object, *, one_line: bool = False) -> str:
     """ASCII JSON that parses to exactly `value`, and holds nothing that a log or a web page would act on."""
-    text = json.dumps(value, indent=2)
+    text = json.dumps(value, indent=None if one_line else 2)
     return text.replace("##", "#\\u0023").replace("<", "\\u003c") + "\n"

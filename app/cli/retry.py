@@ -67,12 +67,11 @@ def retry(
 
 def _retry_all(since: str, options: "RunOptions", out: "Output") -> int:
     """One line for each run: its outcome as text, or its whole result as JSON. The exit code is the worst."""
-    import json
-
     from lensgate.cli.running import run_job
     from lensgate.domain.errors import LensgateError
     from lensgate.flows.accepting import with_accepts
     from lensgate.flows.retry import failed_since, reopen
+    from lensgate.reports.safe import inert_json
 
     codes = []
     for run_id in failed_since(since):
@@ -86,7 +85,7 @@ def _retry_all(since: str, options: "RunOptions", out: "Output") -> int:
         if job.change.origin.request:
             result = posting.share(job, result, options, None)
         summary = f"{run_id}  {result.meta.project}  {result.outcome} (exit {result.exit_code})"
-        emit(summary if out.format == "text" else json.dumps(result.model_dump(mode="json")))
+        emit(summary if out.format == "text" else inert_json(result.model_dump(mode="json"), one_line=True))
         codes.append(result.exit_code)
     say(f"Retried {len(codes)} run(s) from the last {since}.")
     return min(codes, key=_WORST_FIRST.index, default=0)

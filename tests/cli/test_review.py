@@ -222,7 +222,10 @@ def test_a_signal_keeps_the_answers_and_purges_the_bundles(cli, repo, models, ho
     assert not list(home.glob("lens-bundles/**/bundle.json"))
     assert not list(home.glob("projects/*/lens-events.jsonl"))
     models.requests.clear()
-    assert cli("retry", "--failed", "--since", "1h").code == 1
+    models.on("vote", {"reasoning": "##[error]<b>", "keep": True}).on("lens_findings", None)
+    retried = cli("retry", "--failed", "--since", "1h", "--format", "json")
+    assert (retried.code, retried.json["kept"][0]["votes"][0]["reasoning"]) == (1, "##[error]<b>")
+    assert [retried.out.count(each) for each in ("\n", "##", "<")] == [1, 0, 0]
     assert not models.seen("findings")
 
 
