@@ -37,9 +37,9 @@ def home(tmp_path, monkeypatch):
         if name.startswith(AMBIENT) or name == "CI":
             monkeypatch.delenv(name)
     monkeypatch.setenv("LENSGATE_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("LENSGATE_USER_CONFIG", str(own := tmp_path / "user" / "config.yaml"))
-    own.parent.mkdir()
+    own = tmp_path.with_name(f"{tmp_path.name}.yaml")  # Beside the test's folder, which starts empty.
     own.touch()
+    monkeypatch.setenv("LENSGATE_USER_CONFIG", str(own))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):

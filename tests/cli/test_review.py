@@ -11,6 +11,7 @@ import threading
 import pytest
 
 from tests.support.command import LENSGATE
+from tests.support.config import write_user_config
 from tests.support.model_server import cut_off, http_error
 from tests.support.reviews import (
     GUARDED,
@@ -150,13 +151,13 @@ def test_a_mandatory_lens_gates_a_plain_review(cli, repo, models, home):
     assert not list(home.glob("lens-bundles/**/bundle.json"))
 
 
-def test_a_mandatory_lens_that_cannot_run_blocks_whatever_the_flags(cli, repo, models, tmp_path):
+def test_a_mandatory_lens_that_cannot_run_blocks_whatever_the_flags(cli, repo, models):
     injection(repo, base=GUARDED, change=EXPORT)
     settings = {
         "models": {"insider-abuse": "command/agent"},
         "model_settings": {"command/agent": {"command": [sys.executable, "-c", "print('{}')"]}},
     }
-    (tmp_path / "user" / "config.yaml").write_text(json.dumps(settings))
+    write_user_config(json.dumps(settings))
 
     done = cli(*REVIEW, "--allow-incomplete", "--allow-degraded-lens-isolation", cwd=repo.path)
 
