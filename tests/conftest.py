@@ -1,12 +1,12 @@
 """No test may see the developer's keys, configuration or store, or reach a hosted model."""
 
-import gc
 import os
 from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lensgate.adapters.garbage import collect_seldom
 from tests.support.command import lensgate
 from tests.support.repos import Repo
 
@@ -20,8 +20,7 @@ settings.register_profile("explore", deadline=None, suppress_health_check=[Healt
 settings.register_profile("steady", settings.get_profile("explore"), derandomize=True)
 settings.load_profile("steady")
 
-# As in the command: providers' libraries make so many lasting objects that frequent sweeps dominate.
-gc.set_threshold(200_000)
+collect_seldom()
 
 SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
 

@@ -1,6 +1,5 @@
 """The `lensgate` command. Expected errors, crashes and interrupts each end differently."""
 
-import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from lensgate.adapters.garbage import collect_seldom
 from lensgate.cli import (
     decide,
     demo,
@@ -76,9 +76,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
-    # Providers' libraries make a million lasting objects. Sweeping them as they load, and again at exit, would take a
-    # third of a review's CPU time.
-    gc.set_threshold(200_000)
+    collect_seldom()
     try:
         app(prog_name="lensgate")
     except KeyboardInterrupt:
@@ -88,8 +86,6 @@ def run() -> None:
         sys.exit(error.exit_code)
     except Exception as error:  # noqa: BLE001 - Python's own exit code for a crash, 1, would read as a verdict
         _crashed(error)
-    finally:
-        gc.freeze()
 
 
 def _interrupt(number: int, frame: FrameType | None) -> NoReturn:

@@ -13,6 +13,7 @@ from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from prefect.states import Cancelled
 
+from lensgate.adapters.garbage import collect_seldom
 from lensgate.adapters.mirror import pin
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store import runs
@@ -73,6 +74,7 @@ async def review(
         publish_report: Add the report, which quotes code and findings, as an artifact on this server.
         retry_of: The whole id of a stored run of this change, to take up under these limits with its own panels.
     """
+    collect_seldom()
     run_id, engine = retry_of or flow_run.id, TrackedEngine()
     try:
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
