@@ -29,7 +29,7 @@ from tests.support.prefect_server import PrefectServer, free_port, kill, until
 from tests.support.repos import Repo
 from tests.support.reviews import findings, injection, proposal
 
-FINDINGS, ROUNDS, TARGET_S = 50, 7, 3.0
+FINDINGS, ROUNDS, TARGET_S = 50, 15, 3.0
 REVIEWS = 20
 
 
