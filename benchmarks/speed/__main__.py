@@ -65,18 +65,13 @@ def repeats(tools: Tools) -> Iterator[Row]:
 
 
 def growth(tools: Tools, rounds: int) -> Iterator[Row]:
-    huge = generate(3000, 200_000)
-    idle, large, larger = in_turn(
-        rounds,
-        lambda: tools.lensgate(TINY),
-        lambda: tools.lensgate(LARGE),
-        lambda: tools.lensgate(huge, SDK, "--max-tokens", "40000000"),
-    )
-    # The least of each: what is left after start-up is small, and noise only ever adds to it.
-    start, one, ten = (min(sample.cpu_s for sample in samples) for samples in (idle, large, larger))
-    times, peak = (ten - start) / (one - start), max(sample.peak_mib for sample in larger)
-    measured = f"{times:.1f}x ({ten - start:.2f} s against {one - start:.2f} s), {peak:.0f} MiB"
-    met = times <= 11 and peak < 1024 and larger[0].lines_sent == 200_000
+    """In one process, since start-up varies from run to run by more than the large diff takes."""
+    huge, room = generate(3000, 200_000), ("--max-tokens", "40000000")
+    samples = [tools.after_start_up([TINY, LARGE, huge], *room) for _ in range(rounds)]
+    one, ten = (median(sample[size] - sample[0] for sample in samples) for size in (1, 2))
+    whole = tools.lensgate(huge, SDK, *room)
+    measured = f"{ten / one:.1f}x ({ten:.2f} s against {one:.2f} s), {whole.peak_mib:.0f} MiB"
+    met = 0 < ten <= 11 * one and whole.peak_mib < 1024 and whole.lines_sent == 200_000
     yield "Ten times the large diff, beyond start-up", measured, "11x, 1 GiB", met
 
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.support.model_server import ModelServer
 
 SDK, LITELLM = "anthropic/claude-sonnet-5-5", "openai/gpt-6.2-sol"
 
+_REVIEW = ("review", "--profile", "security")
 _FULL_COVERAGE = "[pr_reviewer]\nenable_large_pr_chunking = true\nmax_number_of_calls = 40\n"
 _CLEAN_REVIEW = """\
 review:
@@ -36,6 +38,20 @@ _, status, usage = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ
 taken = [usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 1024]
 open(sys.argv[1], "w").write(json.dumps(taken))
 sys.exit(os.waitstatus_to_exitcode(status))
+"""
+# Reviews one after another in one process, writing the CPU time of each to a file.
+_IN_ONE_PROCESS = """\
+import json, os, sys, time
+from lensgate.adapters.garbage import collect_seldom
+from lensgate.cli.main import app
+collect_seldom()
+taken = []
+for arguments in json.loads(sys.argv[2]):
+    began = time.process_time()
+    if app(arguments, standalone_mode=False):
+        sys.exit("A review did not pass.")
+    taken.append(time.process_time() - began)
+open(sys.argv[1], "w").write(json.dumps(taken))
 """
 
 
@@ -65,10 +81,17 @@ class Tools:
 
     def lensgate(self, diff: str | None, model: str = SDK, *flags: str, home: str = "", **env: str) -> Sample:
         """With no diff, `--help`. With no home, a new one, so that nothing is cached."""
-        args = (
-            ["review", "--profile", "security", "--diff", self._saved(diff), "--model", model] if diff else ["--help"]
-        )
+        args = [*_REVIEW, "--diff", self._saved(diff), "--model", model] if diff else ["--help"]
         return self._run([LENSGATE, *args, *flags], env | {"LENSGATE_HOME": home or self.new_home()})
+
+    def after_start_up(self, diffs: Sequence[str], *flags: str) -> list[float]:
+        """The CPU time of each review, in a process that has already reviewed the first of them."""
+        names = [self._saved(diff, f"{number}.diff") for number, diff in enumerate([diffs[0], *diffs])]
+        reviews = [[*_REVIEW, "--diff", name, "--model", SDK, "--no-cache", *flags] for name in names]
+        taken = self.folder / "each.json"
+        command = [sys.executable, "-c", _IN_ONE_PROCESS, str(taken), json.dumps(reviews)]
+        self._run(command, {"LENSGATE_HOME": self.new_home()})
+        return json.loads(taken.read_text())[1:]
 
     def pr_agent(self, diff: str | None) -> Sample:
         args = (
@@ -81,9 +104,9 @@ class Tools:
         settings["TIKTOKEN_CACHE_DIR"] = str(next(bundled))
         return self._run([str(self.pr_agent_program), *args], _OFFLINE | settings)
 
-    def _saved(self, diff: str) -> str:
-        (self.folder / "change.diff").write_text(diff)
-        return "change.diff"
+    def _saved(self, diff: str, name: str = "change.diff") -> str:
+        (self.folder / name).write_text(diff)
+        return name
 
     def _run(self, command: list[str], env: dict[str, str]) -> Sample:
         self.server.requests.clear()
