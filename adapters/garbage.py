@@ -5,9 +5,9 @@ import gc
 
 
 def collect_seldom() -> None:
-    """Providers' libraries make a million lasting objects.
+    """Providers' libraries make most of a million lasting objects.
 
     Sweeping them as they load, and again at exit, would take a third of a review's CPU time.
     """
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
