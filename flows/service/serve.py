@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, chdir
 from pathlib import Path
 
+from lensgate.adapters.garbage import collect_seldom
 from lensgate.adapters.store.home import home
 from lensgate.adapters.store.locks import Busy, locked
 from lensgate.domain.errors import UsageError
@@ -14,6 +15,7 @@ from lensgate.flows.service.server import own_server
 
 async def serve(port: int, max_runs: int, ready: Callable[[str], None]) -> None:
     """Until it is cancelled. It takes over the process's environment and directory, which each run inherits."""
+    collect_seldom(long_lived=True)
     os.environ["LENSGATE_HOME"] = str(home())
     if user_config := os.environ.get("LENSGATE_USER_CONFIG"):
         os.environ["LENSGATE_USER_CONFIG"] = str(Path(user_config).expanduser().absolute())  # noqa: ASYNC240
