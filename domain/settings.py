@@ -10,6 +10,11 @@ from lensgate.domain.stakeholder.lens import LensPolicy, ProductContext, Stakeho
 from lensgate.domain.voting.profile import Profile
 
 
+def forbids(pattern: str, model: str) -> bool:
+    """Whether an entry of `forbid_models` covers this spelling of a model."""
+    return fnmatchcase(model.lower(), pattern.lower())
+
+
 class Limits(Frozen):
     concurrency: int = 16
     max_findings: int = 50
@@ -55,7 +60,7 @@ class Config(Frozen):
     """Where it was read from, strongest first."""
 
     def allows(self, model: str) -> bool:
-        return not any(fnmatchcase(model.lower(), pattern.lower()) for pattern in self.forbid_models)
+        return not any(forbids(pattern, model) for pattern in self.forbid_models)
 
     def voting_model(self, profile: Profile, role: str) -> str:
         """`role` is `finder` or one of the profile's lenses."""

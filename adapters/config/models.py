@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
 
 from lensgate.adapters.config.layers import Layer, Setting, strongest
 from lensgate.adapters.config.library import Library
 from lensgate.domain.calls import Price
 from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
-from lensgate.domain.settings import ModelSettings
+from lensgate.domain.settings import ModelSettings, forbids
 from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.registry import by_any_name
 
@@ -68,9 +67,9 @@ def check_named_models(named: Iterable[Setting], layers: Sequence[Layer]) -> Non
             model.fault("A repository's configuration may not name a model by its folder.", _MOVE_IT)
         if model.layer.kind == "invocation":
             continue
-        spellings = (model.value.lower(), _full_name(model.value, model).lower())
+        spellings = (model.value, _full_name(model.value, model))
         for pattern, file in forbidden:
-            if any(fnmatchcase(spelling, pattern.lower()) for spelling in spellings):
+            if any(forbids(pattern, spelling) for spelling in spellings):
                 message = f"{model.value} is forbidden by `{pattern}` in {file}."
                 model.fault(message, "Name another model; --model replaces the default, and --config all the rest.")
 
