@@ -1,6 +1,6 @@
 """The change under review. Its text is decoded and masked before it gets here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from operator import countOf, itemgetter
 from typing import Literal, NamedTuple
 
@@ -119,7 +119,7 @@ class Change(Frozen):
     def is_empty(self) -> bool:
         return all(file.content in ("excluded", "binary") for file in self.files)
 
-    def revealing(self, paths: Collection[str] | None = None) -> "Change":
+    def revealing(self, paths: Set[str] | None = None) -> "Change":
         """As a mandatory lens sees it: with the text of these excluded files, or of all that a rule covers."""
         read = {file.path: file for file in self.mandated if paths is None or file.path in paths}
         return self.model_copy(update={"files": tuple(read.get(file.path, file) for file in self.files)})

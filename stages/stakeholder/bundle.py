@@ -50,7 +50,7 @@ def build_bundles(
     free -= sum(2 * size(name) + size(text) + 80 for name, text in fields.items())
     if free <= 0:
         raise CannotShow(f"The lens's prompt and required artifacts alone fill all that {route.model} can be sent.")
-    packing = pack(job.change.revealing(selection.mandated_files), selection, int(free * _DIFF_SHARE))
+    packing = pack(job.change.revealing(set(selection.mandated_files)), selection, int(free * _DIFF_SHARE))
 
     provenance = {item.name: item.provenance for item in own}
     omissions = dict.fromkeys(packing.omissions)
