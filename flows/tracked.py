@@ -3,13 +3,17 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar
+from uuid import UUID
 
 import httpx
 from prefect import Flow, Task, flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.client.schemas.objects import State
+from prefect.client.orchestration import PrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.client.schemas.objects import TERMINAL_STATES, State
 from prefect.context import AsyncClientContext
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
@@ -36,6 +40,7 @@ Ending = Coroutine[Any, Any, State[Any]]
 
 REVIEW_FLOW = "lensgate-review"
 _CONTACT_S = 60
+_POLL_S = 0.2
 
 
 def private_flow(name: str) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
@@ -65,6 +70,7 @@ class TrackedEngine(Engine):
     def __init__(self) -> None:
         self._tasks: dict[str, Task[..., Ending]] = {}
         self._records: list[CallRecord] = []
+        self._ended = 0
 
     def setting(self, connect: Callable[[Limits, Answers], Gateway], progress: Progress) -> Setting:
         def watched(limits: Limits, answers: Answers) -> Gateway:
@@ -78,6 +84,7 @@ class TrackedEngine(Engine):
         step = _Step(work)
         tracked: Any = self._task(name.partition(":")[0])
         await tracked(name, step, return_state=True)
+        self._ended += 1
         if step.error:
             get_run_logger().error("%s failed: %s", name, error_kind(step.error))
             raise step.error
@@ -89,6 +96,14 @@ class TrackedEngine(Engine):
         """Like `Run.step`, for the steps that a deployment takes outside a review."""
         name = ":".join((stage.name, *about))
         return await self.task(name, lambda: asyncio.wait_for(asyncio.to_thread(work), stage.timeout_s))
+
+    async def recorded(self, client: PrefectClient, flow_run: UUID) -> None:
+        """Waits until the server has stored the end of every task. It hears of them as events, and lags behind."""
+        run = FlowRunFilter.model_validate({"id": {"any_": [flow_run]}})
+        ended = TaskRunFilter.model_validate({"state": {"type": {"any_": list(TERMINAL_STATES)}}})
+        last = partial(client.read_task_runs, flow_run_filter=run, task_run_filter=ended, offset=self._ended - 1)
+        while self._ended and not await last():  # noqa: ASYNC110 - only the server knows
+            await asyncio.sleep(_POLL_S)
 
     def _task(self, stage: str) -> Task[..., Ending]:
         """One for each stage, as defining a task costs more than running it."""
@@ -110,14 +125,14 @@ class TrackedEngine(Engine):
 
 
 async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewResult:
-    """`shared` is false for a temporary server, which has no other workers to share a provider with."""
+    """`shared` is false for a temporary server, which has no other workers and stops as soon as this returns."""
     outcomes: list[ReviewResult | BaseException] = []
-    slots = ProviderSlots(job.config.provider_limits if shared else {})
+    engine, slots = TrackedEngine(), ProviderSlots(job.config.provider_limits if shared else {})
 
     # It takes no parameter, as Prefect would import FastAPI to encode one.
     async def review() -> State[Any]:
         try:
-            result = await run_review(job, TrackedEngine().setting(partial(Gateway, slot=slots.slot), progress))
+            result = await run_review(job, engine.setting(partial(Gateway, slot=slots.slot), progress))
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
             outcomes.append(error)
             return Failed(name="Error", message=explain(error)) if isinstance(error, Exception) else Cancelled()
@@ -131,7 +146,11 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
             await context.client.read_flows(limit=1)
             await slots.register()
             contact.reschedule(None)
-            await tracked(return_state=True)
+            state = await tracked(return_state=True)
+            if not (shared or state.is_cancelled()):
+                # The verdict is stored by now, and must not be lost to a server that is slow or set not to record.
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(engine.recorded(context.client, state.state_details.flow_run_id), _CONTACT_S)
     except (httpx.HTTPError, httpx.InvalidURL, PrefectException, OSError, RuntimeError, ValueError) as error:
         if not outcomes or isinstance(outcomes[0], ReviewResult):
             raise _no_server(error, job, finished=bool(outcomes)) from None

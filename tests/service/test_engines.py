@@ -161,8 +161,10 @@ def test_temporary_servers_start_together_and_take_nothing_from_the_repository(s
             "prefect.toml": f'api.url = "{api}"\n',
             **dict.fromkeys(("uvicorn.py", "prefect.py", "lensgate.py"), trap),
         },
+        {"many.py": "".join(f"run(case_{number})\n" for number in range(50))},
     )
-    models.on("findings", findings(proposal()))
+    # Enough votes that a server is still recording them when its review ends.
+    models.on("findings", findings(*(proposal("many.py", n + 1, f"run(case_{n})") for n in range(50))))
     before = len(server.runs("review"))
 
     def review(_):
@@ -179,7 +181,7 @@ def test_temporary_servers_start_together_and_take_nothing_from_the_repository(s
     assert {path.name for path in (store / "runs").iterdir()} == {done.json["run_id"] for done in both}
     with closing(sqlite3.connect(store / "prefect/prefect.db")) as database:
         assert database.execute("SELECT state_name FROM flow_run").fetchall() == [("Blocked",)] * 2
-        votes = database.execute("SELECT state_type FROM task_run WHERE name LIKE 'vote:%'").fetchall()
-    assert votes == [("COMPLETED",)] * 6
+        tasks = database.execute("SELECT name LIKE 'vote:%', state_type FROM task_run").fetchall()
+    assert (sum(is_vote for is_vote, _ in tasks), {state for _, state in tasks}) == (300, {"COMPLETED"})
     assert (store / "prefect/prefect.db").stat().st_mode & 0o077 == 0
     assert not [each for each in psutil.process_iter(["cwd"]) if each.info["cwd"] == str(store / "prefect")]
