@@ -11,6 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from lensgate.adapters.garbage import collect_seldom
 from lensgate.adapters.store.locks import locked
 from lensgate.flows.service.server import PORT_REFUSED, START_S
 
@@ -43,6 +44,7 @@ class _Server(uvicorn.Server):
 
 
 def main(port: int) -> None:
+    collect_seldom(long_lived=True)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError:
