@@ -153,6 +153,7 @@ class PrefectServer(Api):
             "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "false",
             "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
             "PREFECT_SERVER_LOGGING_LEVEL": "INFO",
+            "PYTHONPATH": str(Path(__file__).with_name("startup")),
             "PYTHONUNBUFFERED": "1",
             "PREFECT_WORKER_QUERY_SECONDS": "0.5",
             "GIT_CONFIG_GLOBAL": os.devnull,
