@@ -12,6 +12,7 @@ _MARKS = (
 )
 _ASCII_RUN = re.compile(rb"[\t\n -~]{12,}")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 def decode(data: bytes) -> str:
@@ -47,6 +48,11 @@ def split_lines(text: str) -> list[str]:
     if not lines[-1]:
         lines.pop()
     return lines
+
+
+def uncoloured(text: str) -> str:
+    """Without the colours that a tool wrote for a terminal."""
+    return _COLOUR.sub("", text)
 
 
 def decode_path(name: bytes) -> str:

@@ -44,6 +44,21 @@ def test_every_spelling_gives_the_same_contract(read, suffix, text):
     assert read(f"contract{suffix}", text) == read("contract", text) == CLEAN
 
 
+def coloured(text):
+    return "".join(f"\x1b[1;34m{line}\x1b[0m\n" for line in text.splitlines())
+
+
+@pytest.mark.parametrize(("suffix", "text"), [(".json", JSON), (".md", MARKDOWN)])
+def test_colours_from_a_terminal_change_nothing(read, suffix, text):
+    assert read(f"contract{suffix}", coloured(text)) == read("contract", coloured(text)) == CLEAN
+
+
+@pytest.mark.parametrize("name", ["contract.yaml", "contract"])
+def test_coloured_yaml_is_refused_and_never_taken_for_a_checklist(read, name):
+    with pytest.raises(UsageError, match="control character"):
+        read(name, coloured(YAML))
+
+
 def test_all_faults_are_reported_together(read):
     text = """{"titel": "x", "non_goals": [], "nonGoals": [], "definition_of_done": "a", "definition_of_done": "b",
       "success_criteria": [{"id": "a", "description": "x"}, {"id": "a", "descripton": "y"}, [1]]}"""
