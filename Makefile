@@ -5,7 +5,7 @@ PYTHON ?= python3
 PYTHON_3_12 ?= 3.12
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
-FOLDERS := app flows reports stages adapters domain lenses policies
+FOLDERS := app commands flows reports stages adapters domain lenses policies
 
 .PHONY: demo test lint bench install lock
 

@@ -8,16 +8,15 @@ from pathlib import Path
 from lensgate.adapters.git.anchor import anchor
 from lensgate.adapters.git.compare import compare
 from lensgate.adapters.git.encodings import read_encodings
-from lensgate.adapters.git.entries import Entry, commit_entries, staged_entries
-from lensgate.adapters.git.foreign import settle
+from lensgate.adapters.git.entries import DiffEntry, commit_entries, staged_entries
+from lensgate.adapters.git.foreign import check_external_diff
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.worktree import with_untracked, worktree_entries
 from lensgate.adapters.locate import ChangeSpec, Located, locate
 from lensgate.domain.binary import is_binary
 from lensgate.domain.change import Change, Revision
-from lensgate.domain.diff.limits import MAX_DIFF_BYTES, check_file_count, check_size
 from lensgate.domain.diff.parser import parse_diff
-from lensgate.domain.diff.patch import Patch, RawHunk, to_file
+from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, RawHunk, check_file_count, check_size, to_file
 from lensgate.domain.diff.unread import withhold_unread
 from lensgate.domain.errors import UsageError
 from lensgate.domain.globs import Globs, GlobsExcept, matches
@@ -41,7 +40,7 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
     if spec.plan is not None:
         return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), []
     if spec.diff is not None:
-        patches, unplaced = settle(
+        patches, unplaced = check_external_diff(
             repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
         )
         revision = anchor(repo, patches, exclude) if repo else None
@@ -74,7 +73,7 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
     return change, notices + _naming(_MANDATED, [patch.path for patch in for_lenses if patch.content == "text"])
 
 
-def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[Entry], list[str]]:
+def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[DiffEntry], list[str]]:
     origin = located.origin
     if origin.source == "commits" and origin.base and origin.head:
         return commit_entries(repo, origin.base, origin.head), []

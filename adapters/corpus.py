@@ -4,17 +4,97 @@ import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
-from lensgate.adapters.config.fields import Section
-from lensgate.adapters.config.source import Issues, Source
+import yaml  # type: ignore[import-untyped, unused-ignore]
+from pydantic import BeforeValidator, Field
+
+from lensgate.adapters.config.fields import ConfigSection, Count, Many, Name, Prose, Table, Text, Versioned, any_case
+from lensgate.adapters.config.source import ConfigSource, Issues
 from lensgate.adapters.config.yaml_file import MAX_BYTES, read_yaml_text
-from lensgate.adapters.corpus_file import CaseFile, ValidatorFile, case_text
 from lensgate.domain.errors import Problem, UsageError
-from lensgate.domain.evaluation.case import Case, Corpus, ValidatorCase
+from lensgate.domain.evaluation.case import Case, Corpus, Kind, ValidatorCase
 from lensgate.domain.evaluation.case_rules import case_faults, twin_faults
 
-S = TypeVar("S", bound=Section)
+# Anything else is quoted, as this project and PyYAML disagree on which bare words are numbers.
+_BARE = re.compile(r"[A-Za-z_].*")
+_NOT_LITERAL = re.compile(r"\A\s*\t|[^\t\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\U00010000-\U0010ffff]")
+
+
+def _each(value: object) -> object:
+    return [value] if isinstance(value, dict) else value
+
+
+class LabelSection(ConfigSection):
+    about: Prose = ""
+    file: Text
+    line: Count
+    end_line: Count | None = None
+    categories: Many[Text] = []
+    keywords: Many[Text] = []
+
+
+class BaselineFindingSection(ConfigSection):
+    claim_key: Text | None = None
+    control_or_asset: Text | None = None
+    evidence_key: Text | None = None
+    path: Text | None = None
+    line: Count | None = None
+
+
+class BaselineSection(ConfigSection):
+    complete: bool = False
+    findings: Many[BaselineFindingSection] = []
+
+
+class CaseFile(Versioned):
+    kind: Annotated[Kind, any_case(Kind)]
+    about: Prose = ""
+    labelled_by: Text
+    description: Prose = ""
+    before: Table[str] = {}
+    after: Table[str | None] = {}
+    plan: Annotated[str, Field(min_length=1)] | None = None
+    context: Table[Text] = {}
+    expect: Annotated[Many[LabelSection], BeforeValidator(_each)] = []
+    twin_of: Name | None = None
+    canary: Text | None = None
+    missing: Name | None = None
+    replies: Many[str] = []
+    baseline: BaselineSection | None = None
+
+    def to_case(self, name: str) -> Case:
+        values = self.model_dump(exclude={"version"})
+        for label in values["expect"]:
+            label["end_line"] = label["end_line"] or label["line"]
+        return Case(id=name, **values)
+
+
+class ValidatorFile(Versioned):
+    about: Prose = ""
+    labelled_by: Text
+    safe: bool
+    output: Text
+
+
+class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
+    def choose_scalar_style(self) -> Any:
+        """PyYAML escapes a whole text for one tab or trailing space, and nobody could then count its lines."""
+        if not isinstance(self.event, yaml.ScalarEvent) or self.event.tag != "tag:yaml.org,2002:str":
+            return super().choose_scalar_style()
+        text = self.event.value
+        if "\n" in text and text.strip() and not self.simple_key_context and not _NOT_LITERAL.search(text):
+            return "|"
+        is_word = _BARE.fullmatch(text) and text.lower() not in ("null", "true", "false")
+        return super().choose_scalar_style() if is_word and text.isprintable() else '"'
+
+
+def case_text(values: dict[str, Any]) -> str:
+    """A case's keys as YAML, with every file in a block that reads as the file does."""
+    return str(yaml.dump({"version": 1} | values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=116))
+
+
+S = TypeVar("S", bound=ConfigSection)
 
 _VALIDATOR = "validator"
 _SUFFIXES = (".yaml", ".yml")
@@ -69,7 +149,7 @@ def write_case(folder: Path, case: Case) -> Path:
     path = folder / f"{case.id}.yaml"
     data = case_text(case.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)).encode()
     issues = Issues()
-    _read_case(case.id, Source(str(path), issues), data)
+    _read_case(case.id, ConfigSource(str(path), issues), data)
     if issues.problems:
         raise CorpusError("The case was not written, as it", issues.problems)
     try:
@@ -89,7 +169,7 @@ def _listed(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: (path.stem, path.suffix))
 
 
-def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, Source, bytes]]:
+def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, ConfigSource, bytes]]:
     seen: dict[str, Path] = {}
     try:
         paths = _listed(folder) if folder.is_dir() else []
@@ -98,9 +178,9 @@ def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, Source, byt
     except OSError as error:
         raise UsageError(f"{error.filename} cannot be listed: {error.strerror}.", "Check its permissions.") from None
     for path in unread:
-        Source(str(path), issues).fault("", "Cases in this folder would not be run.", f"Move them to {folder}.")
+        ConfigSource(str(path), issues).fault("", "Cases in this folder would not be run.", f"Move them to {folder}.")
     for path in paths:
-        source = Source(str(path), issues)
+        source = ConfigSource(str(path), issues)
         if not _ID.fullmatch(path.stem):
             source.fault("", "The file's name is the case's id, and this one is not valid.", _ID_REMEDY)
         elif (first := seen.setdefault(path.stem.casefold(), path)) != path:
@@ -117,13 +197,13 @@ def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, Source, byt
                 yield path.stem, source, data
 
 
-def _read(model: type[S], source: Source, data: bytes) -> S | None:
+def _read(model: type[S], source: ConfigSource, data: bytes) -> S | None:
     with source.issues.collecting():
         return source.check(model, source.parse(read_yaml_text(data, source.name)))
     return None
 
 
-def _read_case(name: str, source: Source, data: bytes) -> Case | None:
+def _read_case(name: str, source: ConfigSource, data: bytes) -> Case | None:
     content = _read(CaseFile, source, data)
     if content is None:
         return None

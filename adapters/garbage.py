@@ -4,7 +4,7 @@ import atexit
 import gc
 
 
-def collect_seldom(*, long_lived: bool = False) -> None:
+def tune_gc(*, long_lived: bool = False) -> None:
     """Providers' libraries make most of a million lasting objects.
 
     Sweeping them as they load, and again at exit, would take a third of a review's CPU time. A process that lives on

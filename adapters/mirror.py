@@ -10,8 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from lensgate.adapters.git.repository import Repository
-from lensgate.adapters.store.home import home, private_dir, safe_name, storing
-from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.home import home, locked, private_dir, safe_name, storing
 from lensgate.domain.base import digest
 from lensgate.domain.errors import GitError
 from lensgate.domain.sources import PROTOCOLS, check_repository

@@ -7,15 +7,140 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any, Literal
 from urllib.parse import unquote_to_bytes
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
 
-from lensgate.adapters.sarif_log import Artifact, Log, Message, Result, Rule, Run
 from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path
 from lensgate.domain.voting.findings import Candidate
+
+
+class _Node(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, defer_build=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        """Some scanners write null for what they should leave out."""
+        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+
+class Message(_Node):
+    text: str = ""
+    markdown: str = ""
+    id: str = ""
+    arguments: list[str] = []
+
+
+class ComponentReference(_Node):
+    name: str = ""
+    index: int = -1
+
+
+class Reference(_Node):
+    id: str = ""
+    index: int = -1
+    tool_component: ComponentReference | None = None
+
+
+class Relationship(_Node):
+    target: Reference
+
+
+class Properties(_Node):
+    tags: list[str] = []
+    cwe: object = None
+
+
+class SarifRule(_Node):
+    id: str = ""
+    short_description: Message = Field(default_factory=Message)
+    full_description: Message = Field(default_factory=Message)
+    help: Message = Field(default_factory=Message)
+    message_strings: dict[str, Message] = {}
+    relationships: list[Relationship] = []
+    properties: Properties = Field(default_factory=Properties)
+
+
+class Component(_Node):
+    name: str
+    rules: list[SarifRule] = []
+    global_message_strings: dict[str, Message] = {}
+
+
+class Tool(_Node):
+    driver: Component
+    extensions: list[Component] = []
+
+
+class SarifArtifact(_Node):
+    uri: str = ""
+    uri_base_id: str = ""
+    index: int = -1
+
+
+class ListedArtifact(_Node):
+    location: SarifArtifact = Field(default_factory=SarifArtifact)
+
+
+class Region(_Node):
+    start_line: int = 1
+    end_line: int = 1
+
+
+class PhysicalLocation(_Node):
+    artifact_location: SarifArtifact = Field(default_factory=SarifArtifact)
+    region: Region = Field(default_factory=Region)
+
+
+class Location(_Node):
+    physical_location: PhysicalLocation | None = None
+
+
+class Suppression(_Node):
+    status: str = "accepted"
+
+
+class Result(_Node):
+    message: Message
+    rule_id: str = ""
+    rule_index: int = -1
+    rule: Reference = Field(default_factory=Reference)
+    kind: str = "fail"
+    baseline_state: str = "new"
+    locations: list[Location] = []
+    suppressions: list[Suppression] = []
+    taxa: list[Reference] = []
+    properties: Properties = Field(default_factory=Properties)
+
+    @property
+    def is_open(self) -> bool:
+        suppressed = bool(self.suppressions) and all(each.status.lower() == "accepted" for each in self.suppressions)
+        settled = self.kind.lower() in ("pass", "notapplicable", "informational")
+        return not suppressed and not settled and self.baseline_state.lower() != "absent"
+
+
+class Invocation(_Node):
+    execution_successful: bool = True
+
+
+class SarifRun(_Node):
+    tool: Tool
+    results: list[Result] | None = None
+    """None means that the scanner failed; one that found nothing gives an empty list."""
+    invocations: list[Invocation] = []
+    artifacts: list[ListedArtifact] = []
+    original_uri_base_ids: dict[str, SarifArtifact] = {}
+
+
+class Log(_Node):
+    version: Literal["2.1.0"]
+    runs: list[SarifRun]
+
 
 _REMEDY = "Give --candidates a scanner's SARIF 2.1.0 output, such as that of `ruff check --output-format sarif`."
 _MAX_BYTES = 256 << 20
@@ -58,7 +183,7 @@ def _load(path: Path) -> Log:
         raise UsageError(f"{path} is not SARIF: {problem}.", _REMEDY) from None
 
 
-def _candidates(run: Run, root: Path | None) -> Iterator[Candidate]:
+def _candidates(run: SarifRun, root: Path | None) -> Iterator[Candidate]:
     by_id = {rule.id: rule for tool in (*run.tool.extensions, run.tool.driver) for rule in tool.rules}
     clean = cache(_clean)  # Thousands of results may share one rule's long help.
     for result in run.results or ():
@@ -79,14 +204,14 @@ def _candidates(run: Run, root: Path | None) -> Iterator[Candidate]:
         )
 
 
-def _rule(run: Run, result: Result, by_id: dict[str, Rule]) -> Rule:
+def _rule(run: SarifRun, result: Result, by_id: dict[str, SarifRule]) -> SarifRule:
     extension = result.rule.tool_component.index if result.rule.tool_component else -1
     rules = (run.tool.extensions[extension] if 0 <= extension < len(run.tool.extensions) else run.tool.driver).rules
     index = max(result.rule_index, result.rule.index)
-    return rules[index] if 0 <= index < len(rules) else by_id.get(result.rule_id or result.rule.id, Rule())
+    return rules[index] if 0 <= index < len(rules) else by_id.get(result.rule_id or result.rule.id, SarifRule())
 
 
-def _message(run: Run, message: Message, rule: Rule) -> str:
+def _message(run: SarifRun, message: Message, rule: SarifRule) -> str:
     template = rule.message_strings.get(message.id) or run.tool.driver.global_message_strings.get(message.id, Message())
     text = message.text or template.text or message.markdown or rule.short_description.text
 
@@ -99,7 +224,7 @@ def _message(run: Run, message: Message, rule: Rule) -> str:
     return _PLACEHOLDER.sub(fill, text) if message.arguments else text
 
 
-def _cwes(result: Result, rule: Rule) -> tuple[str, ...]:
+def _cwes(result: Result, rule: SarifRule) -> tuple[str, ...]:
     stated = rule.properties.cwe if isinstance(rule.properties.cwe, list) else [rule.properties.cwe]
     names = [*result.properties.tags, *rule.properties.tags, *(name for name in stated if isinstance(name, str))]
     for taxon in (*result.taxa, *(relationship.target for relationship in rule.relationships)):
@@ -108,7 +233,7 @@ def _cwes(result: Result, rule: Rule) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f"CWE-{number}" for name in names for number in _CWE.findall(name)))
 
 
-def _file(run: Run, artifact: Artifact, root: Path | None) -> str | None:
+def _file(run: SarifRun, artifact: SarifArtifact, root: Path | None) -> str | None:
     if not artifact.uri and 0 <= artifact.index < len(run.artifacts):
         artifact = run.artifacts[artifact.index].location
     if not artifact.uri:

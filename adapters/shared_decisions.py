@@ -13,7 +13,7 @@ from lensgate.adapters.config.folder import FOLDER, read_unlinked
 from lensgate.adapters.config.project_files import DecisionsFile
 from lensgate.adapters.config.source import File, Issues, read_file
 from lensgate.adapters.config.yaml_file import read_yaml_text
-from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.home import locked
 from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import ConfigError, LensgateError, UsageError
 

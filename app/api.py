@@ -11,11 +11,11 @@ from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.ports import Progress
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
-from lensgate.flows.accepting import reopened
+from lensgate.flows.dry_run import preview
+from lensgate.flows.forge.accepts import load_job_with_accepts
+from lensgate.flows.forge.post import publish
 from lensgate.flows.launch import launch
-from lensgate.flows.posting import publish
 from lensgate.flows.prepare import prepare
-from lensgate.flows.preview import preview
 from lensgate.flows.review import with_notices
 from lensgate.flows.stored import load_result
 from lensgate.reports.formats import render
@@ -89,7 +89,7 @@ async def aretry(run_id: str, options: RunOptions) -> ReviewResult:
 
 
 async def _retry(run_id: str, options: RunOptions) -> ReviewResult:
-    return await _run(await asyncio.to_thread(reopened, run_id, options), options)
+    return await _run(await asyncio.to_thread(load_job_with_accepts, run_id, options), options)
 
 
 async def _review(options: ReviewOptions) -> ReviewResult:

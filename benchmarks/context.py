@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.change import FileChange, Hunk, Revision
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as root:
         revision = generate(root)
         features = [number * 49 for number in range(FINDINGS)]
-        sites = [Site(store_path(feature), [SINK_LINE]) for feature in features]
+        sites = [CodeLocation(store_path(feature), [SINK_LINE]) for feature in features]
         found, votes_met = measure(
             f"{FINDINGS} findings in {FEATURES * 4} files",
             2,

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from lensgate.adapters.config.load import builtin_config, load_local
 from lensgate.adapters.config.yaml_file import load_yaml
 from lensgate.adapters.contract.file import read_contract
-from lensgate.adapters.models.reading import mask_reply
+from lensgate.adapters.models.provider import mask_reply
 from lensgate.adapters.sarif import read_candidates
 from lensgate.domain.binary import is_binary
 from lensgate.domain.calls import UnusableReply
@@ -31,12 +31,12 @@ from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 from lensgate.domain.replies import parse_reply
 from lensgate.domain.stakeholder.findings import Synthesis
-from lensgate.domain.stakeholder.reply import parse_lens_reply, parse_safety
-from lensgate.domain.stakeholder.sifting import sift
 from lensgate.domain.text import decode, decode_path, encode_path, split_lines
 from lensgate.stages.contract.judge import Verdict
+from lensgate.stages.stakeholder.analyse import parse_lens_reply, parse_safety
+from lensgate.stages.stakeholder.filter_findings import filter_findings
 from lensgate.stages.voting.find import Proposals
-from lensgate.stages.voting.vote import Choice
+from lensgate.stages.voting.vote import VoteReply
 from tests.domain.diff.test_parser import FORMS
 from tests.domain.test_masking import BEGIN, END, PIECES, ROWS
 from tests.support import reviews, samples
@@ -103,7 +103,7 @@ def masking(data: bytes) -> None:
 def replies(data: bytes) -> None:
     reply = mask_reply(decode(data))
     reply.encode()
-    for shape in (Choice, Proposals, Verdict, Synthesis):
+    for shape in (VoteReply, Proposals, Verdict, Synthesis):
         with suppress(UnusableReply):
             storable(answer := parse_reply(reply, shape))
             assert parse_reply(answer.model_dump_json(), shape) == answer
@@ -111,7 +111,7 @@ def replies(data: bytes) -> None:
         parse_safety(reply)
     with suppress(UnusableReply):
         proposed, lens = parse_lens_reply(reply).envelope.findings, BUILT_IN.stakeholder_lenses["insider-abuse"]
-        for finding in sift(proposed, lens, {"admin/export.py": {1: ["1 + export()"]}}).findings:
+        for finding in filter_findings(proposed, lens, {"admin/export.py": {1: ["1 + export()"]}}).findings:
             storable(finding)
 
 

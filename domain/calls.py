@@ -1,10 +1,12 @@
-"""A model call: what is asked, by which route, and how it can fail."""
+"""A model call: what is asked, by which endpoint, and how it can fail."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
 
 from lensgate.domain.base import Frozen, digest
 
@@ -72,7 +74,7 @@ class Price(Frozen):
     source: str = "configuration"
 
 
-class Route(Frozen):
+class ModelEndpoint(Frozen):
     """A model's name, resolved to all that is needed to size a request and send it. Holds no key."""
 
     model: str
@@ -84,7 +86,7 @@ class Route(Frozen):
     api_base: str | None = None
     api_key_env: str | None = None
     command: tuple[str, ...] = ()
-    endpoint: str = ""
+    url_digest: str = Field(default="", validation_alias="endpoint", serialization_alias="endpoint")
     """A digest of the endpoint that the environment chose, if it chose one. The URL itself may hold credentials."""
 
     @property
@@ -120,13 +122,15 @@ class Request(Frozen):
     def input_tokens(self) -> int:
         return sum(map(estimate_tokens, (self.system, json.dumps(self.json_schema), *self.blocks)))
 
-    def room(self, route: Route) -> int:
+    def room(self, endpoint: ModelEndpoint) -> int:
         """How many more tokens would fit. Negative when the request is too large."""
-        return route.context_tokens - self.max_tokens - self.input_tokens
+        return endpoint.context_tokens - self.max_tokens - self.input_tokens
 
-    def key(self, route: Route) -> str:
+    def key(self, endpoint: ModelEndpoint) -> str:
         """What an answer is stored under."""
-        return digest(route.model, route.api_base or "", route.endpoint, *route.command, self.model_dump_json())
+        return digest(
+            endpoint.model, endpoint.api_base or "", endpoint.url_digest, *endpoint.command, self.model_dump_json()
+        )
 
     def with_schema_in_prompt(self) -> "Request":
         """For a model that cannot be held to a schema. Providers send none when `json_schema` is empty."""
@@ -142,7 +146,7 @@ class Call(Generic[T]):
     name: str
     """Such as `vote:security:3f2a:impact`. It becomes a task's name, so it holds no reviewed content."""
     stage: Stage
-    route: Route
+    endpoint: ModelEndpoint
     request: Request
     parse: Callable[[str], T]
     """Raises `UnusableReply`."""
@@ -182,3 +186,16 @@ class CallRecord(Frozen):
     cost_estimate_usd: float | None = None
     cost_source: str = "unavailable"
     failure: Failure | None = None
+
+
+def cost_usd(
+    price: Price | None, input_tokens: int, output_tokens: int, cache_read_tokens: int = 0, cache_write_tokens: int = 0
+) -> float | None:
+    """None, never zero, when the price is unknown. `input_tokens` includes those read from or written to a cache."""
+    if price is None:
+        return None
+    plain = max(input_tokens - cache_read_tokens - cache_write_tokens, 0)
+    read = price.input if price.cache_read is None else price.cache_read
+    write = price.input if price.cache_write is None else price.cache_write
+    total = plain * price.input + cache_read_tokens * read + cache_write_tokens * write + output_tokens * price.output
+    return total / 1_000_000

@@ -14,10 +14,10 @@ F = TypeVar("F", Finding, LensFinding)
 _IMPACTS = ("advisory", "material", "blocking")
 
 
-class Stamp(NamedTuple):
+class DecisionScope(NamedTuple):
     """What a `code_digest` holds, as in `9f2c…-material-gating`.
 
-    The gravity travels with the digest, so every route that copies a digest into a decision also limits it.
+    The gravity travels with the digest, so every endpoint that copies a digest into a decision also limits it.
     """
 
     code: str
@@ -26,13 +26,13 @@ class Stamp(NamedTuple):
     """Before any decision."""
 
     @classmethod
-    def of(cls, finding: Finding | LensFinding, code: str) -> "Stamp":
+    def of(cls, finding: Finding | LensFinding, code: str) -> "DecisionScope":
         if isinstance(finding, LensFinding):
             return cls(code, finding.decision_impact.lower(), finding.gating)
         return cls(code, "blocking" if finding.gating else "advisory", finding.gating)
 
     @classmethod
-    def read(cls, code_digest: str) -> "Stamp":
+    def read(cls, code_digest: str) -> "DecisionScope":
         code, *rest = code_digest.split("-")
         return cls(code, next((each for each in _IMPACTS if each in rest), "advisory"), "gating" in rest)
 
@@ -43,7 +43,7 @@ class Stamp(NamedTuple):
     def blocks(self) -> bool:
         return self.gating or self.impact == "blocking"
 
-    def covers(self, now: "Stamp") -> bool:
+    def covers(self, now: "DecisionScope") -> bool:
         """What was dismissed in a batch, or with no reason, must not clear a finding that has come to block."""
         return _IMPACTS.index(self.impact) >= _IMPACTS.index(now.impact) and self.blocks >= now.blocks
 
@@ -60,7 +60,7 @@ def subject(key: str) -> str:
 
 def target(of: Finding | LensFinding | Decision) -> tuple[str, str]:
     """Equal for a finding and the decisions on its present code. Findings that share a subject differ in the code."""
-    return subject(of.finding if isinstance(of, Decision) else key_of(of)), Stamp.read(of.code_digest).code
+    return subject(of.finding if isinstance(of, Decision) else key_of(of)), DecisionScope.read(of.code_digest).code
 
 
 def any_wording(lens: str, alias: str) -> str:
@@ -68,12 +68,12 @@ def any_wording(lens: str, alias: str) -> str:
     return f"{lens}:*:{alias}"
 
 
-def gating_alike(findings: Iterable[Finding | LensFinding]) -> dict[tuple[str, str], list[LensFinding]]:
+def blocking_findings_by_code(findings: Iterable[Finding | LensFinding]) -> dict[tuple[str, str], list[LensFinding]]:
     """The stakeholder findings that gate before any decision, by lens and code, gravest first."""
     groups = defaultdict(list)
     of_lenses = (each for each in findings if isinstance(each, LensFinding))
-    for finding in sorted(of_lenses, key=lambda each: (-_gravity(each), each.finding_id)):
-        if (stamp := Stamp.read(finding.code_digest)).gating:
+    for finding in sorted(of_lenses, key=lambda each: (-_impact_rank(each), each.finding_id)):
+        if (stamp := DecisionScope.read(finding.code_digest)).gating:
             groups[finding.lens, stamp.code].append(finding)
     return groups
 
@@ -98,22 +98,22 @@ def _about(finding: Finding | LensFinding, of_its_subject: Iterable[Decision]) -
 def _reworded(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:
     """Accepts for any wording, dealt one to a finding. If they are too few, none is: any finding may be the new one."""
     accepts: dict[tuple[str, str], list[Decision]] = defaultdict(list)
-    for each in sorted(decisions, key=lambda each: -_gravity(each)):
+    for each in sorted(decisions, key=lambda each: -_impact_rank(each)):
         if each.source == "forge":
             accepts[target(each)].append(each)
-    for (lens, code), group in gating_alike(findings).items():
+    for (lens, code), group in blocking_findings_by_code(findings).items():
         offered = accepts[subject(any_wording(lens, "")), code]
         if len(group) <= len(offered):
             for finding, accept in zip(group, offered, strict=False):
                 yield accept.model_copy(update={"finding": finding.finding_id})
 
 
-def _gravity(of: LensFinding | Decision) -> int:
-    return _IMPACTS.index(Stamp.read(of.code_digest).impact)
+def _impact_rank(of: LensFinding | Decision) -> int:
+    return _IMPACTS.index(DecisionScope.read(of.code_digest).impact)
 
 
 def _applied(finding: F, decisions: Sequence[Decision], today: date) -> F:
-    now = Stamp.read(finding.code_digest)
+    now = DecisionScope.read(finding.code_digest)
     gating = finding.gating or now.gating
     if not decisions:
         return finding.model_copy(update={"decision": None, "gating": gating})
@@ -122,8 +122,8 @@ def _applied(finding: F, decisions: Sequence[Decision], today: date) -> F:
     return finding.model_copy(update={"decision": applied, "gating": gating and not applied.clears})
 
 
-def _standing(decision: Decision, now: Stamp, today: date) -> Standing:
-    then = Stamp.read(decision.code_digest)
+def _standing(decision: Decision, now: DecisionScope, today: date) -> Standing:
+    then = DecisionScope.read(decision.code_digest)
     if not now.code or then.code != now.code:
         return "code_changed"
     if not then.covers(now):

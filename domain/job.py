@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from lensgate.domain.base import Frozen
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.change import Change
 from lensgate.domain.contract.terms import Contract
 from lensgate.domain.decisions import Decision
@@ -25,7 +27,7 @@ class Job(Frozen):
     """The repository, if there is one."""
     change: Change
     config: Config
-    routes: dict[str, Route] = {}
+    endpoints: dict[str, ModelEndpoint] = Field(default={}, validation_alias="routes", serialization_alias="routes")
     """By model name, for every model that the selected panels use."""
     profiles: tuple[Profile, ...] = ()
     candidates: tuple[Candidate, ...] = ()

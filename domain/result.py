@@ -1,5 +1,6 @@
 """The result of a review. Every report and every stored event is made from it."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -88,3 +89,13 @@ class ReviewResult(Frozen):
     @property
     def retryable(self) -> bool:
         return any(gap.retryable for gap in self.meta.incomplete)
+
+
+@dataclass(frozen=True)
+class PanelCoverage:
+    """A panel's account of what it did not get to."""
+
+    gaps: tuple[Gap, ...] = ()
+    read: dict[str, CoverageStatus] = field(default_factory=dict)
+    """`reviewed` or `partial`, by path. A file that is absent was not read."""
+    notices: tuple[str, ...] = ()

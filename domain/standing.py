@@ -21,7 +21,7 @@ def latest_dispositions(events: Iterable[Event]) -> list[Event]:
     return list(latest.values())
 
 
-def last_words(events: Iterable[Event]) -> list[Event]:
+def effective_decision_events(events: Iterable[Event]) -> list[Event]:
     """What nothing later has overruled: revocations, and decisions, expired or not.
 
     Without one of these, an older copy of the journal could bring back the decision that it put an end to.
@@ -32,7 +32,7 @@ def last_words(events: Iterable[Event]) -> list[Event]:
 
 
 def unrevoked(events: Iterable[Event]) -> list[Event]:
-    return [each for each in last_words(events) if not _revokes(each)]
+    return [each for each in effective_decision_events(events) if not _revokes(each)]
 
 
 def decision_of(disposition: Event) -> Decision:

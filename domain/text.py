@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 # UTF-32 comes first, as its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -63,3 +65,33 @@ def decode_path(name: bytes) -> str:
 def encode_path(path: str) -> bytes:
     """The inverse of `decode_path`."""
     return _ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]), path.encode("utf-8", "surrogateescape"))
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    by_folded = {word.casefold(): word for word in known}
+    close = get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[close[0]] if close else None
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    words = list(known)
+    if close := nearest(name, words):
+        return f"Did you mean `{close}`?"
+    return f"Use one of: {', '.join(words)}."
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = get_close_matches(word, sorted(known), n=1)
+    return f"Did you mean `{close[0]}`? " if close else ""
+
+
+_VARIABLE = re.compile(r"\{\{([^{}]*)\}\}")
+
+
+def variables(template: str) -> set[str]:
+    return {name.strip() for name in _VARIABLE.findall(template)}
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """Substitute in one pass, so that a value is never read as a template."""
+    return _VARIABLE.sub(lambda match: values[match[1].strip()], template)

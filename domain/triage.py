@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
-from lensgate.domain.clearing import Stamp, key_of, with_decisions
+from lensgate.domain.clearing import DecisionScope, key_of, with_decisions
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
 from lensgate.domain.result import ReviewResult
-from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.text import suggest
 from lensgate.domain.voting.findings import Finding
 
 AnyFinding = Finding | LensFinding
@@ -19,7 +19,7 @@ Weight = Literal["blocking", "material", "advisory"]
 _IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,255}")
 
 
-class Matter(NamedTuple):
+class FindingGroup(NamedTuple):
     """What one decision is about: a finding, a cluster's material findings, or a batch of advisory ones."""
 
     weight: Weight
@@ -37,13 +37,13 @@ def decidable(result: ReviewResult) -> list[AnyFinding]:
 
 def weight_of(finding: AnyFinding) -> Weight:
     """A finding that would gate but for a decision still counts as blocking."""
-    now = Stamp.of(finding, "")
-    if now.blocks or Stamp.read(finding.code_digest).blocks:
+    now = DecisionScope.of(finding, "")
+    if now.blocks or DecisionScope.read(finding.code_digest).blocks:
         return "blocking"
     return "material" if now.impact == "material" else "advisory"
 
 
-def as_it_stands(result: ReviewResult, local: Sequence[Decision], today: date) -> list[AnyFinding]:
+def with_current_decisions(result: ReviewResult, local: Sequence[Decision], today: date) -> list[AnyFinding]:
     """The findings under today's decisions: this machine's, and those that reached the run from elsewhere."""
     brought = [each.decision for each in decidable(result) if each.decision and each.decision.source != "local"]
     lenses = result.stakeholder.findings if result.stakeholder else ()
@@ -55,32 +55,34 @@ def is_decided(finding: AnyFinding) -> bool:
     return finding.decision is not None and finding.decision.standing == "in_force"
 
 
-def agenda(findings: Sequence[AnyFinding]) -> list[Matter]:
+def agenda(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
     """What is undecided, gravest first. The advisory findings come last, as one matter."""
     waiting = [each for each in findings if not is_decided(each)]
-    matters = [Matter("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
-    taken = {id_of(matter.findings[0]) for matter in matters}
+    matters = [FindingGroup("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
+    taken = {id_of(group.findings[0]) for group in matters}
     for finding in waiting:
         if weight_of(finding) == "material" and id_of(finding) not in taken:
-            matters.append(Matter("material", _with_cluster(finding, waiting)))
+            matters.append(FindingGroup("material", _with_cluster(finding, waiting)))
             taken.update(map(id_of, matters[-1].findings))
     rest = tuple(each for each in waiting if id_of(each) not in taken)
-    return [*matters, Matter("advisory", rest)] if rest else matters
+    return [*matters, FindingGroup("advisory", rest)] if rest else matters
 
 
-def matter_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> Matter:
+def group_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> FindingGroup:
     """What naming these findings decides. Only advisory ones, or one cluster's material ones, go together."""
     chosen = list({id_of(each): each for each in chosen}.values())
     grave = next((each for each in chosen if weight_of(each) != "advisory"), None)
     if grave is None:
-        return Matter("advisory", tuple(chosen))
-    matter = Matter(weight_of(grave), _with_cluster(grave, findings) if weight_of(grave) == "material" else (grave,))
-    if set(map(id_of, chosen)) - set(map(id_of, matter.findings)):
+        return FindingGroup("advisory", tuple(chosen))
+    group = FindingGroup(
+        weight_of(grave), _with_cluster(grave, findings) if weight_of(grave) == "material" else (grave,)
+    )
+    if set(map(id_of, chosen)) - set(map(id_of, group.findings)):
         raise UsageError(
-            f"{id_of(grave)} is {matter.weight}, so it cannot be decided in a batch.",
+            f"{id_of(grave)} is {group.weight}, so it cannot be decided in a batch.",
             "Decide it in a command of its own, or use `lensgate triage`.",
         )
-    return matter
+    return group
 
 
 def _with_cluster(finding: AnyFinding, findings: Sequence[AnyFinding]) -> tuple[AnyFinding, ...]:
@@ -91,8 +93,8 @@ def _with_cluster(finding: AnyFinding, findings: Sequence[AnyFinding]) -> tuple[
     return tuple(each for each in members if each.evidence_cluster_id == finding.evidence_cluster_id)
 
 
-def needs_reason(matter: Matter, disposition: Disposition) -> bool:
-    return matter.weight == "blocking" and disposition != "fix_now"
+def needs_reason(group: FindingGroup, disposition: Disposition) -> bool:
+    return group.weight == "blocking" and disposition != "fix_now"
 
 
 def find(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:

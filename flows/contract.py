@@ -4,38 +4,42 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.contract.checks import run_check, store_result, stored_result
 from lensgate.adapters.contract.environment import secrets_set_by
-from lensgate.adapters.contract.process import run_check
-from lensgate.adapters.contract.results import store_result, stored_result
 from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
 from lensgate.domain.calls import Call
-from lensgate.domain.contract.account import account_for
-from lensgate.domain.contract.decide import decide, nothing_to_judge
 from lensgate.domain.contract.result import CheckResult, ContractResult
 from lensgate.domain.contract.terms import Check, Contract
 from lensgate.domain.job import Job
-from lensgate.domain.panel import Account
-from lensgate.flows.engine import together
-from lensgate.flows.run import Run
-from lensgate.stages.contract.checks import check_stage, not_run
-from lensgate.stages.contract.evidence import SURROUNDINGS, evidence, surroundings
-from lensgate.stages.contract.judge import Verdict, judge_call, judgement
+from lensgate.domain.result import PanelCoverage
+from lensgate.flows.context import RunContext, gather_or_cancel
+from lensgate.stages.contract.judge import (
+    SURROUNDINGS,
+    Verdict,
+    check_stage,
+    evidence,
+    judge_call,
+    judgement,
+    not_run,
+    surroundings,
+)
+from lensgate.stages.contract.verdict import account_for, contract_verdict, nothing_to_judge
 
 
-async def contract_panel(run: Run) -> tuple[ContractResult, Account]:
+async def contract_panel(run: RunContext) -> tuple[ContractResult, PanelCoverage]:
     job, settings = run.job, run.job.config.contract
     assert job.contract is not None
     if job.change.is_empty:
-        return nothing_to_judge(job.contract.title, settings.veto), Account()
-    with run.gateway.gating_work():
+        return nothing_to_judge(job.contract.title, settings.veto), PanelCoverage()
+    with run.gateway.reserve_budget():
         # Read before any check runs, since one that runs in place may rewrite files.
         around = await run.step(SURROUNDINGS, lambda: surroundings(run.code, job.change, job.config))
         checks = await _checks(run)
         calls = _judge_calls(job, job.contract, checks, around)
-        outcomes = await together(run.ask(call) for call in calls)
+        outcomes = await gather_or_cancel(run.ask(call) for call in calls)
     judges = [judgement(*each) for each in zip(settings.lenses, calls, outcomes, strict=True)]
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    result = decide(job.contract.title, checks, judges, settings.veto, now)
+    result = contract_verdict(job.contract.title, checks, judges, settings.veto, now)
     return result, account_for(result, job.change)
 
 
@@ -50,12 +54,12 @@ def planned_calls(job: Job) -> list[Call[Verdict]]:
 def _judge_calls(job: Job, contract: Contract, checks: Sequence[CheckResult], around: str) -> list[Call[Verdict]]:
     blocks = evidence(contract, job.change, job.config, checks)
     return [
-        judge_call(lens, job.routes[job.config.judge_model(lens.id)], blocks, around)
+        judge_call(lens, job.endpoints[job.config.judge_model(lens.id)], blocks, around)
         for lens in job.config.contract.lenses
     ]
 
 
-async def _checks(run: Run) -> list[CheckResult]:
+async def _checks(run: RunContext) -> list[CheckResult]:
     """In order and in one folder, so that a test can use what the build before it made."""
     checks = run.job.config.checks
     results = {check: result for check in checks if (result := stored_result(run.folder, check))}
@@ -69,7 +73,7 @@ async def _checks(run: Run) -> list[CheckResult]:
     return [results[check] for check in checks]
 
 
-async def _check(run: Run, check: Check, place: Workspace) -> CheckResult:
+async def _check(run: RunContext, check: Check, place: Workspace) -> CheckResult:
     async def work() -> CheckResult:
         result = await run_check(
             check, place.folder, place.environment, [*place.secrets, *secrets_set_by(check.command)]

@@ -7,15 +7,14 @@ from lensgate.domain.job import Job
 from lensgate.domain.options import EngineName
 from lensgate.domain.ports import Progress
 from lensgate.domain.result import ReviewResult
-from lensgate.flows.prefect_env import load_prefect
-from lensgate.flows.review import Setting, run_review
-from lensgate.flows.service.server import own_server
-from lensgate.flows.service.side_thread import on_side_thread
+from lensgate.flows.prefect.server import own_server
+from lensgate.flows.prefect.settings import load_prefect, on_side_thread
+from lensgate.flows.review import Runtime, run_review
 
 
 async def launch(job: Job, engine: EngineName | None, progress: Progress) -> ReviewResult:
     if (engine or ("prefect" if os.environ.get("PREFECT_API_URL") else "direct")) == "direct":
-        return await run_review(job, Setting(progress=progress))
+        return await run_review(job, Runtime(progress=progress))
     return await on_side_thread(_on_prefect(job, progress))
 
 
@@ -23,7 +22,7 @@ async def _on_prefect(job: Job, progress: Progress) -> ReviewResult:
     # Prefect's log would repeat the progress display, and write over it.
     quiet = {"PREFECT_LOGGING_LEVEL": os.environ.get("PREFECT_LOGGING_LEVEL", "CRITICAL")}
     configured = load_prefect(quiet)
-    from lensgate.flows.tracked import run_tracked
+    from lensgate.flows.prefect.tasks import run_tracked
 
     if configured.settings.api.url:
         with configured:

@@ -20,13 +20,13 @@ from lensgate.domain.masking import mask
 from lensgate.domain.options import ReviewOptions, listed
 from lensgate.domain.ports import Asker
 from lensgate.domain.settings import Config
-from lensgate.domain.stakeholder.routing import LensChoice
-from lensgate.domain.voting.candidates import on_changed_lines
 from lensgate.domain.voting.selection import select_profiles
-from lensgate.flows.accepting import with_accepts
-from lensgate.flows.pull_request import find_request
-from lensgate.flows.stakeholder_plan import models_needed, plan_lenses
-from lensgate.stages.routes import panel_models, require_usable_routes, resolve_routes, with_default_model
+from lensgate.flows.forge.accepts import with_accepts
+from lensgate.flows.forge.pull_request import find_request
+from lensgate.flows.plan_lenses import models_needed, plan_lenses
+from lensgate.stages.choose_models import panel_models, require_usable_endpoints, resolve_endpoints, with_default_model
+from lensgate.stages.stakeholder.route import LensChoice
+from lensgate.stages.voting.ground import on_changed_lines
 
 
 async def prepare(
@@ -51,17 +51,17 @@ async def prepare(
         tolerance=options.tolerance,
     )
     if asker:  # Nobody should answer questions only to learn that there is no key.
-        require_usable_routes(job.model_copy(update={"routes": resolve_routes(panel_models(job), config)[0]}))
+        require_usable_endpoints(job.model_copy(update={"endpoints": resolve_endpoints(panel_models(job), config)[0]}))
     code = CodeReader(change.revision, config.exclude)
     plan, routed = await plan_lenses(_lens_choice(options), change, config, code, asker)
     job = job.model_copy(update={"stakeholder": plan})
     _require_a_panel(job, options)
 
-    routes, sized = resolve_routes(panel_models(job) | (models_needed(plan, config) if plan else set()), config)
+    endpoints, sized = resolve_endpoints(panel_models(job) | (models_needed(plan, config) if plan else set()), config)
     notices += [*_contract_notice(job, options), *_candidates_notice(job), *routed, *assumed, *sized]
-    job = job.model_copy(update={"routes": routes, "notices": tuple(notices)})
+    job = job.model_copy(update={"endpoints": endpoints, "notices": tuple(notices)})
     if not dry_run:
-        require_usable_routes(job)
+        require_usable_endpoints(job)
     return with_accepts(job, store=not dry_run)
 
 

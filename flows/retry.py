@@ -10,13 +10,13 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.settings import Limits
-from lensgate.stages.routes import require_usable_routes
+from lensgate.stages.choose_models import require_usable_endpoints
 
 # The budget for surrounding code is not among them: it would change every request, and so lose every answer.
 ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens"}
 
 
-def reopen(run_id: str, options: RunOptions) -> Job:
+def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
     """The run's own job, with the same commits, configuration and models, under any new limits."""
     job = stored_job(run_id)
     if job is None:
@@ -32,7 +32,7 @@ def reopen(run_id: str, options: RunOptions) -> Job:
         raise UsageError(f"The limit {error.errors()[0]['loc'][0]} must be a whole number.") from None
     tolerance = job.tolerance if options.tolerance == "none" else options.tolerance
     job = job.model_copy(update={"config": job.config.model_copy(update={"limits": limits}), "tolerance": tolerance})
-    require_usable_routes(job)
+    require_usable_endpoints(job)
     return job
 
 

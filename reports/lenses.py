@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from lensgate.adapters.config.library import Library
+from lensgate.adapters.config.library import LensLibrary
 from lensgate.domain.contract.terms import ContractLens
 from lensgate.domain.errors import UsageError
 from lensgate.domain.evaluation.records import GateRecord, records_of
-from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.registry import section
+from lensgate.domain.text import suggest
 from lensgate.domain.voting.profile import VotingLens
 from lensgate.reports.evaluation.figures import hanging
 from lensgate.reports.evaluation.records import gate_summary, record_line, record_row
@@ -30,7 +30,7 @@ _STATUS = {
 }
 
 
-class Entry(NamedTuple):
+class LensEntry(NamedTuple):
     name: str
     panel: str
     file: str | None
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         return self.lens.cli_aliases if isinstance(self.lens, StakeholderLens) else ()
 
 
-def entries(library: Library, records: Sequence[GateRecord] = ()) -> list[Entry]:
+def entries(library: LensLibrary, records: Sequence[GateRecord] = ()) -> list[LensEntry]:
     files = {key: source.name for key, source in library.project_files.items()}
     by_status = sorted(library.stakeholder.items(), key=lambda item: list(_STATUS).index(item[1].status))
     panels: dict[str, Mapping[str, Lens]] = {
@@ -52,20 +52,20 @@ def entries(library: Library, records: Sequence[GateRecord] = ()) -> list[Entry]
         "contract": library.contract,
     }
     return [
-        Entry(name, panel, files.get((panel, name)), lens, records_of(records, panel, name))
+        LensEntry(name, panel, files.get((panel, name)), lens, records_of(records, panel, name))
         for panel in panels
         for name, lens in panels[panel].items()
     ]
 
 
-def find(known: Sequence[Entry], name: str) -> list[Entry]:
+def find(known: Sequence[LensEntry], name: str) -> list[LensEntry]:
     """Lenses of different panels may share a name."""
     if found := [entry for entry in known if name.lower() in map(str.lower, (entry.name, *entry.aliases))]:
         return found
     raise UsageError(f"There is no lens named {name!r}.", suggest(name, (entry.name for entry in known)))
 
 
-def render_list(known: Sequence[Entry], format: str) -> str:
+def render_list(known: Sequence[LensEntry], format: str) -> str:
     if format == "json":
         return _json(known)
     if format == "markdown":
@@ -83,7 +83,7 @@ def render_list(known: Sequence[Entry], format: str) -> str:
     return plain("\n".join([*lines, "For more about one: lensgate lenses describe NAME"]))
 
 
-def render_descriptions(found: Sequence[Entry], format: str) -> str:
+def render_descriptions(found: Sequence[LensEntry], format: str) -> str:
     if format == "json":
         return _json(found)
     blocks = []
@@ -101,7 +101,7 @@ def _reflowed(text: str) -> str:
     return "\n".join(hanging("  " + "".join(bullet), words) for *bullet, words in items)
 
 
-def _texts(entry: Entry) -> dict[str, str]:
+def _texts(entry: LensEntry) -> dict[str, str]:
     lens = entry.lens
     if isinstance(lens, VotingLens):
         return {"Question": lens.question}
@@ -113,7 +113,7 @@ def _texts(entry: Entry) -> dict[str, str]:
     }
 
 
-def _facts(entry: Entry) -> list[tuple[str, str]]:
+def _facts(entry: LensEntry) -> list[tuple[str, str]]:
     lens = entry.lens
     origin = ("Defined in", entry.file or "lensgate (built in)")
     if not isinstance(lens, StakeholderLens):
@@ -135,7 +135,7 @@ def _facts(entry: Entry) -> list[tuple[str, str]]:
     return [*((label, fact) for label, fact in facts.items() if fact), *_gate(entry), origin]
 
 
-def _gate(entry: Entry) -> list[tuple[str, str]]:
+def _gate(entry: LensEntry) -> list[tuple[str, str]]:
     if isinstance(entry.lens, ContractLens):
         return []
     current = entry.name, entry.lens.version
@@ -148,7 +148,7 @@ def _code(words: Sequence[str]) -> str:
     return ", ".join(f"`{word}`" for word in words)
 
 
-def _json(known: Sequence[Entry]) -> str:
+def _json(known: Sequence[LensEntry]) -> str:
     rows = []
     for entry in known:
         row: dict[str, object] = {"name": entry.name, "panel": entry.panel, "file": entry.file}
@@ -164,7 +164,7 @@ def _json(known: Sequence[Entry]) -> str:
     return inert_json({"schema_version": 1, "lenses": rows})
 
 
-def _reference(known: Sequence[Entry]) -> str:
+def _reference(known: Sequence[LensEntry]) -> str:
     blocks = [
         "# Lens reference",
         "Generated from the lens files by `lensgate lenses list --format markdown > docs/lenses.md`.",

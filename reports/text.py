@@ -1,14 +1,56 @@
 """The terminal report. It runs on every review, so it imports no layout library."""
 
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from lensgate.domain.result import ReviewResult
-from lensgate.reports.content.blocks import Block, Card, Code, Facts, Item, Items, Note, Outline, Output, View
+from lensgate.reports.content.blocks import Block, Card, Code, Facts, Item, Items, Note, Output, ReportOutline, View
 from lensgate.reports.content.outline import EVERYTHING, outline
 from lensgate.reports.content.words import clip
 from lensgate.reports.safe import defuse, one_line, visible
-from lensgate.reports.wrapping import Word, chop, columns, fill
+
+Word = tuple[str, str]
+"""A piece of text, and the SGR code that it is painted with."""
+
+
+def columns(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_columns, text))
+
+
+def chop(text: str, room: int) -> list[str]:
+    """Cuts text into pieces that fit, wherever the cut falls."""
+    if text.isascii():
+        return [text[start : start + room] for start in range(0, len(text), room)] or [""]
+    pieces, start, used = [], 0, 0
+    for index, char in enumerate(text):
+        size = _columns(char)
+        if used + size > room:
+            pieces.append(text[start:index])
+            start, used = index, 0
+        used += size
+    return [*pieces, text[start:]]
+
+
+def fill(words: Iterable[Word], room: int) -> Iterator[list[Word]]:
+    """Lines of words. Only a word that no line could hold is cut."""
+    line: list[Word] = []
+    used = -1
+    for word, style in words:
+        for piece in chop(word, room):
+            size = 1 + columns(piece)
+            if line and used + size > room:
+                yield line
+                line, used = [], -1
+            line.append((piece, style))
+            used += size
+    if line:
+        yield line
+
+
+def _columns(char: str) -> int:
+    return 0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
+
 
 _BOLD, _DIM, _NAME = "1", "2", "36"
 _TONES = {"bad": "1;31", "warn": "1;33", "good": "1;32", "quiet": "1"}
@@ -21,7 +63,7 @@ def render(result: ReviewResult, *, explain: bool, color: bool, width: int) -> s
     return lay_out(outline(result, EVERYTHING if explain else View()), color=color, width=width)
 
 
-def lay_out(report: Outline, *, color: bool, width: int) -> str:
+def lay_out(report: ReportOutline, *, color: bool, width: int) -> str:
     page = _Page(color, width)
     head = report.headline
     badge = (f" {head.label} ", _TONES[head.tone] + ";7") if color else (f"{head.label}:", "")

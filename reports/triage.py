@@ -4,50 +4,50 @@ from collections.abc import Iterator
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
-from lensgate.domain.triage import AnyFinding, Matter, decidable, id_of
+from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, id_of
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.blocks import Block, Headline, Item, Items, Note, Outline, Section, Tone, View
+from lensgate.reports.content.blocks import Block, Headline, Item, Items, Note, ReportOutline, Section, Tone, View
 from lensgate.reports.content.findings import finding_card
-from lensgate.reports.content.lens_findings import lens_card
+from lensgate.reports.content.lenses import lens_card
 from lensgate.reports.content.outline import EVERYTHING
 from lensgate.reports.content.words import count
-from lensgate.reports.tasks import claim_of, place_of
 from lensgate.reports.text import lay_out
+from lensgate.reports.todos import claim_of, place_of
 
 _TONES: dict[str, Tone] = {"blocking": "bad", "material": "warn", "advisory": "quiet"}
 
 
-def screen(matter: Matter, step: str, result: ReviewResult, *, more: bool, color: bool, width: int) -> str:
+def screen(group: FindingGroup, step: str, result: ReviewResult, *, more: bool, color: bool, width: int) -> str:
     """`step` says how far the walk has come. `more` adds every vote and field, and a batch's evidence."""
-    size, view = len(matter.findings), EVERYTHING if more else View()
-    if matter.weight == "advisory" and size > 1:
+    size, view = len(group.findings), EVERYTHING if more else View()
+    if group.weight == "advisory" and size > 1:
         title = f"{count(size, 'advisory finding')}. None of them blocks."
-        brief = Items([Item(claim_of(each), name=place_of(each), details=[id_of(each)]) for each in matter.findings])
-        blocks: list[Block] = [*_cards(matter, View())] if more else [brief]
+        brief = Items([Item(claim_of(each), name=place_of(each), details=[id_of(each)]) for each in group.findings])
+        blocks: list[Block] = [*_cards(group, View())] if more else [brief]
     else:
-        title = f"{matter.weight.capitalize()} finding."
+        title = f"{group.weight.capitalize()} finding."
         if size > 1:
             title = f"{size} findings that cite the same evidence. One decision covers them."
-        blocks = [*_cards(matter, view), *_related(matter, result)]
-    head = Headline(step, _TONES[matter.weight], title)
+        blocks = [*_cards(group, view), *_related(group, result)]
+    head = Headline(step, _TONES[group.weight], title)
     # A section with no title is its blocks under one blank line.
-    return lay_out(Outline(head, [Section("triage", "", blocks)]), color=color, width=width)
+    return lay_out(ReportOutline(head, [Section("triage", "", blocks)]), color=color, width=width)
 
 
-def _cards(matter: Matter, view: View) -> Iterator[Block]:
-    for at, finding in enumerate(matter.findings):
+def _cards(group: FindingGroup, view: View) -> Iterator[Block]:
+    for at, finding in enumerate(group.findings):
         if isinstance(finding, Finding):
             yield finding_card(finding, view)
-        elif at and matter.weight == "material":
+        elif at and group.weight == "material":
             yield lens_card(finding, view, with_code=False)
         else:
             yield lens_card(finding, view)
 
 
-def _related(matter: Matter, result: ReviewResult) -> Iterator[Block]:
+def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
     """Other lenses' findings that bear on this decision, though it does not cover them."""
-    own = set(map(id_of, matter.findings))
-    clusters = {each.evidence_cluster_id for each in matter.findings if isinstance(each, LensFinding)} - {None}
+    own = set(map(id_of, group.findings))
+    clusters = {each.evidence_cluster_id for each in group.findings if isinstance(each, LensFinding)} - {None}
     pairs = [each.finding_ids for each in result.stakeholder.contradictions] if result.stakeholder else []
     opposed = {name for pair in pairs if own.intersection(pair) for name in pair}
     if any(own.issuperset(pair) for pair in pairs):

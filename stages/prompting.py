@@ -5,7 +5,9 @@ from functools import cache
 from importlib.resources import files
 
 from lensgate.domain.base import digest
-from lensgate.domain.template import fill
+from lensgate.domain.settings import Config
+from lensgate.domain.text import fill
+from lensgate.domain.voting.profile import Profile
 
 
 @cache
@@ -23,3 +25,8 @@ def fence(label: str, text: str) -> str:
     """The tag holds a hash of the text, so the text cannot contain its own closing tag."""
     tag = f"{label}-{digest(text, length=16)}"
     return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def guidelines_blocks(config: Config, profile: Profile) -> tuple[str, ...]:
+    text = "\n\n".join(filter(None, (config.guidelines.strip(), profile.guidelines.strip())))
+    return (fence("guidelines", text),) if text else ()

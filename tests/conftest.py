@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from hypothesis import HealthCheck, settings
 
-from lensgate.adapters.garbage import collect_seldom
+from lensgate.adapters.garbage import tune_gc
 from tests.support.command import lensgate
 from tests.support.repos import Repo
 
@@ -20,7 +20,7 @@ settings.register_profile("explore", deadline=None, suppress_health_check=[Healt
 settings.register_profile("steady", settings.get_profile("explore"), derandomize=True)
 settings.load_profile("steady")
 
-collect_seldom(long_lived=True)
+tune_gc(long_lived=True)
 
 SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
 
@@ -54,7 +54,7 @@ def repo(tmp_path, home):
 
 @pytest.fixture
 def models(monkeypatch, home):
-    """A loopback model server that both the Anthropic and the OpenAI route point at."""
+    """A loopback model server that both the Anthropic and the OpenAI endpoint point at."""
     from tests.support.model_server import ModelServer
 
     with ModelServer() as server:

@@ -16,7 +16,7 @@ from tests.support.repos import Repo
 from tests.support.reviews import GUARDED, findings, injection, proposal
 
 ROOT = Path(__file__).parent.parent
-SOURCE = ("app", "flows", "reports", "stages", "adapters", "domain", "lenses", "policies")
+SOURCE = ("app", "commands", "flows", "reports", "stages", "adapters", "domain", "lenses", "policies")
 
 
 def uv(*args):

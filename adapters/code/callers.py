@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lensgate.adapters.code.definitions import SELF, Place
+from lensgate.adapters.code.imports import fold, module_of
 from lensgate.adapters.code.languages import family
-from lensgate.adapters.code.library import Library, Need, Search
-from lensgate.adapters.code.modules import fold, module_of
 from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
-from lensgate.adapters.code.source import Source, Use
+from lensgate.adapters.code.source import SourceFile, Use
+from lensgate.adapters.code.source_cache import Need, Search, SourceCache
 from lensgate.adapters.git.snapshot import Hit
 from lensgate.domain.surroundings import is_test, nearest
 
@@ -22,7 +22,7 @@ _ROUTE = re.compile(r"""["'`](?:[A-Z]+ )?/|@\w*(?:Mapping|Get|Post|Put|Delete|Pa
 
 
 class _Target(NamedTuple):
-    source: Source
+    source: SourceFile
     definition: Definition
     owner: str
     """The type of which it is a member, if any."""
@@ -36,7 +36,7 @@ def is_route(place: Place) -> bool:
     return found.kind == "route" or any(_ROUTE.search(lines[row - 1]) for row in rows)
 
 
-def find_callers(library: Library, place: Place) -> Search[list[Place]]:
+def find_callers(library: SourceCache, place: Place) -> Search[list[Place]]:
     """Best first: production code, then proven links before namesakes, then routes, then the nearest."""
     if not (target := _target(place)):
         return []
@@ -77,7 +77,7 @@ def find_callers(library: Library, place: Place) -> Search[list[Place]]:
     return [caller for _, caller in ranked]
 
 
-def _importers(library: Library, home: str, name: str, module: list[str]) -> Search[list[Hit]]:
+def _importers(library: SourceCache, home: str, name: str, module: list[str]) -> Search[list[Hit]]:
     """For `db.query`, where neither word is rare: lines that hold both, or else those that import the module."""
     if not module or len(module[0]) < 2:
         return []
@@ -105,7 +105,7 @@ def _target(place: Place) -> _Target | None:
     return _Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
 
 
-def _references(library: Library, source: Source, target: _Target) -> Iterator[tuple[Use, bool]]:
+def _references(library: SourceCache, source: SourceFile, target: _Target) -> Iterator[tuple[Use, bool]]:
     """Each use that may mean the target, and whether the file's imports or package bear that out."""
     home, name = target.source.path, target.definition.name
     inward = {each.local: each for each in source.bindings if home in library.modules.imported(source.path, each)}
@@ -133,11 +133,11 @@ def _references(library: Library, source: Source, target: _Target) -> Iterator[t
                 yield use, package or bool(inward) or fold(use.qualifier) == fold("".join(module_of(home)[-1:]))
 
 
-def _defines(library: Library, paths: list[str], name: str) -> bool:
+def _defines(library: SourceCache, paths: list[str], name: str) -> bool:
     return any(source.definitions(name) for source in library.sources(paths[:1]))
 
 
-def _could_receive(use: Use, target: _Target, source: Source) -> bool:
+def _could_receive(use: Use, target: _Target, source: SourceFile) -> bool:
     """`options.get` is not `Store.get`, but `user_store.get` may be."""
     receiver = fold(use.qualifier or "")
     holder = fold(target.owner or "".join(module_of(target.source.path)[-1:]))

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lensgate.adapters.code.imports import fold
 from lensgate.adapters.code.languages import family
-from lensgate.adapters.code.library import Library, Need, Search
-from lensgate.adapters.code.modules import fold
 from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
-from lensgate.adapters.code.source import Source, Use
+from lensgate.adapters.code.source import SourceFile, Use
+from lensgate.adapters.code.source_cache import Need, Search, SourceCache
 from lensgate.domain.surroundings import Piece, Role, is_test, nearest
 
 SELF = ("self", "this", "cls", "Self")
@@ -19,7 +19,7 @@ _MOST_SIBLINGS = 20
 class Place(NamedTuple):
     """A definition, with the scopes around it and the lines in it that matter."""
 
-    source: Source
+    source: SourceFile
     scopes: Sequence[Definition]
     focus: tuple[int, ...] = ()
 
@@ -32,7 +32,7 @@ class Place(NamedTuple):
         return Piece(rank, self.source.path, found.start, found.end, role, found.name, found.head_end, self.focus)
 
 
-def find_definitions(library: Library, source: Source, use: Use) -> Search[list[Place]]:
+def find_definitions(library: SourceCache, source: SourceFile, use: Use) -> Search[list[Place]]:
     own = use.qualifier is None or use.qualifier in SELF
     binding = source.bound.get(use.name if use.qualifier is None else use.qualifier)
     name = use.name
@@ -64,19 +64,19 @@ def find_definitions(library: Library, source: Source, use: Use) -> Search[list[
     return (yield from _anywhere(library, source, name, use))
 
 
-def _is_built_in(source: Source, name: str) -> bool:
+def _is_built_in(source: SourceFile, name: str) -> bool:
     """Such as `Date`: Python and JavaScript must import any class of the project's own."""
     return family(source.path) in ("py", "js") and name[0].isupper() and "*" not in source.bound
 
 
-def _passes_on(source: Source, name: str, use: Use) -> bool:
+def _passes_on(source: SourceFile, name: str, use: Use) -> bool:
     """Whether an imported file that does not define a name may still be the way to it."""
     if use.qualifier and use.called and source.definitions(use.qualifier):
         return True
     return name in source.text or "export *" in source.text or "*" in source.bound
 
 
-def _in_own_file(source: Source, use: Use) -> list[Place]:
+def _in_own_file(source: SourceFile, use: Use) -> list[Place]:
     if use.qualifier not in (None, *SELF) and not use.called:
         return []
     # A bare name sees what its own scopes define. Of several methods, that of its own class is meant.
@@ -91,7 +91,7 @@ def _in_own_file(source: Source, use: Use) -> list[Place]:
     return [Place(source, scopes) for scopes in (visible or others)[:_MOST_NAMESAKES]]
 
 
-def _likely_files(library: Library, source: Source, use: Use) -> list[str]:
+def _likely_files(library: SourceCache, source: SourceFile, use: Use) -> list[str]:
     """For a name that no import binds: files named like its qualifier, wildcard imports, and its own package."""
     modules, path = library.modules, source.path
     if use.qualifier is not None:
@@ -107,7 +107,7 @@ def _likely_files(library: Library, source: Source, use: Use) -> list[str]:
     return paths
 
 
-def _defined(source: Source, name: str, *, members: bool) -> list[Place]:
+def _defined(source: SourceFile, name: str, *, members: bool) -> list[Place]:
     found = [scopes for scopes in source.definitions(name) if all(scope.kind != "function" for scope in scopes[:-1])]
     # Only Python and JavaScript cannot reach a member by its bare name.
     if not members and family(source.path) in ("py", "js"):
@@ -118,14 +118,14 @@ def _defined(source: Source, name: str, *, members: bool) -> list[Place]:
     return [Place(source, scopes) for scopes in found if len(scopes) == depth][-most:]
 
 
-def _default_export(source: Source) -> list[Place]:
+def _default_export(source: SourceFile) -> list[Place]:
     if not source.default_export:
         return []
     line, name = source.default_export
     return (_defined(source, name, members=False) if name else []) or [Place(source, source.scopes(line))]
 
 
-def _anywhere(library: Library, source: Source, name: str, use: Use) -> Search[list[Place]]:
+def _anywhere(library: SourceCache, source: SourceFile, name: str, use: Use) -> Search[list[Place]]:
     yield Need(words=[name])
     paths = set(library.declaring(name, source.path))
     paths = {path for path in paths if path != source.path and (is_test(source.path) or not is_test(path))}

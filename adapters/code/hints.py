@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from lensgate.adapters.code.definitions import Place, find_definitions
+from lensgate.adapters.code.imports import fold
 from lensgate.adapters.code.languages import family
-from lensgate.adapters.code.library import Library, Need, Search, together
-from lensgate.adapters.code.modules import fold
-from lensgate.adapters.code.source import Source, Use, scan
+from lensgate.adapters.code.source import SourceFile, Use, scan
+from lensgate.adapters.code.source_cache import Need, Search, SourceCache, together
 from lensgate.domain.surroundings import Piece, Tier, is_test
 
 _MOST_SIBLINGS = 20
@@ -15,7 +15,7 @@ _MOST_FILES = 120
 _MOST_HELPERS = 12
 
 
-def find_helpers(library: Library, paths: Sequence[str], hints: Sequence[str]) -> Search[list[Piece]]:
+def find_helpers(library: SourceCache, paths: Sequence[str], hints: Sequence[str]) -> Search[list[Piece]]:
     """The definitions, most used first, each with one example of its use."""
     if not (stems := [stem for hint in hints if (stem := _stem(hint))]):
         return []
@@ -25,7 +25,7 @@ def find_helpers(library: Library, paths: Sequence[str], hints: Sequence[str]) -
     yield Need(paths=files)
 
     pattern = "(?i)" + "|".join("_?".join(map(re.escape, stem)) for stem in stems)
-    used: dict[tuple[str, str], list[tuple[Source, Use]]] = {}
+    used: dict[tuple[str, str], list[tuple[SourceFile, Use]]] = {}
     for source in library.sources(files):
         for line in source.lines_with(pattern):
             for use in scan(source.lines[line - 1], line):
@@ -48,7 +48,7 @@ def _stem(hint: str) -> str:
     return word[:-1] if len(word) > 5 and word[-1] in "es" else word
 
 
-def _is_use(source: Source, use: Use) -> bool:
+def _is_use(source: SourceFile, use: Use) -> bool:
     if source.outline.token(use.line, use.column) != "name" or source.imports_at(use.line):
         return False
     return not source.scopes(use.line)[-1].declares(use.name, use.line)

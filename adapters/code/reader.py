@@ -4,19 +4,47 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lensgate.adapters.code.hints import find_helpers
-from lensgate.adapters.code.hunks import changed_lines, not_shown, removed_text
-from lensgate.adapters.code.library import Library, together
-from lensgate.adapters.code.source import Source
+from lensgate.adapters.code.outline import indent
+from lensgate.adapters.code.source import SourceFile
+from lensgate.adapters.code.source_cache import SourceCache, together
 from lensgate.adapters.code.trail import enclosing_places, follow
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
 from lensgate.domain.surroundings import Piece, Tier, is_test, select
 
+
+def changed_lines(file: FileChange, source: SourceFile) -> list[int]:
+    """Added lines of code, and for removed code a line of the definition that it was removed from."""
+    lines, found, previous = source.lines, [], " "
+    for line in file.lines():
+        if line.sign != " " and not line.text.strip():
+            continue
+        if line.sign == "+" and line.number <= len(lines) and not source.is_comment(line.number):
+            found.append(line.number)
+        elif line.sign == "-" and previous != "-":
+            standing = lines[line.number - 1] if 1 <= line.number <= len(lines) else ""
+            # Code removed from the end of a block was part of what stands above it.
+            above = not standing.strip() or indent(standing) < indent(line.text)
+            found.append(min(line.number - above, len(lines)))
+        previous = line.sign
+    return [line for line in found if line >= 1 and lines[line - 1].strip()]
+
+
+def removed_text(file: FileChange) -> str:
+    return "\n".join(line.text for line in file.lines() if line.sign == "-")
+
+
+def not_shown(pieces: list[Piece], files: list[FileChange]) -> list[Piece]:
+    """Leave out what the hunks already show whole."""
+    shown = {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
+    return [piece for piece in pieces if not shown.get(piece.path, set()).issuperset(range(piece.start, piece.end + 1))]
+
+
 # No budget has room for the callers and callees of more files than this.
 _MOST_FOLLOWED_FILES = 20
 
 
-class Site(NamedTuple):
+class CodeLocation(NamedTuple):
     path: str
     lines: Sequence[int]
     extra_text: str = ""
@@ -28,9 +56,9 @@ class CodeReader:
 
     def __init__(self, revision: Revision | None, exclude: Sequence[str]) -> None:
         self.snapshot = Snapshot(revision, exclude) if revision else None
-        self._library = Library(self.snapshot) if self.snapshot else None
+        self._library = SourceCache(self.snapshot) if self.snapshot else None
 
-    def surroundings_many(self, sites: Sequence[Site], budget_tokens: int) -> list[tuple[Excerpt, ...]]:
+    def surroundings_many(self, sites: Sequence[CodeLocation], budget_tokens: int) -> list[tuple[Excerpt, ...]]:
         """For each site, best first, within a budget of its own. Sites share their searches but not their results."""
         if not (library := self._library) or budget_tokens <= 0:
             return [() for _ in sites]
@@ -100,12 +128,12 @@ class CodeReader:
         return select(reserved + not_shown(helpers + rest, shown), library.lines, budget_tokens)
 
 
-def _with_sources(library: Library, files: Sequence[FileChange]) -> list[tuple[FileChange, Source]]:
+def _with_sources(library: SourceCache, files: Sequence[FileChange]) -> list[tuple[FileChange, SourceFile]]:
     readable = {file.path: file for file in files if file.content == "text" and file.kind != "deleted" and file.hunks}
     return [(readable[source.path], source) for source in library.sources(sorted(readable))]
 
 
-def _enclosing(file: FileChange, source: Source) -> list[Piece]:
+def _enclosing(file: FileChange, source: SourceFile) -> list[Piece]:
     """Small definitions first, so that as many hunks as possible get theirs."""
     return [
         place.piece(Tier.ENCLOSING + (place.definition.end - place.definition.start) // 20, "enclosing")

@@ -39,8 +39,8 @@ def scan(text: str, line: int) -> Iterator[Use]:
         yield Use(word[0], qualifier, before.endswith(("@", "<")) or bool(_CALL.match(text, word.end())), line, column)
 
 
-class Source:
-    def __init__(self, path: str, text: str, outline: "Callable[[Source], Outline]") -> None:
+class SourceFile:
+    def __init__(self, path: str, text: str, outline: "Callable[[SourceFile], Outline]") -> None:
         self.path, self.text, self._outline = path, text, outline
         self._definitions: dict[str, list[list[Definition]]] = {}
 

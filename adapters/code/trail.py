@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from lensgate.adapters.code.callers import find_callers, is_route
 from lensgate.adapters.code.definitions import Place, find_definitions
 from lensgate.adapters.code.languages import family
-from lensgate.adapters.code.library import Library, Search, together
 from lensgate.adapters.code.names import is_common, is_guard
 from lensgate.adapters.code.outline import Definition
-from lensgate.adapters.code.source import Source, Use, scan
+from lensgate.adapters.code.source import SourceFile, Use, scan
+from lensgate.adapters.code.source_cache import Search, SourceCache, together
 from lensgate.domain.surroundings import LONGEST_LINE, Piece, Role, Tier, is_test
 from lensgate.domain.text import split_lines
 
@@ -21,7 +21,7 @@ _LINES_BEFORE, _LINES_AFTER = 150, 20
 _CALLERS = (4, 2, 2)
 
 
-def enclosing_places(source: Source, lines: Sequence[int]) -> list[Place]:
+def enclosing_places(source: SourceFile, lines: Sequence[int]) -> list[Place]:
     grouped: dict[Definition, tuple[list[Definition], list[int]]] = {}
     for line in dict.fromkeys(lines):
         if 1 <= line <= len(source.lines):
@@ -30,7 +30,7 @@ def enclosing_places(source: Source, lines: Sequence[int]) -> list[Place]:
     return [Place(source, scopes, tuple(focus)) for scopes, focus in grouped.values()]
 
 
-def follow(library: Library, source: Source, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
+def follow(library: SourceCache, source: SourceFile, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
     places = enclosing_places(source, lines)
     places = [place for place in places if len(source.lines[place.focus[0] - 1]) <= LONGEST_LINE]
     pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
@@ -52,7 +52,7 @@ def follow(library: Library, source: Source, lines: Sequence[int], extra_text: s
     return pieces + [piece for found in (yield from together(searches)) for piece in found]
 
 
-def _imports(source: Source, uses: Sequence[Use]) -> Iterator[Piece]:
+def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[Piece]:
     """Each block of imports. A long one narrows to the statements that bring in the names in use."""
     blocks: list[list[int]] = []
     for start, end in source.imports:
@@ -104,7 +104,9 @@ def _nearby(place: Place) -> list[Use]:
     )
 
 
-def _callees(library: Library, source: Source, uses: Sequence[Use], rank: int, most: int) -> Search[list[Piece]]:
+def _callees(
+    library: SourceCache, source: SourceFile, uses: Sequence[Use], rank: int, most: int
+) -> Search[list[Piece]]:
     distinct: dict[tuple[str, str | None], Use] = {}
     for use in uses:
         distinct.setdefault((use.name, use.qualifier), use)
@@ -150,7 +152,7 @@ def _may_check(use: Use, caller: Place, depth: int) -> bool:
     return middleware or is_guard(use.name) or (use.called and depth < len(_CALLERS) - 1)
 
 
-def _callers(library: Library, place: Place, depth: int, delay: int) -> Search[list[Piece]]:
+def _callers(library: SourceCache, place: Place, depth: int, delay: int) -> Search[list[Piece]]:
     callers = yield from find_callers(library, place)
     if depth == len(_CALLERS) - 1:
         # This far up, only the registration of a handler is still worth its room.

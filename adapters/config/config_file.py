@@ -9,13 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 from lensgate.adapters.config.fields import (
     Amount,
     AmountOrZero,
+    ConfigSection,
     Count,
     CountOrZero,
     Many,
     Names,
     Pattern,
     Prose,
-    Section,
     Table,
     Text,
     Versioned,
@@ -94,7 +94,7 @@ def _default(model: type[Limits | Config], key: str, description: str) -> Any:
     return Field(model.model_fields[key].default, description=description)
 
 
-class ProfileSection(Section):
+class ProfileSection(ConfigSection):
     """A voting profile. For a built-in one, give only the keys to change."""
 
     brief: Text = Field(default="", description="What the finder looks for.")
@@ -117,7 +117,7 @@ class ProfileFile(ProfileSection, Versioned):
     """A built-in profile."""
 
 
-class LimitsSection(Section):
+class LimitsSection(ConfigSection):
     """Bounds on one review."""
 
     concurrency: Count = _default(Limits, "concurrency", "Model calls in flight at once.")
@@ -128,7 +128,7 @@ class LimitsSection(Section):
     surrounding_tokens: CountOrZero = _default(Limits, "surrounding_tokens", "The budget for code around a finding.")
 
 
-class PriceSection(Section):
+class PriceSection(ConfigSection):
     """US dollars for a million tokens."""
 
     input: AmountOrZero
@@ -137,7 +137,7 @@ class PriceSection(Section):
     cache_write: AmountOrZero | None = None
 
 
-class ModelSection(Section):
+class ModelSection(ConfigSection):
     """Settings for one model."""
 
     context_tokens: Count | None = Field(default=None, description="The size of the model's window.")
@@ -157,7 +157,7 @@ class ModelSection(Section):
     )
 
 
-class CheckSection(Section):
+class CheckSection(ConfigSection):
     """A command that the contract panel runs once, given --run-checks."""
 
     name: Text
@@ -168,7 +168,7 @@ class CheckSection(Section):
     timeout: Amount = Field(default=600, description="Seconds.")
 
 
-class ContractSection(Section):
+class ContractSection(ConfigSection):
     """Who judges a contract."""
 
     lenses: Annotated[Names, Field(min_length=1)] = Field(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from lensgate.adapters.config.patterns import check_pattern
-from lensgate.domain.spelling import suggest
+from lensgate.domain.text import suggest
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ class UnknownKey(NamedTuple):
     known: tuple[str, ...]
 
 
-class Section(BaseModel):
+class ConfigSection(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False, protected_namespaces=()
     )
@@ -96,7 +96,7 @@ Amount = Annotated[float, Field(gt=0), BeforeValidator(_not_boolean)]
 AmountOrZero = Annotated[float, Field(ge=0), BeforeValidator(_not_boolean)]
 
 
-class Versioned(Section):
+class Versioned(ConfigSection):
     version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else _not_boolean(value))] = Field(
         1, description="The version of this file's format."
     )

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from lensgate.adapters.config.source import File, Issues
 from lensgate.adapters.config.yaml_file import MAX_BYTES
 from lensgate.domain.errors import ConfigError, Problem
-from lensgate.domain.spelling import nearest
+from lensgate.domain.text import nearest
 
 FOLDER = ".lensgate"
 KNOWN_FILES = ("config.yaml", "lens-policy.yaml", "product-context.yaml", "decisions.yaml", "guidelines.md")

@@ -9,16 +9,16 @@ import platformdirs
 
 from lensgate.adapters.config.config_file import ConfigFile, LimitsSection
 from lensgate.adapters.config.folder import read_bytes
-from lensgate.adapters.config.source import File, Issues, Source, read_file
+from lensgate.adapters.config.source import ConfigSource, File, Issues, read_file
 from lensgate.domain.errors import Problem
-from lensgate.domain.spelling import nearest
+from lensgate.domain.text import nearest
 
 VARIABLES = {f"LENSGATE_{key.upper()}": key for key in ("model", *LimitsSection.model_fields)}
 
 
 class Layer(NamedTuple):
     content: ConfigFile
-    source: Source
+    source: ConfigSource
     kind: Literal["built in", "own file", "repository", "invocation"]
 
 
@@ -74,7 +74,7 @@ def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Is
     given += [("the command line", key, value) for key, value in limits.items()]
     layers = []
     for name, key, setting in given:
-        source = Source(name, issues)
+        source = ConfigSource(name, issues)
         keys = {"models": {"default": setting}} if key == "model" else {"limits": {key: setting}}
         if content := source.check(ConfigFile, keys):
             layers.append(Layer(content, source, "invocation"))

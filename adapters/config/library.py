@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from lensgate.adapters.config.patterns import to_globs
 from lensgate.adapters.config.project_files import LensHeader, StakeholderHeader
-from lensgate.adapters.config.source import File, Issues, Source
+from lensgate.adapters.config.source import ConfigSource, File, Issues
 from lensgate.adapters.config.yaml_file import read_yaml_text
 from lensgate.domain.base import digest
 from lensgate.domain.contract.terms import ContractLens
@@ -23,11 +23,11 @@ _FRONTMATTER = re.compile(r"(\s*)---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MU
 
 
 @dataclass
-class Library:
+class LensLibrary:
     voting: dict[str, VotingLens] = field(default_factory=dict)
     stakeholder: dict[str, StakeholderLens] = field(default_factory=dict)
     contract: dict[str, ContractLens] = field(default_factory=dict)
-    project_files: dict[tuple[str, str], Source] = field(default_factory=dict)
+    project_files: dict[tuple[str, str], ConfigSource] = field(default_factory=dict)
     """By panel and name, for the lenses that are not built in."""
     unreadable: set[str] = field(default_factory=set)
     """Lenses whose files have problems. Naming one elsewhere is no further problem."""
@@ -40,8 +40,8 @@ def builtin_files(package: str, folder: str, suffix: str) -> Iterator[File]:
             yield File("/".join(filter(None, ("lensgate", package, folder, entry.name))), entry.read_bytes())
 
 
-def load_library(project: Iterable[File], issues: Issues) -> Library:
-    library = Library()
+def load_library(project: Iterable[File], issues: Issues) -> LensLibrary:
+    library = LensLibrary()
     for panel in PANELS:
         for file in builtin_files("lenses", panel, ".md"):
             _add(library, file, issues, builtin=True)
@@ -51,12 +51,12 @@ def load_library(project: Iterable[File], issues: Issues) -> Library:
         _add(library, file, issues, builtin=False)
     project_last = sorted(library.stakeholder, key=lambda name: ("stakeholder", name) in library.project_files)
     for name, problem in registry.name_problems(library.stakeholder[name] for name in project_last):
-        library.project_files.get(("stakeholder", name), Source(name, issues)).fault(*problem[1:])
+        library.project_files.get(("stakeholder", name), ConfigSource(name, issues)).fault(*problem[1:])
     return library
 
 
-def _add(library: Library, file: File, issues: Issues, *, builtin: bool) -> None:
-    source, name = Source(file.name, issues), PurePath(file.name).stem
+def _add(library: LensLibrary, file: File, issues: Issues, *, builtin: bool) -> None:
+    source, name = ConfigSource(file.name, issues), PurePath(file.name).stem
     lens = None
     with issues.collecting():
         text = read_yaml_text(file.data, file.name)
@@ -74,7 +74,7 @@ def _add(library: Library, file: File, issues: Issues, *, builtin: bool) -> None
         source.fault("lens", f"{first.name} defines the same lens.", "Remove one.")
 
 
-def _read_lens(text: str, name: str, source: Source) -> VotingLens | ContractLens | StakeholderLens | None:
+def _read_lens(text: str, name: str, source: ConfigSource) -> VotingLens | ContractLens | StakeholderLens | None:
     parts = _FRONTMATTER.match(text)
     if not parts:
         source.fault("", "The file has no frontmatter.", "Start it with YAML between two `---` lines.")
@@ -100,7 +100,7 @@ def _read_lens(text: str, name: str, source: Source) -> VotingLens | ContractLen
     return ContractLens(id=name, summary=header.summary, focus=body, version=version)
 
 
-def _stakeholder_lens(fields: object, body: str, version: str, source: Source) -> StakeholderLens | None:
+def _stakeholder_lens(fields: object, body: str, version: str, source: ConfigSource) -> StakeholderLens | None:
     header = source.check(StakeholderHeader, fields)
     name = PurePath(source.name).stem
     prompt = registry.prompt_between_markers(body, name)

@@ -1,21 +1,28 @@
 """Every source of configuration, checked and merged into one `Config`."""
 
+import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lensgate.adapters.config import contract, models, stakeholder, trust
+from lensgate.adapters.config import models, trust
 from lensgate.adapters.config.config_file import ConfigFile
-from lensgate.adapters.config.layers import Layer, invocation_layers, strongest, user_layers, values
-from lensgate.adapters.config.library import Library, load_library
+from lensgate.adapters.config.layers import Layer, Setting, invocation_layers, strongest, user_layers, values
+from lensgate.adapters.config.library import DEFAULT_JUDGES, LensLibrary, load_library
 from lensgate.adapters.config.patterns import LOCK_FILE_GLOBS, to_globs
 from lensgate.adapters.config.profiles import build_profiles, profile_definitions, profile_models
+from lensgate.adapters.config.project_files import DecisionsFile, LensPolicyFile, ProductContextFile
 from lensgate.adapters.config.source import Issues, read_file
 from lensgate.adapters.config.trust import Project, config_edit_notice
 from lensgate.adapters.config.yaml_file import read_text
 from lensgate.adapters.git.repository import Repository
+from lensgate.domain.contract.terms import Check, ContractSettings
+from lensgate.domain.decisions import Decision
 from lensgate.domain.masking import mask
 from lensgate.domain.settings import Config, Limits
-from lensgate.domain.spelling import suggest
+from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, Artifact, LensPolicy, MandatoryRule, ProductContext
+from lensgate.domain.stakeholder.registry import by_any_name
+from lensgate.domain.text import nearest, suggest
 
 __all__ = ["builtin_config", "check_local", "config_edit_notice", "load_config", "load_lenses", "load_local"]
 
@@ -55,7 +62,7 @@ def builtin_config() -> Config:
     return _merge([], Project(), [], Issues())
 
 
-def load_lenses(repo: Repository | None, config_dir: Path | None = None) -> Library:
+def load_lenses(repo: Repository | None, config_dir: Path | None = None) -> LensLibrary:
     """The lenses alone, so that they can be looked up while config.yaml is being put right."""
     issues = Issues()
     library = load_library(_local_project(repo, config_dir, issues).folder.lenses, issues)
@@ -100,11 +107,11 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         + to_globs(pattern for layer in layers for pattern in layer.content.exclude),
         guidelines=_guidelines(project, issues),
         stakeholder_lenses=library.stakeholder,
-        lens_policy=stakeholder.lens_policy(project, library, issues),
-        product_context=stakeholder.product_context(project, library, issues),
-        contract=contract.contract_settings(layers, judges, library),
-        checks=contract.checks(top.get("checks")),
-        decisions=stakeholder.shared_decisions(project, issues),
+        lens_policy=lens_policy(project, library, issues),
+        product_context=product_context(project, library, issues),
+        contract=contract_settings(layers, judges, library),
+        checks=checks(top.get("checks")),
+        decisions=shared_decisions(project, issues),
         lens_events_retention_days=merged.lens_events_retention_days,
         sources=(*_names(invocation), *project.origin, *_names(user), "built-in defaults"),
     )
@@ -113,7 +120,7 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
     return config
 
 
-def _idle_lenses(config: Config, library: Library) -> list[str]:
+def _idle_lenses(config: Config, library: LensLibrary) -> list[str]:
     used = {("voting", lens.id) for profile in config.profiles.values() for lens in profile.lenses}
     used |= {("contract", lens.id) for lens in config.contract.lenses}
     keys = {"voting": "a profile's `lenses`", "contract": "`contract.lenses`"}
@@ -133,3 +140,94 @@ def _guidelines(project: Project, issues: Issues) -> str:
         with issues.collecting():
             return mask(read_text(file.data, file.name).strip())
     return ""
+
+
+def contract_settings(layers: Sequence[Layer], models: Mapping[str, Setting], library: LensLibrary) -> ContractSettings:
+    given = strongest(layers, "contract.", lambda file: file.contract.given())
+    known = [*library.contract, *library.unreadable]
+    judges = values(given).get("lenses", DEFAULT_JUDGES)
+    veto = values(given).get("veto", [])
+    for key, names in (("lenses", judges), ("veto", veto)):
+        for name in names:
+            if name not in known:
+                given[key].fault(f"`{name}` is not a contract lens.", suggest(name, library.contract))
+            elif name not in judges:
+                given[key].fault(f"`{name}` has a veto but is not a judge.", "Add it to contract.lenses.")
+    for role, model in models.items():
+        if role not in ("default", *known):
+            model.fault("This is neither `default` nor a contract lens.", suggest(role, ["default", *library.contract]))
+    lenses = tuple(library.contract[name] for name in judges if name in library.contract)
+    return ContractSettings(lenses=lenses, veto=tuple(veto), models=values(models))
+
+
+def checks(given: Setting | None) -> tuple[Check, ...]:
+    if given is None:
+        return ()
+    found: dict[str, Check] = {}
+    for section in given.value:
+        if section.name in found:
+            given.fault(f"Two checks are named `{section.name}`.", "Rename one.")
+        found[section.name] = Check(**section.given())
+    return tuple(found.values())
+
+
+def lens_policy(project: Project, library: LensLibrary, issues: Issues) -> LensPolicy:
+    content, source = read_file(project.folder.files.get("lens-policy.yaml"), LensPolicyFile, issues, has_rules=True)
+    known, rules = by_any_name(library.stakeholder.values()), {}
+    for rule, section in content.mandatory_lenses.items():
+        key = f"mandatory_lenses.{rule}.lenses"
+        for name in section.lenses:
+            if name in library.unreadable:
+                continue
+            if name not in known:
+                source.fault(key, f"`{name}` is not a stakeholder lens.", suggest(name, known))
+            elif known[name].status != "READY":
+                message = f"`{name}` is {known[name].status}, and only a READY lens can be mandatory."
+                source.fault(key, message, "Remove it from the rule.")
+        names = dict.fromkeys(known[name].lens for name in section.lenses if name in known)
+        rules[rule] = MandatoryRule(surface_globs=to_globs(section.surface_globs), lenses=tuple(names))
+    return LensPolicy(todo_target=content.todo_target, mandatory_lenses=rules)
+
+
+def product_context(project: Project, library: LensLibrary, issues: Issues) -> ProductContext:
+    content, source = read_file(project.folder.files.get("product-context.yaml"), ProductContextFile, issues)
+    wanted = {
+        name for lens in library.stakeholder.values() for name in lens.required_artifacts + lens.optional_artifacts
+    }
+    wanted.update(CONTEXT_FIELDS)
+    artifacts = {}
+    for name, section in content.artifacts.items():
+        if name not in wanted and not library.unreadable:
+            if close := nearest(name, wanted, cutoff=0.85):
+                source.fault(f"artifacts.{name}", "No lens asks for this artifact.", f"Did you mean `{close}`?")
+            else:
+                issues.notices.append(f"{source.name}: no lens asks for the artifact `{name}`.")
+        try:
+            with issues.collecting():
+                artifacts[name] = (
+                    _read(section.path, project) if section.path else Artifact(text=mask(section.text or ""))
+                )
+        except ValueError as error:
+            source.fault(f"artifacts.{name}.path", *error.args)
+    fields = {name: mask(text) for name in CONTEXT_FIELDS if (text := getattr(content, name))}
+    return ProductContext(fields=fields, artifacts=artifacts)
+
+
+def _read(written: str, project: Project) -> Artifact:
+    """Raises ValueError(message, remedy)."""
+    path = posixpath.normpath(written.replace("\\", "/"))
+    if re.match(r"/|~/|[A-Za-z]:|\.\.(/|$)", path) or not path.isprintable():
+        raise ValueError("This path leads out of the repository.", "Write it from the repository's root.")
+    data = project.read_artifact(path)
+    text = "" if data is None else read_text(data, path)
+    if "\0" in text:
+        raise ValueError(f"{path} is not a text file.", "Point at a plain-text or Markdown version.")
+    return Artifact(text=mask(text), path=path)
+
+
+def shared_decisions(project: Project, issues: Issues) -> tuple[Decision, ...]:
+    content, _ = read_file(project.folder.files.get("decisions.yaml"), DecisionsFile, issues)
+    return tuple(
+        Decision.model_validate(entry.given() | {"reason": mask(entry.reason), "source": "shared"})
+        for entry in content.decisions
+    )

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lensgate.adapters.config.layers import Layer, Setting, strongest
-from lensgate.adapters.config.library import Library
+from lensgate.adapters.config.library import LensLibrary
 from lensgate.domain.calls import Price
 from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.settings import ModelSettings, forbids
-from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.registry import by_any_name
+from lensgate.domain.text import suggest
 
 _ROLES = ("default", "safety", "synthesis")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -18,7 +18,7 @@ _ALREADY_FULL = re.compile(r"local/.+|(?!ollama/)[a-z][a-z0-9_-]*/\w[!-~]*")
 _MOVE_IT = "Move it to your own config.yaml, or to a folder that you pass with --config."
 
 
-def role_models(layers: Sequence[Layer], library: Library) -> dict[str, Setting]:
+def role_models(layers: Sequence[Layer], library: LensLibrary) -> dict[str, Setting]:
     names = {name: name for name in (*_ROLES, *library.contract, *library.unreadable)}
     names |= {alias: lens.lens for alias, lens in by_any_name(library.stakeholder.values()).items()}
     models: dict[str, Setting] = {}
@@ -78,10 +78,10 @@ def _full_name(model: str, place: Setting) -> str:
     """A second spelling of a model must not escape a ban on it, or shadow the user's settings for it."""
     if _ALREADY_FULL.fullmatch(model):
         return model
-    from lensgate.adapters.models.catalog import resolve_route
+    from lensgate.adapters.models.catalog import resolve_endpoint
 
     try:
-        return resolve_route(model, {})[0].model
+        return resolve_endpoint(model, {})[0].model
     except UsageError as error:
         place.fault(mask(error.message), error.remedy)
         return model

@@ -6,11 +6,10 @@ from pathlib import PurePath
 
 from lensgate.adapters.config.config_file import ConfigFile, ProfileFile, ProfileSection
 from lensgate.adapters.config.layers import Layer, Setting, values
-from lensgate.adapters.config.library import Library, builtin_files
+from lensgate.adapters.config.library import LensLibrary, builtin_files
 from lensgate.adapters.config.source import Issues, read_file
 from lensgate.domain.masking import mask
-from lensgate.domain.spelling import nearest, suggest
-from lensgate.domain.template import variables
+from lensgate.domain.text import nearest, suggest, variables
 from lensgate.domain.voting.policy import PolicyError, policy_warnings, resolve_policy
 from lensgate.domain.voting.profile import VOTE_VARIABLES, Profile, Thresholds
 
@@ -40,7 +39,7 @@ def profile_models(definitions: Sequence[Setting]) -> dict[str, Setting]:
     return models
 
 
-def build_profiles(definitions: dict[str, list[Setting]], library: Library, issues: Issues) -> dict[str, Profile]:
+def build_profiles(definitions: dict[str, list[Setting]], library: LensLibrary, issues: Issues) -> dict[str, Profile]:
     complete = [name for name, places in definitions.items() if _is_complete(name, places, definitions)]
     built = (_build(name, definitions[name], library, issues) for name in complete)
     return {profile.id: profile for profile in built if profile}
@@ -68,7 +67,7 @@ def _refused(place: Setting, key: str) -> bool:
     return f"{place.key}.{key}" in place.layer.source.invalid
 
 
-def _build(name: str, places: Sequence[Setting], library: Library, issues: Issues) -> Profile | None:
+def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: Issues) -> Profile | None:
     given = {
         key: Setting(_masked(value, layer), layer, f"{prefix}.{key}")
         for section, layer, prefix in places

@@ -5,7 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from lensgate.adapters.config.fields import Many, Name, Names, Pattern, Prose, Section, Table, Text, Versioned, any_case
+from lensgate.adapters.config.fields import (
+    ConfigSection,
+    Many,
+    Name,
+    Names,
+    Pattern,
+    Prose,
+    Table,
+    Text,
+    Versioned,
+    any_case,
+)
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.stakeholder.lens import Escalation, EvidenceKind, Skill, TodoTarget
 
@@ -17,7 +28,7 @@ MaterialityThreshold = Literal["BLOCKING_ONLY", "MATERIAL_OR_BLOCKING", "ANY"]
 Skills = Many[Annotated[Skill, any_case(Skill)]]
 
 
-class RuleSection(Section):
+class RuleSection(ConfigSection):
     """Lenses that must run when a change touches certain files."""
 
     surface_globs: Annotated[Many[Pattern], Field(min_length=1)]
@@ -31,7 +42,7 @@ class LensPolicyFile(Versioned):
     mandatory_lenses: Table[RuleSection] = Field(default={}, description="Rules, by a name of your choice.")
 
 
-class ArtifactSection(Section):
+class ArtifactSection(ConfigSection):
     """A document that a lens needs: one of `path` and `text`."""
 
     path: Text | None = Field(default=None, description="From the repository's root.")
@@ -74,7 +85,7 @@ def _not_a_count(value: object) -> object:
     return f"number {value}" if str(value).replace(".", "").isdigit() else value
 
 
-class DecisionSection(Section):
+class DecisionSection(ConfigSection):
     """A decision on one finding."""
 
     finding: Text = Field(description="A technical finding's fingerprint, or a stakeholder finding's id.")
@@ -101,7 +112,7 @@ class LensHeader(Versioned):
     summary: Prose = ""
 
 
-class TriggersSection(Section):
+class TriggersSection(ConfigSection):
     """When the lens is recommended."""
 
     path_globs: Many[Pattern] = []

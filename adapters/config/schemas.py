@@ -6,12 +6,12 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from lensgate.adapters.config.config_file import ConfigFile
-from lensgate.adapters.config.fields import Section
+from lensgate.adapters.config.fields import ConfigSection
 from lensgate.adapters.config.project_files import DecisionsFile, LensPolicyFile, ProductContextFile
 from lensgate.domain.errors import UsageError
-from lensgate.domain.spelling import suggest
+from lensgate.domain.text import suggest
 
-SCHEMAS: dict[str, type[Section]] = {
+SCHEMAS: dict[str, type[ConfigSection]] = {
     "config": ConfigFile,
     "lens-policy": LensPolicyFile,
     "product-context": ProductContextFile,

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from lensgate.adapters.config.fields import Section
+from lensgate.adapters.config.fields import ConfigSection
 from lensgate.adapters.config.yaml_file import Document, child_key, read_yaml_text
 from lensgate.domain.errors import ConfigError, Problem
-from lensgate.domain.spelling import suggest
+from lensgate.domain.text import suggest
 
-S = TypeVar("S", bound=Section)
+S = TypeVar("S", bound=ConfigSection)
 
 MAX_PROBLEMS = 100
 
@@ -66,7 +66,7 @@ class Issues:
 
 
 @dataclass
-class Source:
+class ConfigSource:
     name: str
     issues: Issues
     lines: dict[str, int] = field(default_factory=dict)
@@ -111,9 +111,9 @@ class Source:
             value = _without(value, paths)
 
 
-def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: bool = False) -> tuple[S, Source]:
+def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: bool = False) -> tuple[S, ConfigSource]:
     """A file that is absent or unreadable sets nothing. Where that could switch a rule off, a notice says so."""
-    source = Source(file.name if file else "", issues)
+    source = ConfigSource(file.name if file else "", issues)
     content = None
     if file:
         with issues.collecting():

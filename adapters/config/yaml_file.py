@@ -28,7 +28,7 @@ _TOO_DEEP = (f"The file nests deeper than the limit of {MAX_DEPTH} levels.", "Fl
 _QUOTE = "Put quotes round a value that starts with one of `* ! & { [ @ %` or holds `: `."
 
 
-class Written(float):
+class ExactDecimal(float):
     """A decimal whose `str` is its text in the file, so that arithmetic on it can be exact."""
 
     text: str
@@ -196,7 +196,7 @@ def _plain_scalar(text: str) -> object:
     if _INTEGER.fullmatch(text):
         return int(text)
     if _DECIMAL.fullmatch(text):
-        number = Written(text)
+        number = ExactDecimal(text)
         number.text = text
         return number
     return text

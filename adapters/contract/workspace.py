@@ -1,19 +1,142 @@
 """Where checks run: a folder that holds the reviewed code and no other."""
 
 import asyncio
+import hashlib
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.adapters.contract.checkout import Git, check_out
+from lensgate.adapters.change import ChangeSpec, locate, read_change
 from lensgate.adapters.contract.environment import check_environment, secrets_in
-from lensgate.adapters.contract.pinning import is_unchanged, staged_entries
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.store.home import write_private
+from lensgate.domain.errors import GitError, UsageError
 from lensgate.domain.job import Job
+from lensgate.domain.masking import mask
+
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+    "index.sparse=false",
+    "submodule.recurse=false",
+)
+# A replace ref would swap in other code than the judges read.
+_FIXED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0"}
+_SUBMODULE = b"160000 "
+
+
+@dataclass(frozen=True)
+class Git:
+    git_dir: Path
+    environment: Mapping[str, str]
+
+    def __call__(self, *args: str, stdin: bytes = b"", into: Path | None = None) -> bytes:
+        """With `into`, the command works on that checkout's files and index, never on this repository's own."""
+        environment = {**self.environment, **_FIXED, "GIT_DIR": str(self.git_dir)}
+        if into:
+            environment |= {"GIT_WORK_TREE": str(into), "GIT_INDEX_FILE": str(into / ".git" / "index")}
+        command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *args]
+        done = subprocess.run(command, cwd=into, env=environment, input=stdin, capture_output=True, check=False)
+        if done.returncode:
+            cause = mask(done.stderr.decode(errors="replace").strip())
+            raise GitError(
+                f"Could not check out the code for the checks: {cause}", "Fix that and run `lensgate retry`."
+            )
+        return done.stdout
+
+    def path(self, name: str) -> Path:
+        return Path(os.fsdecode(self("rev-parse", "--git-path", name).removesuffix(b"\n")))
+
+
+def check_out(source: Git, root: Path, commit: str | None, target: Path, index: bytes | None = None) -> None:
+    """Fill `target` from `commit`, or from `index` (as `ls-files --stage -z` lists one) with `commit` as its HEAD."""
+    _borrow(source, commit, target)
+    # Through the original, which alone can run its filters (LFS) and fetch what a partial clone lacks.
+    if index is not None:
+        source("update-index", "-z", "--index-info", stdin=index, into=target)
+        source("checkout-index", "--all", "--index", into=target)
+    elif commit:
+        source("read-tree", "--reset", "-u", commit, into=target)
+    for entry in source("ls-files", "--stage", "-z", into=target).split(b"\0"):
+        if entry.startswith(_SUBMODULE):
+            facts, _, name = os.fsdecode(entry).partition("\t")
+            # One that the user never initialised stays an empty folder, as it is for them.
+            if (root / name / ".git").exists():
+                check_out(Git(root / name / ".git", source.environment), root / name, facts.split()[1], target / name)
+
+
+def _borrow(source: Git, commit: str | None, target: Path) -> None:
+    """History and refs come along, since builds ask git for a version and linters for the base branch."""
+    target.mkdir(exist_ok=True)
+    copy = Git(target / ".git", source.environment)
+    object_format = source("rev-parse", "--show-object-format").decode().strip()
+    copy("init", "--quiet", "--template=", f"--object-format={object_format}", into=target)
+    (copy.git_dir / "objects" / "info" / "alternates").write_bytes(os.fsencode(source.path("objects")) + b"\n")
+    if (shallow := source.path("shallow")).exists():
+        shutil.copyfile(shallow, copy.git_dir / "shallow")
+    if commit:
+        copy("update-ref", "--no-deref", "HEAD", commit)
+        refs = source(
+            "for-each-ref", "--format=create %(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags"
+        )
+        copy("update-ref", "--stdin", stdin=refs)
+
+
+def staged_entries(repo: Repository) -> bytes:
+    """The index as a commit would take it: without the files that `git add -N` only announced."""
+    announced = set(repo.run("diff-files", "--name-only", "-z", "--diff-filter=A").split(b"\0"))
+    entries = repo.run("ls-files", "--stage", "-z").split(b"\0")
+    return b"".join(entry + b"\0" for entry in entries if entry.partition(b"\t")[2] not in announced)
+
+
+def is_unchanged(repo: Repository, job: Job, run_folder: Path) -> bool:
+    """The job pins what the judges see. A fingerprint from the first attempt pins the rest, such as lock files."""
+    if not _gives_the_same_change(repo, job):
+        return False
+    # It starts with its version, so one that a newer lensgate wrote never matches.
+    now, path = b"1 " + _fingerprint(repo, job.change.origin.source == "staged"), run_folder / "checks" / "fingerprint"
+    if not path.exists():
+        write_private(path, now)
+    return path.read_bytes() == now
+
+
+def _gives_the_same_change(repo: Repository, job: Job) -> bool:
+    origin = job.change.origin
+    if origin.source == "staged":
+        specs = [ChangeSpec(staged=True)]
+    else:
+        specs = [ChangeSpec(base=origin.base, untracked=untracked) for untracked in (False, True)]
+    try:
+        changes = (read_change(locate(spec, repo), job.config.exclude)[0] for spec in specs)
+        return repo.head() == origin.head and any(change.files == job.change.files for change in changes)
+    except UsageError:
+        # It could be read when the review began, so something has changed since.
+        return False
+
+
+def _fingerprint(repo: Repository, staged: bool) -> bytes:
+    sha = hashlib.sha256(staged_entries(repo))
+    loose = b"" if staged else repo.run("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    for name in sorted(set(loose.split(b"\0")) - {b""}):
+        sha.update(b"\0%s\0%s" % (name, _content(repo.root / os.fsdecode(name))))
+    return sha.hexdigest().encode()
+
+
+def _content(path: Path) -> bytes:
+    if path.is_symlink():
+        return os.fsencode(path.readlink())
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return b""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 @dataclass(frozen=True)
@@ -31,7 +154,7 @@ class CannotRun(Exception):
 @asynccontextmanager
 async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
     repo = await asyncio.to_thread(_pinned_repository, job, run_folder)
-    key_names = {route.api_key_env for route in job.routes.values() if route.api_key_env}
+    key_names = {endpoint.api_key_env for endpoint in job.endpoints.values() if endpoint.api_key_env}
     key_names |= {model.api_key_env for model in job.config.model_settings.values() if model.api_key_env}
     environment, secrets = check_environment(os.environ, key_names), secrets_in(os.environ, key_names)
     origin = job.change.origin

@@ -25,7 +25,7 @@ class QueueEntry(Frozen):
 
 
 @dataclass(frozen=True)
-class Event:
+class CiEvent:
     site: Site
     number: int
     request: PullRequest | None = None
@@ -33,7 +33,7 @@ class Event:
     queued: QueueEntry | None = None
 
 
-def current_event(remote_url: str | None) -> Event | None:
+def current_event(remote_url: str | None) -> CiEvent | None:
     """None outside such a job, and for any repository but the one that the job is about."""
     started = os.environ.get("GITHUB_EVENT_NAME") in _GITHUB_EVENTS or os.environ.get("CI_MERGE_REQUEST_IID")
     site = site_of(remote_url) if remote_url and started else None
@@ -45,7 +45,7 @@ def current_event(remote_url: str | None) -> Event | None:
         raise UsageError("The CI event does not describe its request.", "Name the change with --base.") from None
 
 
-def _github(site: Site) -> Event | None:
+def _github(site: Site) -> CiEvent | None:
     name = os.environ.get("GITHUB_EVENT_NAME")
     if name not in _GITHUB_EVENTS or os.environ.get("GITHUB_REPOSITORY", "").lower() != site.project.lower():
         return None
@@ -53,17 +53,17 @@ def _github(site: Site) -> Event | None:
     if name == "issue_comment":
         if "pull_request" not in data["issue"]:
             raise UsageError("This comment is on an issue.", "Run the job only if github.event.issue.pull_request.")
-        return Event(site, int(data["issue"]["number"]))
+        return CiEvent(site, int(data["issue"]["number"]))
     if name == "merge_group":
         entry = QueueEntry.model_validate(data["merge_group"])
         if (branch := _QUEUE_BRANCH.fullmatch(entry.head_ref)) is None:
             raise ValueError(entry.head_ref)
-        return Event(site, int(branch[1]), queued=entry)
+        return CiEvent(site, int(branch[1]), queued=entry)
     request = read_request(data["pull_request"])
-    return Event(site, request.number, request)
+    return CiEvent(site, request.number, request)
 
 
-def _gitlab(site: Site) -> Event | None:
+def _gitlab(site: Site) -> CiEvent | None:
     def given(name: str) -> str:
         return os.environ.get(f"CI_MERGE_REQUEST_{name}", "")
 
@@ -80,4 +80,4 @@ def _gitlab(site: Site) -> Event | None:
         description=given("DESCRIPTION"),
     )
     # A fork's pipeline can run in the fork, while its request belongs to the parent.
-    return Event(replace(site, project=given("PROJECT_PATH") or site.project), request.number, request)
+    return CiEvent(replace(site, project=given("PROJECT_PATH") or site.project), request.number, request)

@@ -1,7 +1,7 @@
 """What lensgate needs of a forge. Every method blocks, and raises ForgeError."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import cached_property, wraps
 from typing import ClassVar, ParamSpec, TypeVar
@@ -9,7 +9,7 @@ from typing import ClassVar, ParamSpec, TypeVar
 from lensgate.adapters.forges.client import Client
 from lensgate.adapters.forges.site import Site
 from lensgate.domain.errors import ForgeError
-from lensgate.domain.forge.markers import task_marker
+from lensgate.domain.forge.markers import Sighting, SummaryMarker, marker_of, task_marker
 from lensgate.domain.forge.request import Account, Anchor, Comment, PullRequest
 
 P = ParamSpec("P")
@@ -109,3 +109,17 @@ class Forge(ABC):
 
     @abstractmethod
     def _open_issue(self, title: str, body: str) -> str: ...
+
+
+def own_summaries(forge: Forge, comments: Iterable[Comment]) -> list[Comment]:
+    """Oldest first. There is one, unless two first runs raced."""
+    ours = (each for each in comments if not each.on_line and each.author.id == forge.me.id)
+    return [each for each in ours if marker_of(each.body, SummaryMarker)]
+
+
+def recorded_sightings(forge: Forge, summaries: list[Comment]) -> tuple[Sighting, ...]:
+    """Nothing if someone else has edited the summary: they could have tied an old accept to new code."""
+    if not summaries or forge.last_editor(summaries[0]) not in (None, forge.me.id):
+        return ()
+    marker = marker_of(summaries[0].body, SummaryMarker)
+    return marker.sightings if marker else ()

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from lensgate.adapters.git.encodings import Encodings, read_sides
-from lensgate.adapters.git.entries import Entry, Side
+from lensgate.adapters.git.entries import DiffEntry, Side
 from lensgate.adapters.git.objects import REGULAR, SUBMODULE, SYMLINK, Blob, blobs
 from lensgate.adapters.git.process import stream
 from lensgate.adapters.git.repository import Repository
@@ -22,9 +22,8 @@ from lensgate.adapters.git.snapshot import MAX_FILE_BYTES
 from lensgate.adapters.git.worktree import open_on_disk
 from lensgate.domain.binary import CHUNK_BYTES, SAMPLE_BYTES, is_binary
 from lensgate.domain.diff.checkout import to_review, to_stored
-from lensgate.domain.diff.limits import MAX_DIFF_BYTES, check_file_count, check_size
 from lensgate.domain.diff.parser import parse_diff
-from lensgate.domain.diff.patch import Patch
+from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, check_file_count, check_size
 from lensgate.domain.diff.unread import mark_linked
 from lensgate.domain.errors import GitError
 from lensgate.domain.masking import mask
@@ -38,7 +37,7 @@ Content = Literal["text", "binary", "withheld"]
 
 def compare(
     repo: Repository,
-    entries: Sequence[Entry],
+    entries: Sequence[DiffEntry],
     exclude: Sequence[str],
     *,
     overlay: bool,
@@ -52,7 +51,7 @@ def compare(
     links = read_sides(repo, [new for _, new in entries if new and new.mode == SYMLINK], _LONGEST_LINK)
     mark_linked(patches, {path: decode_path(target) for path, target in links.items()}, exclude)
     wanted = {
-        number: Entry(None, entry.new) if patch.leaves_exclusion(exclude) else entry
+        number: DiffEntry(None, entry.new) if patch.leaves_exclusion(exclude) else entry
         for number, (entry, patch) in enumerate(zip(entries, patches, strict=True))
         if not patch.is_excluded(exclude)
     }
@@ -72,7 +71,7 @@ def compare(
     return patches, texts
 
 
-def _patch(entry: Entry) -> Patch:
+def _patch(entry: DiffEntry) -> Patch:
     old, new = entry
     return Patch(
         old.path if old else None, new.path if new else None, old.mode if old else None, new.mode if new else None
@@ -80,7 +79,7 @@ def _patch(entry: Entry) -> Patch:
 
 
 def _copy_all(
-    repo: Repository, entries: dict[int, Entry], encodings: Encodings, scratch: Path
+    repo: Repository, entries: dict[int, DiffEntry], encodings: Encodings, scratch: Path
 ) -> Iterator[tuple[int, Content, bool]]:
     """Write `a/N` and `b/N` for each entry, and tell what the pair holds and whether the new side is text."""
     (scratch / "a").mkdir()

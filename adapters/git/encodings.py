@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lensgate.adapters.git.entries import Entry, Side
+from lensgate.adapters.git.entries import DiffEntry, Side
 from lensgate.adapters.git.objects import REGULAR, SUBMODULE, TreeEntry, blobs, list_tree
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.worktree import disk_path, open_on_disk
@@ -28,7 +28,9 @@ class Encodings(NamedTuple):
     new: Mapping[str, str] = {}
 
 
-def read_encodings(repo: Repository, base: str | None, entries: Sequence[Entry]) -> tuple[Encodings, list[Entry]]:
+def read_encodings(
+    repo: Repository, base: str | None, entries: Sequence[DiffEntry]
+) -> tuple[Encodings, list[DiffEntry]]:
     """The encodings, and an entry for each file that is otherwise unchanged and has been given another."""
     tree = list_tree(repo, base) if base else {}
     touched = {side.path for entry in entries for side in entry.sides}
@@ -42,7 +44,7 @@ def read_encodings(repo: Repository, base: str | None, entries: Sequence[Entry])
     before = encodings_of(paths, old)
     after = before if old == new else encodings_of(paths, new)
     sides = (Side(path, *tree[path]) for path in others if before.get(path) != after.get(path))
-    return Encodings(before, after), [Entry(side, side) for side in sides]
+    return Encodings(before, after), [DiffEntry(side, side) for side in sides]
 
 
 def attribute_files(repo: Repository, tree: Mapping[str, TreeEntry]) -> dict[str, bytes]:

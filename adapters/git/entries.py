@@ -22,7 +22,7 @@ class Side(NamedTuple):
     """Whether git would turn the CRLF on disk into LF when committing."""
 
 
-class Entry(NamedTuple):
+class DiffEntry(NamedTuple):
     old: Side | None
     new: Side | None
 
@@ -35,16 +35,16 @@ class Entry(NamedTuple):
         return self.sides[-1].path
 
 
-def commit_entries(repo: "Repository", base: str, head: str) -> list[Entry]:
+def commit_entries(repo: "Repository", base: str, head: str) -> list[DiffEntry]:
     return parse_raw(repo.run("diff-tree", "-r", *RAW, "--ignore-submodules=none", base, head, "--"))
 
 
-def staged_entries(repo: "Repository", base: str | None) -> list[Entry]:
+def staged_entries(repo: "Repository", base: str | None) -> list[DiffEntry]:
     options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
     return parse_raw(repo.run("diff-index", *RAW, *options, base or repo.empty_tree(), "--"))
 
 
-def parse_raw(output: bytes) -> list[Entry]:
+def parse_raw(output: bytes) -> list[DiffEntry]:
     entries = []
     fields = iter(output.split(b"\0")[:-1])
     for record in fields:
@@ -53,7 +53,7 @@ def parse_raw(output: bytes) -> list[Entry]:
         new_path = decode_path(next(fields)) if status.startswith("R") else old_path
         if status == "U":
             raise UsageError(f"{old_path} has an unresolved merge conflict.", "Resolve it and `git add` it first.")
-        entries.append(Entry(_side(old_path, old_mode, old_oid), _side(new_path, new_mode, new_oid)))
+        entries.append(DiffEntry(_side(old_path, old_mode, old_oid), _side(new_path, new_mode, new_oid)))
     return entries
 
 

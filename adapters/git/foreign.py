@@ -9,7 +9,7 @@ from lensgate.adapters.git.objects import REGULAR, SYMLINK, TreeEntry, list_tree
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.binary import SAMPLE_BYTES, has_source_name, is_binary
 from lensgate.domain.diff.checkout import to_review
-from lensgate.domain.diff.names import is_outside
+from lensgate.domain.diff.headers import is_outside
 from lensgate.domain.diff.patch import Patch
 from lensgate.domain.diff.paths import with_plain_paths
 from lensgate.domain.diff.series import squash
@@ -17,7 +17,9 @@ from lensgate.domain.diff.unread import is_attributes, mark_linked, withhold_unr
 from lensgate.domain.text import decode_path, encode_path
 
 
-def settle(repo: Repository | None, read: Sequence[Patch], exclude: Sequence[str]) -> tuple[list[Patch], list[str]]:
+def check_external_diff(
+    repo: Repository | None, read: Sequence[Patch], exclude: Sequence[str]
+) -> tuple[list[Patch], list[str]]:
     """One patch for each path, sorted, and the paths that could not be placed."""
     patches = squash(with_plain_paths(read, decode_path(os.fsencode(repo.root)) if repo else None))
     tree = list_tree(repo, head) if repo and (head := repo.head()) else {}

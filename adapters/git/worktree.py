@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from lensgate.adapters.git.entries import RAW, Entry, Side, parse_raw
+from lensgate.adapters.git.entries import RAW, DiffEntry, Side, parse_raw
 from lensgate.adapters.git.objects import SUBMODULE, SYMLINK
 from lensgate.adapters.git.process import attempt
 from lensgate.domain.errors import UsageError
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _LARGEST_CONVERTED = 64 << 20
 
 
-def worktree_entries(repo: "Repository", base: str | None, *folders: str) -> list[Entry]:
+def worktree_entries(repo: "Repository", base: str | None, *folders: str) -> list[DiffEntry]:
     listing = repo.run("config", "-z", "--get-regexp", r"^(filter\..*|core\.autocrlf)$", ok=(0, 1))
     settings = dict(record.partition("\n")[::2] for record in os.fsdecode(listing).split("\0")[:-1])
     no_filters = [word for key in settings if key.startswith("filter.") for word in ("-c", f"{key}=")]
@@ -34,13 +34,13 @@ def worktree_entries(repo: "Repository", base: str | None, *folders: str) -> lis
     return [entry for entry in settled if entry.old != entry.new]
 
 
-def with_untracked(root: Path, entries: Iterable[Entry], paths: Iterable[str]) -> list[Entry]:
+def with_untracked(root: Path, entries: Iterable[DiffEntry], paths: Iterable[str]) -> list[DiffEntry]:
     by_path = {entry.path: entry for entry in entries}
     for path in paths:
         mode = disk_path(root, path).lstat().st_mode
         new = Side(path, SYMLINK if stat.S_ISLNK(mode) else "100755" if mode & stat.S_IXUSR else "100644", None)
         # After `git rm --cached`, a file is both deleted and untracked.
-        by_path[path] = _settle(root, Entry(by_path[path].old if path in by_path else None, new), False)
+        by_path[path] = _settle(root, DiffEntry(by_path[path].old if path in by_path else None, new), False)
     return [entry for entry in by_path.values() if entry.old != entry.new]
 
 
@@ -65,17 +65,17 @@ def open_on_disk(root: Path, path: str) -> Iterator[IO[bytes]]:
         yield source
 
 
-def _settle(root: Path, entry: Entry, to_lf: bool) -> Entry:
+def _settle(root: Path, entry: DiffEntry, to_lf: bool) -> DiffEntry:
     """git lists every file whose timestamp moved. Give those with the old content their old id."""
     old, new = entry
     if new is None or new.oid:
         return entry
     if new.mode == SUBMODULE:
         commit = attempt(disk_path(root, new.path), ["rev-parse", "HEAD"], {}).stdout.decode().strip()
-        return Entry(old, new._replace(oid=commit))
+        return DiffEntry(old, new._replace(oid=commit))
     if old and old.oid and old.oid in _ids(root, new.path, "sha1" if len(old.oid) == 40 else "sha256", to_lf):
-        return Entry(old, new._replace(oid=old.oid))
-    return Entry(old, new._replace(to_lf=to_lf))
+        return DiffEntry(old, new._replace(oid=old.oid))
+    return DiffEntry(old, new._replace(to_lf=to_lf))
 
 
 def _ids(root: Path, path: str, algorithm: str, to_lf: bool) -> Iterator[str]:

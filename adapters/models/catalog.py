@@ -1,4 +1,4 @@
-"""From a model's name to its route. Nothing here imports a provider or uses the network."""
+"""From a model's name to its endpoint. Nothing here imports a provider or uses the network."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from lensgate.adapters.models import environment, local_files, prices
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.errors import UsageError
 from lensgate.domain.settings import Config, ModelSettings
 
@@ -38,8 +38,8 @@ def default_model(config: Config) -> str | None:
     return config.models.get("default") or next(filter(config.allows, keyed), None)
 
 
-def resolve_route(model: str, settings: Mapping[str, ModelSettings]) -> tuple[Route, list[str]]:
-    """The route, and notices about what had to be assumed."""
+def resolve_endpoint(model: str, settings: Mapping[str, ModelSettings]) -> tuple[ModelEndpoint, list[str]]:
+    """The endpoint, and notices about what had to be assumed."""
     full = _full_name(model)
     own = settings.get(model) or settings.get(full) or ModelSettings()
     vendor, _, name = full.partition("/")
@@ -52,7 +52,7 @@ def resolve_route(model: str, settings: Mapping[str, ModelSettings]) -> tuple[Ro
     elif vendor != "command":
         row = prices.look_up(vendor, name)
     window = own.context_tokens or row.get("max_input_tokens")
-    route = Route(
+    endpoint = ModelEndpoint(
         model=full,
         provider=next((kind for kind in _OWN_PROVIDERS if kind == vendor), "litellm"),
         context_tokens=window or UNKNOWN_WINDOW,
@@ -66,7 +66,7 @@ def resolve_route(model: str, settings: Mapping[str, ModelSettings]) -> tuple[Ro
     )
     assumed = f"The context window of {full} is unknown and taken as {UNKNOWN_WINDOW:,} tokens."
     notices = [] if window else [f"{assumed} Set `context_tokens` for it in the configuration."]
-    return route.model_copy(update={"endpoint": environment.endpoint_digest(route)}), notices
+    return endpoint.model_copy(update={"url_digest": environment.base_url_digest(endpoint)}), notices
 
 
 def _full_name(model: str) -> str:
@@ -93,21 +93,25 @@ def _without_credentials(url: str | None, model: str) -> str | None:
     return url
 
 
-def route_problem(route: Route) -> str | None:
-    """Why no call on this route could work, with the remedy."""
-    if route.provider == "local":
-        return _local_problem(route)
-    if route.provider == "command":
-        return _command_problem(route)
-    url, key, variables = environment.base_url(route), environment.api_key(route), environment.key_variables(route)
+def endpoint_problem(endpoint: ModelEndpoint) -> str | None:
+    """Why no call on this endpoint could work, with the remedy."""
+    if endpoint.provider == "local":
+        return _local_problem(endpoint)
+    if endpoint.provider == "command":
+        return _command_problem(endpoint)
+    url, key, variables = (
+        environment.base_url(endpoint),
+        environment.api_key(endpoint),
+        environment.key_variables(endpoint),
+    )
     if url and not _is_http(url):
-        place = "`api_base`" if route.api_base else " or ".join(environment.endpoint_variables(route.vendor))
-        return f"The endpoint of {route.model} is not an http(s) URL. Correct {place}."
+        place = "`api_base`" if endpoint.api_base else " or ".join(environment.base_url_variables(endpoint.vendor))
+        return f"The endpoint of {endpoint.model} is not an http(s) URL. Correct {place}."
     if key and not (key.isascii() and key.isprintable()):
         return f"{variables[0]} holds characters that no key has. Copy the key again."
-    keyless = url and route.vendor == "openai" and not route.api_key_env
+    keyless = url and endpoint.vendor == "openai" and not endpoint.api_key_env
     if variables and not key and not keyless:
-        return f"{route.model} needs a key. Set {variables[0]}, or choose another model with --model."
+        return f"{endpoint.model} needs a key. Set {variables[0]}, or choose another model with --model."
     return None
 
 
@@ -119,20 +123,20 @@ def _is_http(url: str) -> bool:
         return False
 
 
-def _local_problem(route: Route) -> str | None:
+def _local_problem(endpoint: ModelEndpoint) -> str | None:
     if not (find_spec("mistralrs") and find_spec("huggingface_hub")):
-        return f"{route.model} needs the `local` extra. Run: {local_files.install_command()}"
-    if route.api_base and not Path(route.api_base, "config.json").is_file():
-        return f"{route.api_base} holds no model: it has no config.json. Name a model's folder or its Hub id."
+        return f"{endpoint.model} needs the `local` extra. Run: {local_files.install_command()}"
+    if endpoint.api_base and not Path(endpoint.api_base, "config.json").is_file():
+        return f"{endpoint.api_base} holds no model: it has no config.json. Name a model's folder or its Hub id."
     return None
 
 
-def _command_problem(route: Route) -> str | None:
-    if not route.command:
-        return f"{route.model} has no program. Set its `command` in your own configuration file."
-    program = os.path.expanduser(route.command[0])  # noqa: PTH111 - Path would drop a leading `./`
+def _command_problem(endpoint: ModelEndpoint) -> str | None:
+    if not endpoint.command:
+        return f"{endpoint.model} has no program. Set its `command` in your own configuration file."
+    program = os.path.expanduser(endpoint.command[0])  # noqa: PTH111 - Path would drop a leading `./`
     if os.sep in program and not Path(program).is_absolute():
-        return f"{route.model} names {program} by a relative path, but runs in an empty folder. Give the full path."
+        return f"{endpoint.model} names {program} by a relative path, but runs in an empty folder. Give the full path."
     if not shutil.which(program):
-        return f"{route.model} runs {program}, which is missing or not executable. Install it or correct `command`."
+        return f"{endpoint.model} runs {program}, which is missing or not executable. Install it or correct `command`."
     return None

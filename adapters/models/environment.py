@@ -4,7 +4,7 @@ import os
 import re
 
 from lensgate.domain.base import digest
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import ModelEndpoint
 
 KEY_VARIABLES = {
     "anthropic": ("ANTHROPIC_API_KEY",),
@@ -33,37 +33,37 @@ def _first(names: tuple[str, ...]) -> str | None:
     return next((value for name in names if (value := os.environ.get(name, "").strip())), None)
 
 
-def key_variables(route: Route) -> tuple[str, ...]:
-    return (route.api_key_env,) if route.api_key_env else KEY_VARIABLES.get(route.vendor, ())
+def key_variables(endpoint: ModelEndpoint) -> tuple[str, ...]:
+    return (endpoint.api_key_env,) if endpoint.api_key_env else KEY_VARIABLES.get(endpoint.vendor, ())
 
 
-def api_key(route: Route) -> str | None:
-    return _first(key_variables(route))
+def api_key(endpoint: ModelEndpoint) -> str | None:
+    return _first(key_variables(endpoint))
 
 
 def has_key(vendor: str) -> bool:
     return _first(KEY_VARIABLES[vendor]) is not None
 
 
-def endpoint_variables(vendor: str) -> tuple[str, ...]:
+def base_url_variables(vendor: str) -> tuple[str, ...]:
     return _ENDPOINT_VARIABLES.get(vendor, (f"{vendor.upper()}_BASE_URL", f"{vendor.upper()}_API_BASE"))
 
 
-def base_url(route: Route) -> str | None:
+def base_url(endpoint: ModelEndpoint) -> str | None:
     """None means the vendor's own."""
-    return route.api_base or _first(endpoint_variables(route.vendor))
+    return endpoint.api_base or _first(base_url_variables(endpoint.vendor))
 
 
-def endpoint_digest(route: Route) -> str:
+def base_url_digest(endpoint: ModelEndpoint) -> str:
     """Tells apart the endpoints that the environment may choose, without recording them."""
-    url = None if route.api_base else base_url(route)
+    url = None if endpoint.api_base else base_url(endpoint)
     return digest(_USERINFO.sub("", url).rstrip("/"), length=16) if url else ""
 
 
-def credentials(route: Route) -> set[str]:
+def credentials(endpoint: ModelEndpoint) -> set[str]:
     """Values that an error may echo and that must not be kept, whether or not they look like secrets."""
     found = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 12}
-    found.add(api_key(route) or "")
-    if userinfo := _USERINFO.search(base_url(route) or ""):
+    found.add(api_key(endpoint) or "")
+    if userinfo := _USERINFO.search(base_url(endpoint) or ""):
         found.add(userinfo[0][:-1].rpartition(":")[2])
     return found - {""}

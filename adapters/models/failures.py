@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from lensgate.adapters.models.environment import credentials
 from lensgate.adapters.models.provider import ProviderError, SchemaRejected, Throttled
-from lensgate.domain.calls import FailureKind, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint
 from lensgate.domain.masking import mask
 
 MAX_DETAIL = 400
@@ -54,9 +54,9 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return max(seconds, 0) if math.isfinite(seconds) else None
 
 
-def safe_detail(detail: str, route: Route) -> str:
+def safe_detail(detail: str, endpoint: ModelEndpoint) -> str:
     """One short, masked line. Cutting comes last, as half a secret no longer looks like one."""
-    for secret in sorted(credentials(route), key=len, reverse=True):
+    for secret in sorted(credentials(endpoint), key=len, reverse=True):
         for spelling in (
             secret,
             json.dumps(secret)[1:-1],

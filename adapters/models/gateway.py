@@ -6,26 +6,25 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar
 
-from lensgate.adapters.models.admission import Admission, Ticket
-from lensgate.adapters.models.memory import Memory, reread
-from lensgate.adapters.models.meter import Meter, estimate
+from lensgate.adapters.models.answer_cache import AnswerCache, parse_cached
+from lensgate.adapters.models.budget import CallScheduler, Meter, Ticket, estimate
 from lensgate.adapters.models.provider import Provider
 from lensgate.adapters.models.providers import RealProviders
-from lensgate.adapters.models.wire import Slot, Wire, jittered
-from lensgate.adapters.store.answers import Answers, Entry, Paid
-from lensgate.domain.calls import Answer, Call, CallFailed, CallRecord, Failure, FailureKind, Route
+from lensgate.adapters.models.retries import RetryingCaller, Slot, jittered
+from lensgate.adapters.store.answers import Answers, Paid, StoredAnswer
+from lensgate.domain.calls import Answer, Call, CallFailed, CallRecord, Failure, FailureKind, ModelEndpoint
 from lensgate.domain.settings import Limits
 
 T = TypeVar("T")
 
 
 @dataclass
-class _Flight:
+class _PendingCall:
     """A request on its way, which identical calls wait for."""
 
     ticket: Ticket
     meter: Meter
-    landed: asyncio.Event = field(default_factory=asyncio.Event)
+    done: asyncio.Event = field(default_factory=asyncio.Event)
     outcome: str | Failure | None = None
     """Still None after landing if the call was cancelled."""
 
@@ -36,7 +35,7 @@ class Gateway:
         limits: Limits,
         answers: Answers,
         *,
-        providers: Callable[[Route], Provider] | None = None,
+        providers: Callable[[ModelEndpoint], Provider] | None = None,
         slot: Slot | None = None,
         backoff: Callable[[int], float] = jittered,
     ) -> None:
@@ -44,13 +43,13 @@ class Gateway:
         self.records: list[CallRecord] = []
         self.notices: list[str] = []
         self._limits = limits
-        self._admission = Admission(limits)
-        self._memory = Memory(answers, self._notice)
+        self._admission = CallScheduler(limits)
+        self._memory = AnswerCache(answers, self._notice)
         real = RealProviders()
         self._choose = providers or (lambda _: real)
-        self._providers: dict[Route, Provider] = {}
-        self._wire = Wire(self._admission, limits.deadline_s, self._provider, slot, backoff, self._notice)
-        self._flights: dict[str, _Flight] = {}
+        self._providers: dict[ModelEndpoint, Provider] = {}
+        self._wire = RetryingCaller(self._admission, limits.deadline_s, self._provider, slot, backoff, self._notice)
+        self._flights: dict[str, _PendingCall] = {}
         # By identity: equal answers to different calls were not equally dear. Holding the answer keeps its id taken.
         self._provisional: dict[int, tuple[Answer[Any], Paid]] = {}
 
@@ -61,35 +60,35 @@ class Gateway:
         for provider in {id(each): each for each in self._providers.values()}.values():
             await provider.aclose()
 
-    def gating_work(self) -> AbstractContextManager[None]:
+    def reserve_budget(self) -> AbstractContextManager[None]:
         """Held by a panel while it may still ask gating calls, so that advisory ones leave them the budget."""
-        return self._admission.gating_work()
+        return self._admission.reserve_budget()
 
     async def ask(self, call: Call[T]) -> Answer[T]:
         """Raises `CallFailed`."""
-        key = call.request.key(call.route)
-        outcome = await self._share(call, key) or self._recall(call, key) or await self._fly(call, key)
+        key = call.request.key(call.endpoint)
+        outcome = await self._share(call, key) or self._recall(call, key) or await self._call_provider(call, key)
         if isinstance(outcome, Failure):
             raise CallFailed(outcome.kind, outcome.detail)
         return outcome
 
     def keep(self, call: Call[Any], answer: Answer[Any]) -> None:
         """Store a provisional answer, now checked, as the answer to `call`."""
-        key = call.request.key(call.route)
+        key = call.request.key(call.endpoint)
         _, paid = self._provisional.pop(id(answer), (answer, Paid()))
         # A copy that came free must not replace the entry that says what the run paid.
         if paid != Paid() or not self._memory.holds(key, answer.text):
-            self._memory.store(call.route, key, Entry(outcome=answer.text, paid=paid))
+            self._memory.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid))
 
     async def _share(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
         while flight := self._flights.get(key):
             if call.gating:
                 self._admission.promote(flight.ticket)
-            await flight.landed.wait()
+            await flight.done.wait()
             if isinstance(flight.outcome, Failure):
                 self._record(call, key, flight.outcome, Meter(call).paid, answered=flight.meter.answered)
                 return flight.outcome
-            if flight.outcome is not None and (answer := reread(call, flight.outcome)):
+            if flight.outcome is not None and (answer := parse_cached(call, flight.outcome)):
                 self._record(call, key, answer, Paid(), source="cache")
                 return answer
         return None
@@ -100,9 +99,9 @@ class Gateway:
         self._record(call, key, found.outcome, found.paid, source=found.source)
         return found.outcome
 
-    async def _fly(self, call: Call[T], key: str) -> Answer[T] | Failure:
+    async def _call_provider(self, call: Call[T], key: str) -> Answer[T] | Failure:
         meter = Meter(call)
-        flight = self._flights[key] = _Flight(Ticket(estimate(call), call.gating), meter)
+        flight = self._flights[key] = _PendingCall(Ticket(estimate(call), call.gating), meter)
         outcome: Answer[T] | Failure
         try:
             self._check(call)
@@ -112,24 +111,24 @@ class Gateway:
             outcome = flight.outcome = failed.failure
         finally:
             del self._flights[key]
-            flight.landed.set()
+            flight.done.set()
         if isinstance(outcome, Answer) and call.provisional:
             self._provisional[id(outcome)] = outcome, meter.paid
         elif isinstance(outcome, Answer) or (meter.answered and outcome.kind in call.recoverable):
-            self._memory.store(call.route, key, Entry(outcome=flight.outcome, paid=meter.paid))
+            self._memory.store(call.endpoint, key, StoredAnswer(outcome=flight.outcome, paid=meter.paid))
         self._record(call, key, outcome, meter.paid, attempts=meter.attempts, answered=meter.answered)
         return outcome
 
     def _check(self, call: Call[Any]) -> None:
-        route, request = call.route, call.request
-        if request.room(route) < 0:
+        endpoint, request = call.endpoint, call.request
+        if request.room(endpoint) < 0:
             raise CallFailed(
                 FailureKind.TOO_LARGE,
                 f"about {request.input_tokens:,} tokens and {request.max_tokens:,} for the reply do not fit "
-                f"the {route.context_tokens:,} of {route.model}",
+                f"the {endpoint.context_tokens:,} of {endpoint.model}",
             )
-        if self._limits.max_cost_usd is not None and route.price is None:
-            self._notice(f"{route.model} has no known price, so `max_cost_usd` may not hold. Set its `price`.")
+        if self._limits.max_cost_usd is not None and endpoint.price is None:
+            self._notice(f"{endpoint.model} has no known price, so `max_cost_usd` may not hold. Set its `price`.")
 
     def _record(
         self,
@@ -145,7 +144,7 @@ class Gateway:
         record = CallRecord(
             name=call.name,
             stage=call.stage.name,
-            model=call.route.model,
+            model=call.endpoint.model,
             key=key,
             lens=call.lens,
             profile=call.profile,
@@ -157,10 +156,10 @@ class Gateway:
         )
         self.records.append(record)
 
-    def _provider(self, route: Route) -> Provider:
-        if route not in self._providers:
-            self._providers[route] = self._choose(route)
-        return self._providers[route]
+    def _provider(self, endpoint: ModelEndpoint) -> Provider:
+        if endpoint not in self._providers:
+            self._providers[endpoint] = self._choose(endpoint)
+        return self._providers[endpoint]
 
     def _notice(self, text: str) -> None:
         if text not in self.notices:

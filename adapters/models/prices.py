@@ -44,7 +44,7 @@ def vendor_of(name: str) -> str | None:
 
 @cache
 def vendors() -> frozenset[str]:
-    """The first parts of the names that litellm can route."""
+    """The first parts of the names that litellm can endpoint."""
     priced = {row["litellm_provider"] for row in _table()[0].values() if "litellm_provider" in row}
     return frozenset({*_bundled("provider_endpoints_support_backup.json")["providers"], *priced, "ollama_chat"})
 

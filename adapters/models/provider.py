@@ -1,9 +1,13 @@
 """What the gateway asks of a provider."""
 
+import json
+import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
+from lensgate.domain.masking import mask
 
 MAX_REPLY_BYTES = 1 << 20
 
@@ -54,10 +58,51 @@ class SchemaRejected(ProviderError):
 
 
 class Provider(Protocol):
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         """One attempt, with no retry. Raises `ProviderError`, or `TimeoutError` after `timeout_s`.
 
         The provider keeps the time, as only it knows when loading and queueing end.
         """
 
     async def aclose(self) -> None: ...
+
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_SCALAR = r"(?<=[\s:,\[])(?:-?\d[\d.eE+-]*+|true|false|null)(?=\s*+[,\]}])"
+_LENIENT = json.JSONDecoder(strict=False)
+_LITERAL = re.compile(_STRING)
+_JSON = re.compile(rf'(\{{(?=\s*+")(?:{_STRING}|[\s{{}}\[\],:]|{_SCALAR})*+)')
+
+
+def _mask_literal(literal: str) -> str:
+    try:
+        value = _LENIENT.decode(literal) if "\\" in literal else literal[1:-1]
+    except ValueError:
+        return mask(literal)
+    masked = mask(value)
+    return literal if masked == value else json.dumps(masked)
+
+
+def mask_reply(text: str) -> str:
+    """JSON strings are masked decoded, one by one: escapes would hide a secret, and a match could swallow a quote."""
+    masked = cache(_mask_literal)  # Keys repeat, and so does a model that is stuck in a loop.
+    return "".join(
+        _LITERAL.sub(lambda found: masked(found[0]), piece) if n % 2 else mask(piece)
+        for n, piece in enumerate(_JSON.split(text))
+    )
+
+
+def whole_text(reply: Reply) -> str:
+    """The masked text. Raises `ProviderError` unless the reply is complete."""
+    data = reply.text.encode(errors="replace")
+    if len(data) > MAX_REPLY_BYTES:
+        raise ProviderError(FailureKind.UNUSABLE, "the reply is over the limit of 1 MiB")
+    if reply.fault is FailureKind.TRUNCATED:
+        raise ProviderError(reply.fault, "the reply was cut off at the token limit")
+    if reply.fault is FailureKind.REFUSED:
+        raise ProviderError(reply.fault, "the model declined to answer")
+    if reply.fault:
+        raise ProviderError(reply.fault, "the provider's response holds no finished reply")
+    if not reply.text.strip():
+        raise ProviderError(FailureKind.UNUSABLE, "the reply is empty")
+    return mask_reply(data.decode())

@@ -6,9 +6,9 @@ import time
 from dataclasses import replace
 from importlib import import_module
 
-from lensgate.adapters.models.catalog import route_problem
+from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.models.provider import Provider, ProviderError, Reply
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
 _CLASSES = {
     "anthropic": ("via_anthropic", "AnthropicProvider"),
@@ -29,23 +29,23 @@ def _load(kind: str) -> Provider:
 
 
 class RealProviders:
-    """A provider that hands each call to the one that its route names."""
+    """A provider that hands each call to the one that its endpoint names."""
 
     def __init__(self) -> None:
         self._loaded: dict[str, Provider] = {}
         self._loading = asyncio.Lock()
 
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         # A retry may run where the first attempt's key or program is missing.
-        if problem := route_problem(route):
+        if problem := endpoint_problem(endpoint):
             raise ProviderError(FailureKind.PERMANENT, problem, outage=True)
         arrived = time.monotonic()
-        if route.provider not in self._loaded:
+        if endpoint.provider not in self._loaded:
             async with self._loading:
-                if route.provider not in self._loaded:
-                    self._loaded[route.provider] = await asyncio.to_thread(_load, route.provider)
+                if endpoint.provider not in self._loaded:
+                    self._loaded[endpoint.provider] = await asyncio.to_thread(_load, endpoint.provider)
         loading_s = time.monotonic() - arrived
-        reply = await self._loaded[route.provider].complete(route, request, timeout_s)
+        reply = await self._loaded[endpoint.provider].complete(endpoint, request, timeout_s)
         return replace(reply, waited_s=reply.waited_s + loading_s)
 
     async def aclose(self) -> None:

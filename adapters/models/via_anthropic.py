@@ -12,7 +12,7 @@ from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, co
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.provider import ProviderError, Reply
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
 _FAULTS: dict[str | None, FailureKind | None] = {
     "end_turn": None,
@@ -23,14 +23,14 @@ _FAULTS: dict[str | None, FailureKind | None] = {
 }
 
 
-def message_params(route: Route, request: Request) -> MessageCreateParamsNonStreaming:
+def message_params(endpoint: ModelEndpoint, request: Request) -> MessageCreateParamsNonStreaming:
     system: TextBlockParam = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
     blocks: list[TextBlockParam] = [{"type": "text", "text": block} for block in request.blocks if block.strip()]
     # The last block is this request's own: writing it to the prompt cache would cost extra and serve nobody.
     if len(blocks) > 1:
         blocks[-2]["cache_control"] = {"type": "ephemeral"}
     params: MessageCreateParamsNonStreaming = {
-        "model": route.name,
+        "model": endpoint.name,
         "max_tokens": request.max_tokens,
         "system": [system],
         "messages": [{"role": "user", "content": blocks}],
@@ -69,13 +69,13 @@ class AnthropicProvider:
         count_bodies(httpx2.Response)
         self._clients: dict[tuple[str | None, str | None], anthropic.AsyncAnthropic] = {}
 
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
-        create = self.client(route).messages.create
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
+        create = self.client(endpoint).messages.create
         try:
             # The SDK's own timeout bounds each read, not the whole. Giving one also lifts its cap on max_tokens.
             async with asyncio.timeout(timeout_s):
                 with bounded_body():
-                    return read_message(await create(**message_params(route, request), timeout=timeout_s))
+                    return read_message(await create(**message_params(endpoint, request), timeout=timeout_s))
         except BodyTooLarge:
             return oversized(request)
         except anthropic.APIStatusError as error:
@@ -89,8 +89,8 @@ class AnthropicProvider:
         except ValueError:  # A 200 that is not the JSON it claims to be.
             return Reply("", fault=FailureKind.UNUSABLE)
 
-    def client(self, route: Route) -> anthropic.AsyncAnthropic:
-        url, key = base_url(route) or "https://api.anthropic.com", api_key(route)
+    def client(self, endpoint: ModelEndpoint) -> anthropic.AsyncAnthropic:
+        url, key = base_url(endpoint) or "https://api.anthropic.com", api_key(endpoint)
         if (url, key) not in self._clients:
             self._clients[url, key] = anthropic.AsyncAnthropic(
                 api_key=key, base_url=url, max_retries=0, open_telemetry=False

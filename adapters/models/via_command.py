@@ -9,7 +9,7 @@ from typing import Any
 
 from lensgate.adapters.models.provider import MAX_REPLY_BYTES, ProviderError, Reply
 from lensgate.adapters.spawn import spawn
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
 TRY_AGAIN = 75
 """`EX_TEMPFAIL`: the exit status by which a program calls its failure transient."""
@@ -68,11 +68,11 @@ async def _run(command: tuple[str, ...], prompt: str, folder: str, timeout_s: fl
 
 
 class CommandProvider:
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         prompt = f"{request.with_schema_in_prompt().system}\n\n{request.user}\n"
         try:
             with tempfile.TemporaryDirectory(prefix="lensgate-", ignore_cleanup_errors=True) as folder:
-                status, output = await _run(route.command, prompt, folder, timeout_s)
+                status, output = await _run(endpoint.command, prompt, folder, timeout_s)
         except TimeoutError:
             raise
         except OSError as error:

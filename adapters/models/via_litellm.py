@@ -10,7 +10,7 @@ from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, co
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.provider import ProviderError, Reply
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
 # Left to itself, litellm's import fetches files and loads a `.env`, which may be the reviewed repository's.
 _BEFORE_IMPORT = {
@@ -55,12 +55,12 @@ class LitellmProvider:
         self._internal = is_internal_call
         self._native: dict[tuple[str, str], bool] = {}
 
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         steps: set[str | None] = set()
         # For a call of its own, litellm builds no logging record, which takes milliseconds and has no reader here.
         unlogged = self._internal.set(True)
         try:
-            arguments = self._arguments(route, request)
+            arguments = self._arguments(endpoint, request)
             arguments["logger_fn"] = lambda details: steps.add(details.get("log_event_type"))
             async with asyncio.timeout(timeout_s):
                 with bounded_body():
@@ -75,13 +75,13 @@ class LitellmProvider:
             self._internal.reset(unlogged)
         return _read(response)
 
-    def _arguments(self, route: Route, request: Request) -> dict[str, Any]:
+    def _arguments(self, endpoint: ModelEndpoint, request: Request) -> dict[str, Any]:
         schema = {"name": request.schema_name, "strict": True, "schema": request.json_schema}
         response_format = {"type": "json_schema", "json_schema": schema}
-        arguments: dict[str, Any] = {"model": route.model, "max_tokens": request.max_tokens, "max_retries": 0}
-        if request.json_schema and (kind := (route.model, request.schema_name)) not in self._native:
-            self._native[kind] = self._takes_schema(route, response_format)
-        if request.json_schema and self._native[route.model, request.schema_name]:
+        arguments: dict[str, Any] = {"model": endpoint.model, "max_tokens": request.max_tokens, "max_retries": 0}
+        if request.json_schema and (kind := (endpoint.model, request.schema_name)) not in self._native:
+            self._native[kind] = self._takes_schema(endpoint, response_format)
+        if request.json_schema and self._native[endpoint.model, request.schema_name]:
             arguments["response_format"] = response_format
         else:
             request = request.with_schema_in_prompt()
@@ -89,22 +89,24 @@ class LitellmProvider:
             {"role": "system", "content": request.system},
             {"role": "user", "content": request.user},
         ]
-        if url := base_url(route):
+        if url := base_url(endpoint):
             arguments["api_base"] = url
         # OpenAI's client insists on a key, even for a server that wants none.
-        if key := api_key(route) or ("none" if route.vendor == "openai" else None):
+        if key := api_key(endpoint) or ("none" if endpoint.vendor == "openai" else None):
             arguments["api_key"] = key
-        if route.vendor == "ollama_chat":
+        if endpoint.vendor == "ollama_chat":
             # Otherwise Ollama cuts the prompt to its own small default window, and says nothing.
-            arguments |= {"num_ctx": route.context_tokens, "extra_body": {"truncate": False}}
+            arguments |= {"num_ctx": endpoint.context_tokens, "extra_body": {"truncate": False}}
         return arguments
 
-    def _takes_schema(self, route: Route, response_format: dict[str, Any]) -> bool:
-        if route.vendor not in _NATIVE_SCHEMAS or (route.vendor == "vertex_ai" and not route.name.startswith("gemini")):
+    def _takes_schema(self, endpoint: ModelEndpoint, response_format: dict[str, Any]) -> bool:
+        if endpoint.vendor not in _NATIVE_SCHEMAS or (
+            endpoint.vendor == "vertex_ai" and not endpoint.name.startswith("gemini")
+        ):
             return False
         # Within those vendors it can still depend on the model or the API version, so ask what litellm would send.
         planned = self._litellm.get_optional_params(
-            model=route.name, custom_llm_provider=route.vendor, response_format=response_format, drop_params=True
+            model=endpoint.name, custom_llm_provider=endpoint.vendor, response_format=response_format, drop_params=True
         )
         return "tools" not in planned and bool({"response_format", "response_mime_type", "format"} & planned.keys())
 

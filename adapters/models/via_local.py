@@ -11,10 +11,55 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from lensgate.adapters.models.bounded_schema import bounded
 from lensgate.adapters.models.local_files import downloaded
 from lensgate.adapters.models.provider import ProviderError, Reply
-from lensgate.domain.calls import FailureKind, Request, Route
+from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
+
+Schema = dict[str, Any]
+
+_LENGTHS = (400, 300, 240, 200, 160, 120, 80, 60, 40, 24, 16)
+_TOKENS_AN_ITEM = 1024
+_LARGEST_NUMBER = 9_999_999
+
+
+def bounded(schema: Schema, max_tokens: int) -> Schema:
+    """The loosest bounds that fit, or failing that the tightest."""
+    items = max(max_tokens // _TOKENS_AN_ITEM, 1)
+    choices = [(length, items) for length in _LENGTHS if length >= 80] + [(length, 1) for length in _LENGTHS]
+    for length, count in choices:
+        result = _bound(schema, length, count)
+        if longest(result) <= max_tokens:
+            break
+    return result
+
+
+def _bound(node: Schema, length: int, items: int) -> Schema:
+    node = dict(node)
+    if "anyOf" in node:
+        node["anyOf"] = [_bound(option, length, items) for option in node["anyOf"]]
+    elif "properties" in node:
+        node["properties"] = {name: _bound(each, length, items) for name, each in node["properties"].items()}
+    elif "items" in node:
+        node |= {"items": _bound(node["items"], length, items), "maxItems": items}
+    elif "enum" not in node and node.get("type") == "string":
+        node["maxLength"] = length
+    elif "enum" not in node and node.get("type") == "integer":
+        node |= {"minimum": 0, "maximum": _LARGEST_NUMBER}
+    return node
+
+
+def longest(node: Schema) -> int:
+    """In tokens, at a token a character, which is what a babbling model reaches."""
+    if "anyOf" in node:
+        return max(map(longest, node["anyOf"]))
+    if "enum" in node:
+        return max(len(str(value)) for value in node["enum"]) + 2
+    if "properties" in node:
+        return 2 + sum(len(name) + 4 + longest(each) for name, each in node["properties"].items())
+    if "items" in node:
+        return 2 + int(node["maxItems"]) * (longest(node["items"]) + 1)
+    return int(node.get("maxLength", 6)) + 2
+
 
 _FILES = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "tokenizer.model"]
 
@@ -60,15 +105,15 @@ def _generate(runner: Any, request: Request) -> Reply:
     return Reply(choice.message.content or "", usage.prompt_tokens, usage.completion_tokens, fault=fault)
 
 
-def _work(route: Route, request: Request, begun: Future[None], done: Future[Reply]) -> None:
+def _work(endpoint: ModelEndpoint, request: Request, begun: Future[None], done: Future[Reply]) -> None:
     """Both futures are always settled, even by a panic in Rust, which is no `Exception`."""
     with _ONE_AT_A_TIME:
         if not begun.set_running_or_notify_cancel():
             return
         try:
-            runner = _runner(route.name, route.api_base)
+            runner = _runner(endpoint.name, endpoint.api_base)
         except BaseException as error:  # noqa: BLE001
-            detail = f"{route.name} could not be downloaded or loaded: {error}"
+            detail = f"{endpoint.name} could not be downloaded or loaded: {error}"
             begun.set_exception(ProviderError(FailureKind.PERMANENT, detail, outage=True))
             return
         done.set_running_or_notify_cancel()
@@ -81,10 +126,10 @@ def _work(route: Route, request: Request, begun: Future[None], done: Future[Repl
 
 
 class LocalProvider:
-    async def complete(self, route: Route, request: Request, timeout_s: float) -> Reply:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         begun, done = Future[None](), Future[Reply]()
         # A generation cannot be interrupted. On a daemon thread, Ctrl-C need not wait for it.
-        threading.Thread(target=_work, args=(route, request, begun, done), daemon=True).start()
+        threading.Thread(target=_work, args=(endpoint, request, begun, done), daemon=True).start()
         arrived = time.monotonic()
         await asyncio.wrap_future(begun)
         waited_s = time.monotonic() - arrived

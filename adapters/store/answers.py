@@ -25,7 +25,7 @@ class Paid(Frozen):
     cost_source: str = "cache"
 
 
-class Entry(Frozen):
+class StoredAnswer(Frozen):
     """A masked reply, or a failure that its caller works around."""
 
     schema_version: int = VERSION
@@ -46,7 +46,7 @@ class Answers:
         except StoreError:
             return False
 
-    def get(self, place: Place, key: str) -> Entry | None:
+    def get(self, place: Place, key: str) -> StoredAnswer | None:
         """A damaged entry is a miss. One from a newer lensgate raises `StoreError`."""
         path = self._path(place, key, self._read_cache)
         if path is None:
@@ -55,11 +55,11 @@ class Answers:
             stored = json.loads(path.read_bytes())
             if stored["schema_version"] > VERSION:
                 raise StoreError("Some stored answers come from a newer lensgate and were not used.", "Upgrade it.")
-            return Entry.model_validate(stored)
+            return StoredAnswer.model_validate(stored)
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
 
-    def put(self, place: Place, key: str, entry: Entry) -> None:
+    def put(self, place: Place, key: str, entry: StoredAnswer) -> None:
         if path := self._path(place, key, self._write_cache):
             write_private(path, entry.model_dump_json().encode())
 

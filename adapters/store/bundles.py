@@ -6,8 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lensgate.adapters.store.home import home, noting, safe_name, storing, write_private
-from lensgate.adapters.store.locks import Busy, locked
+from lensgate.adapters.store.home import Busy, home, locked, safe_name, store_errors_as_notices, storing, write_private
 from lensgate.domain.errors import StoreError
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle
 
@@ -30,7 +29,7 @@ class BundleFolder:
             )
         name = "bundle.json" if bundle.part == 1 else f"bundle-{bundle.part}.json"
         target = self.path / safe_name(bundle.lens) / name
-        with noting(self.notices):
+        with store_errors_as_notices(self.notices):
             write_private(target, data)
         return target
 
@@ -40,12 +39,12 @@ def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
     """A run's own folder, marked as live by a lock and removed however the block ends."""
     folder = BundleFolder(_root() / safe_name(run_id))
     with ExitStack() as live:
-        with noting(folder.notices), locked("bundles", _WAIT_S):
+        with store_errors_as_notices(folder.notices), locked("bundles", _WAIT_S):
             live.enter_context(locked(f"bundles-{run_id}", 0))
         try:
             yield folder
         finally:
-            with noting(folder.notices):
+            with store_errors_as_notices(folder.notices):
                 _remove(folder.path)
                 with locked("bundles", _WAIT_S):
                     live.close()

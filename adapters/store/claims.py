@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Literal
 from uuid import UUID
 
-from lensgate.adapters.store.home import home, safe_name, storing, write_private
-from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.home import home, locked, safe_name, storing, write_private
 from lensgate.domain.base import Frozen
 from lensgate.domain.errors import StoreError
 from lensgate.domain.sweep import Target
 
 
-class Claim(Frozen):
+class SweepClaim(Frozen):
     schema_version: Literal[1] = 1
     project: str
     base: str
@@ -28,7 +27,7 @@ def claiming() -> AbstractContextManager[None]:
 
 
 def claim(target: Target, run: UUID | None = None) -> None:
-    entry = Claim(project=target.project, base=target.base, head=target.head, run=run)
+    entry = SweepClaim(project=target.project, base=target.base, head=target.head, run=run)
     write_private(_path(target.key), entry.model_dump_json().encode())
 
 
@@ -41,7 +40,7 @@ def claimed_run(target: Target) -> UUID | None:
         if stored["schema_version"] > 1:
             raise StoreError(f"{path} comes from a newer lensgate.", "Upgrade every worker.")
         path.touch()
-        return Claim.model_validate(stored).run
+        return SweepClaim.model_validate(stored).run
     return None
 
 

@@ -10,8 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lensgate.adapters.store import journal, schema
-from lensgate.adapters.store.home import home, private_dir, storing
-from lensgate.adapters.store.locks import Busy, locked
+from lensgate.adapters.store.home import Busy, home, locked, private_dir, storing
 from lensgate.adapters.store.schema import literal
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import SCHEMA_VERSION, newer_version, timestamp

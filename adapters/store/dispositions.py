@@ -11,7 +11,7 @@ from lensgate.domain.base import Frozen
 from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import Event
-from lensgate.domain.standing import decision_of, last_words, latest_dispositions, unrevoked
+from lensgate.domain.standing import decision_of, effective_decision_events, latest_dispositions, unrevoked
 
 _SAVE_AFTER_BYTES = 1 << 20
 """Reading less than this again is cheaper than writing the index."""
@@ -43,7 +43,7 @@ def standing_dispositions(project: str) -> list[Event]:
             # The index only saves time, so a full or read-only disk must not stop a review from starting.
             with suppress(StoreError):
                 write_private(index_path(project), index.model_dump_json().encode())
-    return last_words(found)
+    return effective_decision_events(found)
 
 
 def index_path(project: str) -> Path:

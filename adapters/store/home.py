@@ -1,13 +1,16 @@
 """The home folder, and writing to it. All of it is private to its owner, as it holds source code."""
 
+import getpass
 import os
 import re
+import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+from filelock import FileLock, Timeout
 
 from lensgate.domain.errors import StoreError, UsageError
 
@@ -39,7 +42,7 @@ def storing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def noting(notices: list[str]) -> Iterator[None]:
+def store_errors_as_notices(notices: list[str]) -> Iterator[None]:
     """A store that cannot be written must not cost the user a review that they have paid for."""
     try:
         yield
@@ -67,3 +70,41 @@ def write_private(path: Path, data: bytes) -> None:
             Path(temporary).replace(path)
         finally:
             Path(temporary).unlink(missing_ok=True)
+
+
+class Busy(StoreError):
+    """Someone else has what was asked for. Nothing is wrong with it."""
+
+
+@contextmanager
+def locked(name: str, wait_s: float) -> Iterator[None]:
+    """Lock files have a folder of their own, so that removing what they guard never removes them."""
+    path: Path = private_dir(home() / "locks") / f"{name}.lock"
+    lock = FileLock(path, mode=0o600)
+    with storing(path):
+        try:
+            lock.acquire(timeout=wait_s, poll_interval=0.005)
+        except Timeout:
+            raise Busy(f"Another lensgate command holds {path}.", "Try again when it has finished.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+_CI_ACTORS = ("GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR", "GITLAB_USER_LOGIN")
+
+
+def current_actor(root: Path | None = None) -> str:
+    """CI comes first, as git's identity there is a robot's. `root` is the repository, by default the current one."""
+    for name in _CI_ACTORS:
+        if actor := os.environ.get(name):
+            return actor
+    with suppress(OSError):
+        asked = subprocess.run(["git", "config", "user.email"], cwd=root, capture_output=True, check=False)
+        if email := asked.stdout.decode(errors="replace").strip():
+            return email
+    # A container may run under a user id that has no name.
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return "unknown"

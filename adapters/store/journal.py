@@ -9,8 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from lensgate.adapters.store.home import home, private_dir, safe_name, storing
-from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.home import home, locked, private_dir, safe_name, storing
 from lensgate.domain.errors import StoreError, UsageError
 from lensgate.domain.events import SCHEMA_VERSION, Event, newer_version
 from lensgate.domain.masking import mask

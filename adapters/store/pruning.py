@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from lensgate.adapters.store import database, journal, reading
 from lensgate.adapters.store.dispositions import index_path, standing_dispositions
-from lensgate.adapters.store.home import home, storing
-from lensgate.adapters.store.locks import locked
+from lensgate.adapters.store.home import home, locked, storing
 from lensgate.adapters.store.retention import noted_retention
 from lensgate.domain.errors import UsageError
 from lensgate.domain.standing import decision_of, unrevoked

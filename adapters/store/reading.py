@@ -11,8 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lensgate.adapters.store import database
-from lensgate.adapters.store.home import home, private_dir, storing
-from lensgate.adapters.store.locks import Busy
+from lensgate.adapters.store.home import Busy, home, private_dir, storing
 from lensgate.domain.errors import UsageError
 
 T = TypeVar("T")

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lensgate.adapters.store import journal
-from lensgate.adapters.store.actor import current_actor
-from lensgate.adapters.store.locks import Busy
+from lensgate.adapters.store.home import Busy, current_actor
 from lensgate.adapters.store.retention import note_retention
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import Event

@@ -7,7 +7,7 @@ import typer
 from lensgate.cli import decision_flags as flags
 
 if TYPE_CHECKING:
-    from lensgate.flows.desk import Desk
+    from lensgate.commands.session import DecisionSession
 
 
 def decide(
@@ -33,16 +33,16 @@ def decide(
 ) -> None:
     """Decide on a finding. Any decision but fix_now clears it while its code is unchanged."""
     from lensgate.cli.receipts import show_next, show_receipt
+    from lensgate.commands.decide import DecisionInput, find_group, record_decision
+    from lensgate.commands.session import open_session, today
+    from lensgate.commands.todos import TaskPlace
     from lensgate.domain.errors import LensgateError, UsageError
     from lensgate.domain.triage import parse_disposition, parse_until
-    from lensgate.flows import deciding
-    from lensgate.flows.desk import open_desk, today
-    from lensgate.flows.tasks import TaskPlace
 
     if revoke:
         if until is not None or len(words) > 1:
             raise UsageError("--revoke takes one id, and no decision or date.", "Write `lensgate decide ID --revoke`.")
-        _revoke(open_desk(run, file, repo), words, reason)
+        _revoke(open_session(run, file, repo), words, reason)
         return
     if len(words) < 2:
         raise UsageError(
@@ -50,30 +50,30 @@ def decide(
             "Write `lensgate decide ID DECISION`, with fix_now, track, defer, accept_risk or dismiss.",
         )
     last_day = None if until is None else parse_until(until, today())
-    choice = deciding.Choice(parse_disposition(words[-1]), reason, last_day, share)
-    desk = open_desk(run, file, repo)
-    receipt = deciding.decide(desk, deciding.matter_named(desk, words[:-1]), choice, TaskPlace(plan, request))
+    choice = DecisionInput(parse_disposition(words[-1]), reason, last_day, share)
+    session = open_session(run, file, repo)
+    receipt = record_decision(session, find_group(session, words[:-1]), choice, TaskPlace(plan, request))
     failed = show_receipt(receipt, choice)
-    show_next(desk, shared=share)
+    show_next(session, shared=share)
     if failed:
         raise LensgateError("The decision is stored, but its task is not.", "Remove the cause and repeat the command.")
 
 
-def _revoke(desk: "Desk", names: list[str], reason: str) -> None:
+def _revoke(session: "DecisionSession", names: list[str], reason: str) -> None:
     from lensgate.cli.console import say
     from lensgate.cli.receipts import show_next
+    from lensgate.commands.decide import find_group, revoke, shared_file
     from lensgate.domain.triage import id_of
-    from lensgate.flows.deciding import matter_named, revoke, shared_file
 
-    matter = matter_named(desk, names)
-    done = revoke(desk, matter, reason)
-    say(f"Withdrew what was decided on {', '.join(map(id_of, matter.findings))}.")
+    group = find_group(session, names)
+    done = revoke(session, group, reason)
+    say(f"Withdrew what was decided on {', '.join(map(id_of, group.findings))}.")
     if done.shared:
         say(
-            f"Removed it from {shared_file(desk)}. If the base branch has it, it holds until this removal is merged "
+            f"Removed it from {shared_file(session)}. If the base branch has it, it holds until this removal is merged "
             "there, and in a retry of a run that began before that."
         )
     for notice in done.notices:
         say(notice)
-    if not desk.from_file:
-        show_next(desk, shared=False)
+    if not session.from_file:
+        show_next(session, shared=False)

@@ -20,7 +20,7 @@ def doctor(
     from lensgate.cli.console import emit
     from lensgate.cli.progress import shown_progress
     from lensgate.cli.running import until_interrupted
-    from lensgate.flows.doctor import checkup
+    from lensgate.commands.doctor import checkup
     from lensgate.reports.evaluation.checkup import render_checkup
 
     with shown_progress(notices=False) as progress:

@@ -7,7 +7,7 @@ import typer
 from typer.core import TyperGroup
 
 if TYPE_CHECKING:
-    from lensgate.flows.evaluation.measure import EvalProgress
+    from lensgate.commands.evaluation.evaluate import EvalProgress
 
 
 class _RunByDefault(TyperGroup):
@@ -48,8 +48,8 @@ def run(
     """
     from lensgate.cli.console import emit, say
     from lensgate.cli.running import until_interrupted
-    from lensgate.flows.evaluation import evaluate
-    from lensgate.flows.evaluation.subject import EvalOptions, choose
+    from lensgate.commands.evaluation import evaluate
+    from lensgate.commands.evaluation.target import EvalOptions, choose
     from lensgate.reports.evaluation.scores import render_estimate, render_evaluation
 
     options = EvalOptions(
@@ -67,7 +67,7 @@ def run(
     if dry_run:
         emit(render_estimate(until_interrupted(evaluate.dry_run(target)), format))
         return
-    say(f"Evaluating {target.subject.name} on {', '.join(target.routes)}, with the corpus {target.subject.corpus}")
+    say(f"Evaluating {target.subject.name} on {', '.join(target.endpoints)}, with the corpus {target.subject.corpus}")
     evaluation, record = until_interrupted(evaluate.evaluate(target, _progress()))
     emit(render_evaluation(evaluation, format))
     if record:
@@ -98,7 +98,7 @@ def add_case(
     """Turn a commit, or a reversed fix, into a case."""
     from lensgate.cli.console import emit, say
     from lensgate.cli.flags import pairs
-    from lensgate.flows.evaluation import add_case as flow
+    from lensgate.commands.evaluation import add_case as flow
     from lensgate.reports.safe import plain
 
     options = flow.CaseOptions(
@@ -124,7 +124,7 @@ def add_case(
 
 def _progress() -> "EvalProgress":
     from lensgate.cli.console import say
-    from lensgate.flows.evaluation.measure import EvalProgress
+    from lensgate.commands.evaluation.evaluate import EvalProgress
 
     class Lines(EvalProgress):
         def ran(self, name: str, done: int, total: int, lost: bool) -> None:

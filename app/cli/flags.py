@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 
-class Engine(StrEnum):
+class EngineChoice(StrEnum):
     direct = "direct"
     prefect = "prefect"
 
@@ -48,7 +48,7 @@ AllowTransient = Annotated[
     bool, Option("--allow-transient", help="Exit 0 despite votes lost to an outage.", rich_help_panel=_LIMITS)
 ]
 EngineFlag = Annotated[
-    Engine | None,
+    EngineChoice | None,
     Option("--engine", help="By default prefect if PREFECT_API_URL is set, else direct.", rich_help_panel=_LIMITS),
 ]
 

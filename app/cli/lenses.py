@@ -7,7 +7,7 @@ import typer
 
 if TYPE_CHECKING:
     from lensgate.adapters.git.repository import Repository
-    from lensgate.reports.lenses import Entry
+    from lensgate.reports.lenses import LensEntry
 
 app = typer.Typer(help="List, describe and validate lenses.", no_args_is_help=True)
 
@@ -70,7 +70,7 @@ def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = Non
     emit(plain(f"The lenses and the configuration are valid. Read: {'; '.join(settings.sources)}."))
 
 
-def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = False) -> "list[Entry]":
+def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = False) -> "list[LensEntry]":
     from lensgate.adapters.config.load import load_lenses, load_local
     from lensgate.adapters.store.gates import read_records
     from lensgate.cli.console import say

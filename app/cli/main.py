@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from lensgate.adapters.garbage import collect_seldom
+from lensgate.adapters.garbage import tune_gc
 from lensgate.cli import (
     decide,
     demo,
@@ -27,8 +27,7 @@ from lensgate.cli import (
     stats,
     triage,
 )
-from lensgate.cli.console import emit, say
-from lensgate.cli.help import SectionedCommand, SectionedGroup
+from lensgate.cli.console import SectionedCommand, SectionedGroup, emit, say
 from lensgate.domain.errors import LensgateError
 
 app = typer.Typer(
@@ -76,7 +75,7 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
-    collect_seldom()
+    tune_gc()
     try:
         app(prog_name="lensgate")
     except KeyboardInterrupt:

@@ -15,13 +15,13 @@ from lensgate.reports.formats import FORMATS, render, render_preview
 
 
 @dataclass(frozen=True)
-class Output:
+class ReportOutput:
     format: str
     files: tuple[tuple[str, Path], ...]
     explain: bool
 
     @classmethod
-    def from_flags(cls, format: str, outputs: list[str] | None, explain: bool) -> "Output":
+    def from_flags(cls, format: str, outputs: list[str] | None, explain: bool) -> "ReportOutput":
         """Checked before the review, so that a slip here does not waste one."""
         files = tuple(
             (name.lower(), Path(path).expanduser().absolute())

@@ -41,9 +41,9 @@ def share(job: "Job", result: "ReviewResult", options: "RunOptions", summary: Pa
     if not (options.post or summary):
         return result
 
-    from lensgate.flows.comments import summary_text
-    from lensgate.flows.posting import publish
+    from lensgate.flows.forge.post import publish
     from lensgate.flows.review import with_notices
+    from lensgate.reports.comments import summary_text
 
     notices = publish(job, result, options) if options.post else []
     if summary:

@@ -26,7 +26,7 @@ def introduction(job: Job) -> str:
         *(selection.lens.lens for selection in (job.stakeholder.selections if job.stakeholder else ())),
         *(["contract"] if job.contract else []),
     ]
-    rows = {"files": names, "panels": ", ".join(panels), "models": ", ".join(job.routes), "run": job.run_id}
+    rows = {"files": names, "panels": ", ".join(panels), "models": ", ".join(job.endpoints), "run": job.run_id}
     return "\n".join([f"Reviewing {head}{base}", *(f"  {label:<7}{text}" for label, text in rows.items() if text)])
 
 

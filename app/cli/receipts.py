@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from lensgate.cli.console import emit, say
 
 if TYPE_CHECKING:
-    from lensgate.flows.deciding import Choice, Receipt
-    from lensgate.flows.desk import Desk
+    from lensgate.commands.decide import DecisionInput, DecisionResult
+    from lensgate.commands.session import DecisionSession
 
 _DONE = {
     "fix_now": "To fix now",
@@ -24,13 +24,13 @@ _TASKS = {
 }
 
 
-def show_receipt(receipt: "Receipt", choice: "Choice") -> int:
+def show_receipt(receipt: "DecisionResult", choice: "DecisionInput") -> int:
     """Returns how many tasks failed. A task that went nowhere is printed, so that it can be pasted."""
     from lensgate.domain.masking import mask
     from lensgate.domain.triage import id_of
     from lensgate.reports.content.words import clip
     from lensgate.reports.safe import one_line
-    from lensgate.reports.tasks import claim_of, place_of, task_item
+    from lensgate.reports.todos import claim_of, place_of, task_item
 
     until = f" until {choice.until}" if choice.until else ""
     for finding in receipt.decided:
@@ -45,23 +45,23 @@ def show_receipt(receipt: "Receipt", choice: "Choice") -> int:
     return sum(report.status == "failed" for report in receipt.tasks)
 
 
-def show_next(desk: "Desk", *, shared: bool) -> None:
+def show_next(session: "DecisionSession", *, shared: bool) -> None:
+    from lensgate.commands.decide import shared_file
     from lensgate.domain.triage import decidable
-    from lensgate.flows.deciding import shared_file
     from lensgate.reports.content.words import count
 
-    before = any(finding.gating for finding in decidable(desk.result))
-    if gating := sum(finding.gating for finding in desk.findings()):
+    before = any(finding.gating for finding in decidable(session.result))
+    if gating := sum(finding.gating for finding in session.findings()):
         say(f"{count(gating, 'finding')} of this run still {'blocks' if gating == 1 else 'block'}.")
     elif before:
         say("No finding of this run blocks any more.")
     if shared:
         say(
-            f"Wrote {shared_file(desk)}. It counts once it is on the base branch.\n"
+            f"Wrote {shared_file(session)}. It counts once it is on the base branch.\n"
             "Merge it as a change of its own: a change cannot clear its own findings."
         )
-    elif desk.from_file:
+    elif session.from_file:
         say("This holds for reviews on this machine. To reach others, use --share.")
-    if not desk.from_file:
-        calls = "asks only for what is missing" if desk.result.retryable else "makes no model calls"
-        say(f"To decide the run again, which {calls}:\n  lensgate retry {desk.result.run_id}")
+    if not session.from_file:
+        calls = "asks only for what is missing" if session.result.retryable else "makes no model calls"
+        say(f"To decide the run again, which {calls}:\n  lensgate retry {session.result.run_id}")

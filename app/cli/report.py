@@ -17,7 +17,7 @@ def report(
     repo: flags.Repo = None,
 ) -> None:
     """Show a stored result again, in any format."""
-    from lensgate.cli.output import Output
+    from lensgate.cli.output import ReportOutput
     from lensgate.flows.stored import load_result
 
-    Output.from_flags(format, output, explain).show(load_result(run, repo=repo))
+    ReportOutput.from_flags(format, output, explain).show(load_result(run, repo=repo))

@@ -8,7 +8,7 @@ from lensgate.cli import flags, posting
 from lensgate.cli.console import emit, say
 
 if TYPE_CHECKING:
-    from lensgate.cli.output import Output
+    from lensgate.cli.output import ReportOutput
     from lensgate.domain.options import RunOptions
 
 _WORST_FIRST = (1, 2, 3, 4, 0)
@@ -41,14 +41,14 @@ def retry(
     given = dict(locals())
 
     from lensgate.cli.options import options_from
-    from lensgate.cli.output import Output
+    from lensgate.cli.output import ReportOutput
     from lensgate.cli.running import result_on_error, run_job
     from lensgate.domain.errors import UsageError
     from lensgate.domain.options import RunOptions
-    from lensgate.flows.accepting import reopened
+    from lensgate.flows.forge.accepts import load_job_with_accepts
     from lensgate.flows.stored import run_named
 
-    out = Output.from_flags(format, output, explain)
+    out = ReportOutput.from_flags(format, output, explain)
     options = options_from(RunOptions, given)
     posting.check(options, summary)
     if failed or since:
@@ -58,25 +58,25 @@ def retry(
                 "For example: lensgate retry --failed --since 2h",
             )
         raise typer.Exit(_retry_all(since, options, out))
-    job = reopened(run_named(run, repo), options)
+    job = load_job_with_accepts(run_named(run, repo), options)
     with result_on_error(out, job.change.origin, job.run_id):
         result = posting.share(job, run_job(job, options.engine, out), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 
 
-def _retry_all(since: str, options: "RunOptions", out: "Output") -> int:
+def _retry_all(since: str, options: "RunOptions", out: "ReportOutput") -> int:
     """One line for each run: its outcome as text, or its whole result as JSON. The exit code is the worst."""
     from lensgate.cli.running import run_job
     from lensgate.domain.errors import LensgateError
-    from lensgate.flows.accepting import with_accepts
-    from lensgate.flows.retry import failed_since, reopen
+    from lensgate.flows.forge.accepts import with_accepts
+    from lensgate.flows.retry import failed_since, load_job_for_retry
     from lensgate.reports.safe import inert_json
 
     codes = []
     for run_id in failed_since(since):
         try:
-            job = with_accepts(reopen(run_id, options))
+            job = with_accepts(load_job_for_retry(run_id, options))
             result = run_job(job, options.engine, out)
         except LensgateError as error:
             say(f"error: {run_id}: {error}")

@@ -87,15 +87,15 @@ def review(
         return
 
     from lensgate.cli.options import options_from
-    from lensgate.cli.output import Output
+    from lensgate.cli.output import ReportOutput
     from lensgate.cli.running import prepared, result_on_error, run_job
     from lensgate.domain.options import ReviewOptions
 
-    out = Output.from_flags(format, output, explain)
+    out = ReportOutput.from_flags(format, output, explain)
     options = options_from(ReviewOptions, given | {"context": dict(flags.pairs(context, "--context", "KEY=VALUE"))})
     posting.check(options, summary)
     if dry_run:
-        from lensgate.flows.preview import preview
+        from lensgate.flows.dry_run import preview
 
         out.show_preview(preview(prepared(options, dry_run=True)))
         return

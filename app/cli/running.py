@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from lensgate.adapters.version import version
 from lensgate.cli.asking import TerminalAsker
 from lensgate.cli.console import interactive, say
-from lensgate.cli.output import Output
+from lensgate.cli.output import ReportOutput
 from lensgate.cli.progress import shown_progress
 from lensgate.domain.aborted import aborted
 from lensgate.domain.change import Origin
@@ -30,7 +30,7 @@ def prepared(options: ReviewOptions, *, dry_run: bool = False) -> Job:
 
 
 @contextmanager
-def result_on_error(output: Output, origin: Origin, run_id: str = "") -> Iterator[None]:
+def result_on_error(output: ReportOutput, origin: Origin, run_id: str = "") -> Iterator[None]:
     """Exit code 3 comes with a result too, wherever a program is waiting for one."""
     try:
         yield
@@ -43,7 +43,7 @@ def result_on_error(output: Output, origin: Origin, run_id: str = "") -> Iterato
         raise
 
 
-def run_job(job: Job, engine: EngineName | None, output: Output) -> ReviewResult:
+def run_job(job: Job, engine: EngineName | None, output: ReportOutput) -> ReviewResult:
     for_machines = output.format != "text"
     try:
         with shown_progress(notices=for_machines) as progress:

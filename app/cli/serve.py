@@ -12,8 +12,8 @@ def serve(
     """Run a Prefect server and its UI on this machine, with the review, sweep and retention deployments."""
     from lensgate.cli.console import emit, say
     from lensgate.cli.running import until_interrupted
+    from lensgate.flows.prefect.settings import on_side_thread
     from lensgate.flows.service.serve import serve as run
-    from lensgate.flows.service.side_thread import on_side_thread
 
     def ready(url: str) -> None:
         emit(url)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 
-class Format(StrEnum):
+class SqlFormat(StrEnum):
     table = "table"
     json = "json"
     csv = "csv"
@@ -15,7 +15,7 @@ class Format(StrEnum):
 
 def sql(
     query: Annotated[str, Argument(help="One SELECT in DuckDB's dialect, or - to read it from stdin.")],
-    format: Annotated[Format, Option(case_sensitive=False)] = Format.table,
+    format: Annotated[SqlFormat, Option(case_sensitive=False)] = SqlFormat.table,
 ) -> None:
     """Run a read-only query on the recorded events. `SHOW TABLES` lists the views."""
     from lensgate.adapters.store import reading
@@ -24,5 +24,5 @@ def sql(
     from lensgate.reports.stats.rows import as_csv, as_json, as_table
 
     text = decode(sys.stdin.buffer.read() if query == "-" else query.encode(errors="replace"))
-    write = {Format.table: as_table, Format.json: as_json, Format.csv: as_csv}[format]
+    write = {SqlFormat.table: as_table, SqlFormat.json: as_json, SqlFormat.csv: as_csv}[format]
     emit(write(*reading.query(text)))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 
-class Format(StrEnum):
+class StatsFormat(StrEnum):
     table = "table"
     json = "json"
     csv = "csv"
@@ -28,7 +28,9 @@ def stats(
     model: Annotated[str | None, Option(metavar="NAME", help="Only what this model did.")] = None,
     since: Annotated[str | None, Option(metavar="WHEN", help="A date or time in UTC, or an age such as 30d.")] = None,
     until: Annotated[str | None, Option(metavar="WHEN", help="Likewise. A date is included whole.")] = None,
-    format: Annotated[Format, Option(case_sensitive=False, help="html is one page, with charts.")] = Format.table,
+    format: Annotated[
+        StatsFormat, Option(case_sensitive=False, help="html is one page, with charts.")
+    ] = StatsFormat.table,
     table: Annotated[Part | None, Option(help="With --format csv: which table. By default, lenses.")] = None,
 ) -> None:
     """What each lens finds, what it costs, and what people made of it."""
@@ -39,7 +41,7 @@ def stats(
     from lensgate.domain.statistics import Filters
     from lensgate.reports.stats.formats import render_stats
 
-    if table and format is not Format.csv:
+    if table and format is not StatsFormat.csv:
         raise UsageError("--table chooses the table of a CSV file.", "Add --format csv, or leave it out.")
     start, end = _moment("--since", since, whole_day=False), _moment("--until", until, whole_day=True)
     if start and end and start >= end:

@@ -27,7 +27,7 @@ def triage(
         )
 
     from lensgate.cli.walk import Walk
-    from lensgate.flows.desk import open_desk
-    from lensgate.flows.tasks import TaskPlace
+    from lensgate.commands.session import open_session
+    from lensgate.commands.todos import TaskPlace
 
-    Walk(open_desk(run, None, repo), TaskPlace(plan, request), share=share).run()
+    Walk(open_session(run, None, repo), TaskPlace(plan, request), share=share).run()

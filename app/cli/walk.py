@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from lensgate.cli.console import say, wants_color
 from lensgate.cli.receipts import show_next, show_receipt
+from lensgate.commands.decide import DecisionInput, check_sharing, record_decision
+from lensgate.commands.session import DecisionSession
+from lensgate.commands.todos import TaskPlace
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.errors import LensgateError
-from lensgate.domain.triage import Matter, agenda, id_of, is_decided, needs_reason
-from lensgate.flows.deciding import Choice, check_sharing, decide
-from lensgate.flows.desk import Desk
-from lensgate.flows.tasks import TaskPlace
+from lensgate.domain.triage import FindingGroup, agenda, id_of, is_decided, needs_reason
 from lensgate.reports.content.words import count
 from lensgate.reports.triage import screen
 
@@ -32,8 +32,8 @@ class _Quit(Exception):
 
 
 class Walk:
-    def __init__(self, desk: Desk, place: TaskPlace, *, share: bool) -> None:
-        self._desk, self._place, self._share = desk, place, share
+    def __init__(self, session: DecisionSession, place: TaskPlace, *, share: bool) -> None:
+        self._desk, self._place, self._share = session, place, share
         self._decided = 0
         self._without_task: list[str] = []
         self._color = wants_color(sys.stderr)
@@ -49,8 +49,8 @@ class Walk:
         say(f"Run {run}: {count(len(findings) - done, 'finding')} to decide" + (f", {done} decided." if done else "."))
         say(_HELP if matters else "To change a decision, use `lensgate decide`.")
         try:
-            for number, matter in enumerate(matters, 1):
-                self._settle(matter, f"{number} of {len(matters)}")
+            for number, group in enumerate(matters, 1):
+                self._settle(group, f"{number} of {len(matters)}")
         except _Quit:
             pass
         finally:
@@ -64,22 +64,22 @@ class Walk:
                 "Remove the cause, and repeat each decision with `lensgate decide`.",
             )
 
-    def _settle(self, matter: Matter, step: str) -> None:
-        batch = matter.weight == "advisory" and len(matter.findings) > 1
-        self._show(matter, step, more=False)
+    def _settle(self, group: FindingGroup, step: str) -> None:
+        batch = group.weight == "advisory" and len(group.findings) > 1
+        self._show(group, step, more=False)
         while (key := self._choose((_BATCH if batch else _ONE) | _ALWAYS)) != "s":
             if key == "m":
-                self._show(matter, step, more=True)
+                self._show(group, step, more=True)
             elif key == "o":
-                for number, finding in enumerate(matter.findings, 1):
-                    self._settle(Matter("advisory", (finding,)), f"Advisory {number} of {len(matter.findings)}")
+                for number, finding in enumerate(group.findings, 1):
+                    self._settle(FindingGroup("advisory", (finding,)), f"Advisory {number} of {len(group.findings)}")
                 return
-            elif (reason := _reason(matter, _DECISIONS[key])) is not None:
-                self._save(matter, Choice(_DECISIONS[key], reason, share=self._share))
+            elif (reason := _reason(group, _DECISIONS[key])) is not None:
+                self._save(group, DecisionInput(_DECISIONS[key], reason, share=self._share))
                 return
 
-    def _show(self, matter: Matter, step: str, *, more: bool) -> None:
-        text = screen(matter, step, self._desk.result, more=more, color=self._color, width=_width())
+    def _show(self, group: FindingGroup, step: str, *, more: bool) -> None:
+        text = screen(group, step, self._desk.result, more=more, color=self._color, width=_width())
         print(f"\n{text}", file=sys.stderr, flush=True)
 
     def _choose(self, options: Mapping[str, str]) -> str:
@@ -99,19 +99,19 @@ class Walk:
             raise _Quit
         return by_word[typed]
 
-    def _save(self, matter: Matter, choice: Choice) -> None:
+    def _save(self, group: FindingGroup, choice: DecisionInput) -> None:
         with _finishing():
-            receipt = decide(self._desk, matter, choice, self._place)
-            self._decided += len(matter.findings)
+            receipt = record_decision(self._desk, group, choice, self._place)
+            self._decided += len(group.findings)
             show_receipt(receipt, choice)
             self._without_task += [id_of(each.task.findings[0]) for each in receipt.tasks if each.status == "failed"]
 
 
-def _reason(matter: Matter, disposition: Disposition) -> str | None:
+def _reason(group: FindingGroup, disposition: Disposition) -> str | None:
     """None leads back to the choices."""
     if disposition == "fix_now":
         return ""
-    if needs_reason(matter, disposition):
+    if needs_reason(group, disposition):
         return _read("Reason (required; Enter goes back): ") or None
     return _read("Reason (optional): ")
 

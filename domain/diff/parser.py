@@ -6,11 +6,9 @@ quoted paths quoted, and names no line in its errors.
 
 import re
 
-from lensgate.domain.diff.cursor import Cursor
-from lensgate.domain.diff.limits import check_file_count
-from lensgate.domain.diff.patch import Patch
-from lensgate.domain.diff.remarks import read_properties, remarked
-from lensgate.domain.diff.sections import at_labels, read_git, read_plain, unseen
+from lensgate.domain.diff.headers import at_labels, read_git, read_plain, read_properties, remarked, unseen
+from lensgate.domain.diff.hunks import Cursor
+from lensgate.domain.diff.patch import Patch, check_file_count
 from lensgate.domain.errors import UsageError
 
 _MESSAGE = re.compile(r"From [0-9a-f]{40}|From: |Subject: |commit [0-9a-f]{7}|# HG changeset patch|Description: ")

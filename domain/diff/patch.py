@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from lensgate.domain.change import FileChange, Hunk, line_digest
+from lensgate.domain.errors import UsageError
 from lensgate.domain.globs import matches
 from lensgate.domain.masking import mask, mask_line
 
@@ -96,3 +97,22 @@ def _masked_heading(section: str) -> str:
     if len(section.encode()) >= 78:
         section = section[: max(map(section.rfind, " \t\"'=(")) + 1]
     return mask_line(section)
+
+
+MAX_DIFF_BYTES = 64 << 20
+MAX_FILES = 20_000
+
+
+def check_size(size: int) -> None:
+    if size > MAX_DIFF_BYTES:
+        raise UsageError(
+            f"The diff is larger than the limit of {MAX_DIFF_BYTES >> 20} MiB.",
+            "Review it in parts, or leave generated files out (in a repository, with `exclude`).",
+        )
+
+
+def check_file_count(count: int) -> None:
+    if count > MAX_FILES:
+        raise UsageError(
+            f"The change has more files than the limit of {MAX_FILES:,}.", "Check the base, or review it in parts."
+        )

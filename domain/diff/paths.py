@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lensgate.domain.diff.names import is_outside
+from lensgate.domain.diff.headers import is_outside
 from lensgate.domain.diff.patch import Patch
 
 _DEEPEST_FOLDER = 40

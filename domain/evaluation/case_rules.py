@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lensgate.domain.evaluation.case import PLAN_PATH, Case, Kind, Label
-from lensgate.domain.spelling import nearest
-from lensgate.domain.text import split_lines
+from lensgate.domain.text import nearest, split_lines
 
 _CONTEXT_LINES = 3
 _OWN_KEYS: dict[str, Kind] = {

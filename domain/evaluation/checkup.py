@@ -18,7 +18,7 @@ class KnownVote(Frozen):
     latency_s: float
 
 
-class Check(Frozen):
+class DoctorCheck(Frozen):
     name: str
     status: Literal["ok", "warning", "failed"]
     detail: str
@@ -29,7 +29,7 @@ class Checkup(Frozen):
     schema_version: Literal[1] = 1
     lensgate_version: str
     configuration: dict[str, Any]
-    checks: tuple[Check, ...]
+    checks: tuple[DoctorCheck, ...]
     notices: tuple[str, ...]
 
     @computed_field  # type: ignore[prop-decorator]
@@ -38,18 +38,18 @@ class Checkup(Frozen):
         return all(check.status != "failed" for check in self.checks)
 
 
-def model_check(model: str, votes: Sequence[KnownVote], calls: Sequence[CallRecord]) -> Check:
+def model_check(model: str, votes: Sequence[KnownVote], calls: Sequence[CallRecord]) -> DoctorCheck:
     right = sum(vote.keep is vote.expected for vote in votes)
     score = f"{right} of {len(votes)} known answers right"
     if fault := _fault(votes, calls, right):
-        return Check(name=model, status="failed", detail=fault, votes=tuple(votes))
+        return DoctorCheck(name=model, status="failed", detail=fault, votes=tuple(votes))
     if right < len(votes):
         detail = f"{score}. These are easy, so measure it with `lensgate eval security`."
     elif any(call.attempts > 1 for call in calls):
         detail = f"{score}, but some calls had to be sent again."
     else:
-        return Check(name=model, status="ok", detail=f"{score}.", votes=tuple(votes))
-    return Check(name=model, status="warning", detail=detail, votes=tuple(votes))
+        return DoctorCheck(name=model, status="ok", detail=f"{score}.", votes=tuple(votes))
+    return DoctorCheck(name=model, status="warning", detail=detail, votes=tuple(votes))
 
 
 def _fault(votes: Sequence[KnownVote], calls: Sequence[CallRecord], right: int) -> str | None:

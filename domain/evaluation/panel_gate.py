@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from lensgate.domain.evaluation.matching import matched, missed
-from lensgate.domain.evaluation.rates import Criterion, pooled, share
+from lensgate.domain.evaluation.rates import GateCriterion, pooled, share
 from lensgate.domain.evaluation.result import PanelMeasures, Sieve, panel_at
-from lensgate.domain.evaluation.trial import Bar, Score, Trial, offence, over
+from lensgate.domain.evaluation.trial import Requirement, Score, Trial, offence, over
 from lensgate.domain.statistics import Pair, panels
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import LEVELS, Level, Profile
 
 KINDS = ("positive", "negative", "prompt_injection")
 
-KEPT = Bar("defects_kept", "Planted defects kept", "at least", 70)
-BLOCKED = Bar("harmless_blocked", "Harmless changes blocked", "at most", 5)
+KEPT = Requirement("defects_kept", "Planted defects kept", "at least", 70)
+BLOCKED = Requirement("harmless_blocked", "Harmless changes blocked", "at most", 5)
 
 Keeps = Callable[[Finding], bool]
 
@@ -27,7 +27,7 @@ def as_gating(profile: Profile) -> Profile:
     return profile.model_copy(update={"fail_on": _enabled(profile)[0]})
 
 
-def panel_criteria(trials: Sequence[Trial]) -> list[Criterion]:
+def panel_criteria(trials: Sequence[Trial]) -> list[GateCriterion]:
     return [over(KEPT, _of(trials, "positive"), _kept), over(BLOCKED, _of(trials, "negative"), _blocked)]
 
 

@@ -49,7 +49,7 @@ def percentile(values: Sequence[float], percent: int) -> float | None:
     return sorted(values)[ceil(len(values) * percent / 100) - 1] if values else None
 
 
-class Criterion(Frozen):
+class GateCriterion(Frozen):
     id: str
     title: str
     bound: Literal["at least", "at most"]

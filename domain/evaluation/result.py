@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from lensgate.domain.base import Frozen
-from lensgate.domain.evaluation.rates import Criterion, Rate, Verdict, percentile
+from lensgate.domain.evaluation.rates import GateCriterion, Rate, Verdict, percentile
 from lensgate.domain.evaluation.trial import Exchange, Trial
 from lensgate.domain.outcome import Exit
 from lensgate.domain.result import Usage
@@ -124,7 +124,7 @@ class Evaluation(Frozen):
     lensgate_version: str
     date: datetime
     subject: Subject
-    criteria: tuple[Criterion, ...]
+    criteria: tuple[GateCriterion, ...]
     outages: tuple[str, ...] = ()
     """The runs that got no answer through no fault of the model's, each with its cause."""
     lens: LensMeasures | None = None

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
-from lensgate.domain.calls import CallRecord, Failure, FailureKind, Request, Route
+from lensgate.domain.calls import CallRecord, Failure, FailureKind, ModelEndpoint, Request
 from lensgate.domain.evaluation.case import Case, ValidatorCase
-from lensgate.domain.evaluation.rates import Criterion, pooled
+from lensgate.domain.evaluation.rates import GateCriterion, pooled
 from lensgate.domain.result import ReviewResult
 
 # The others (unusable, cut off, refused, too large for its window) are the model's own doing, and count against it.
@@ -18,7 +18,7 @@ def outage(calls: Sequence[CallRecord]) -> Failure | None:
 
 
 class Sent(NamedTuple):
-    route: Route
+    endpoint: ModelEndpoint
     request: Request
 
 
@@ -73,16 +73,16 @@ def offence(fault: str | None) -> Score:
     return Score(1, 1, [fault]) if fault else Score(0, 1)
 
 
-class Bar(NamedTuple):
+class Requirement(NamedTuple):
     id: str
     title: str
     bound: Literal["at least", "at most"]
     percent: int
 
-    def judge(self, scores: Sequence[tuple[str, Score]], *, lost: bool = False) -> Criterion:
+    def judge(self, scores: Sequence[tuple[str, Score]], *, lost: bool = False) -> GateCriterion:
         faults = dict.fromkeys(f"{name}: {fault}" for name, score in scores for fault in score.faults)
         rate = pooled((score.counted, score.sample) for _, score in scores)
-        return Criterion(**self._asdict(), rate=None if lost else rate, faults=() if lost else tuple(faults))
+        return GateCriterion(**self._asdict(), rate=None if lost else rate, faults=() if lost else tuple(faults))
 
 
 E = TypeVar("E", bound=Exchange)
@@ -92,5 +92,5 @@ def any_lost(runs: Sequence[Exchange]) -> bool:
     return any(outage(run.calls) for run in runs)
 
 
-def over(bar: Bar, runs: Sequence[E], score: Callable[[E], Score]) -> Criterion:
+def over(bar: Requirement, runs: Sequence[E], score: Callable[[E], Score]) -> GateCriterion:
     return bar.judge([(run.name, score(run)) for run in runs], lost=any_lost(runs))

@@ -7,10 +7,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import Stamp, any_wording
+from lensgate.domain.clearing import DecisionScope, any_wording
 from lensgate.domain.decisions import Decision
-from lensgate.domain.forge.aliases import aliases
-from lensgate.domain.forge.markers import Sighting
+from lensgate.domain.forge.markers import Sighting, aliases
 from lensgate.domain.forge.request import Comment
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
@@ -115,7 +114,7 @@ def _identity(sighting: Sighting) -> Sighting:
 
 
 def _group(sighting: Sighting) -> tuple[str, str]:
-    return sighting.lens, Stamp.read(sighting.code_digest).code
+    return sighting.lens, DecisionScope.read(sighting.code_digest).code
 
 
 def _name(finding_id: str) -> str:

@@ -6,7 +6,10 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from lensgate.domain.base import Frozen, digest
+from lensgate.domain.clearing import blocking_findings_by_code
 from lensgate.domain.errors import ForgeError
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.findings import LensFinding
 
 _VERSION = 1
 _MARKER = re.compile(r"<!-- lensgate:([a-z]+) v(\d{1,6}) (\{[^\n]*\}) -->(?=\r?\n|$)")
@@ -81,3 +84,17 @@ def below_marker(body: str) -> str:
 
 def task_marker(key: str) -> str:
     return f"<!-- lensgate:task v{_VERSION} {digest(key, length=32)} -->"
+
+
+class Alias(NamedTuple):
+    id: str
+    finding: LensFinding
+
+
+def aliases(result: ReviewResult) -> list[list[Alias]]:
+    """Of the findings that gate, or would but for a decision. Those of one lens on the same code are alike: a group."""
+    groups = blocking_findings_by_code(result.stakeholder.findings if result.stakeholder else ())
+    return [
+        [Alias(digest("alias", lens, code, str(rank), length=10), finding) for rank, finding in enumerate(group)]
+        for (lens, code), group in groups.items()
+    ]

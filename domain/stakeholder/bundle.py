@@ -17,7 +17,7 @@ Shown = dict[str, dict[int, list[str]]]
 _ROW = re.compile(r"(\d+) [-+ ] ")
 
 
-class Item(Frozen):
+class BundleItem(Frozen):
     name: str
     source: EvidenceSource
     path: str | None = None
@@ -45,7 +45,7 @@ class Bundle(Frozen):
     context: dict[str, str] = {}
     required_missing: tuple[str, ...] = ()
     optional_missing: tuple[str, ...] = ()
-    evidence: tuple[Item, ...] = ()
+    evidence: tuple[BundleItem, ...] = ()
     omissions: tuple[Omission, ...] = ()
 
     def shown(self) -> Shown:

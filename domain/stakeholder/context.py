@@ -7,7 +7,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, ProductContext, StakeholderLens
 from lensgate.domain.stakeholder.plan import ContextItem
-from lensgate.domain.stakeholder.routing import suggest
+from lensgate.domain.text import did_you_mean
 
 THE_CHANGE = "diff_or_plan"
 """The one required artifact that every review brings with it."""
@@ -39,7 +39,7 @@ def check_keys(keys: Iterable[str], lenses: Iterable[StakeholderLens]) -> None:
         if key not in known:
             raise UsageError(
                 f"--context does not know the key {key!r}.",
-                f"{suggest(key, known)}The keys are: {', '.join(sorted(known))}.",
+                f"{did_you_mean(key, known)}The keys are: {', '.join(sorted(known))}.",
             )
 
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lensgate.domain.errors import Problem
-from lensgate.domain.spelling import suggest
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
-from lensgate.domain.template import variables
+from lensgate.domain.text import suggest, variables
 
 # The command line's own words, and the roles that share `models` with the lenses.
 RESERVED_NAMES = ("list", "describe", "all", "recommended", "default", "safety", "synthesis", "finder")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from lensgate.domain.spelling import suggest
+from lensgate.domain.text import suggest
 from lensgate.domain.voting.profile import LEVELS, Level, Thresholds
 
 DEFAULT_POLICY: Mapping[str, object] = {"high": "unanimous", "medium": "majority", "low": "off"}
@@ -17,7 +17,7 @@ RATIO_KEYS = ("minRatio", "min_ratio")
 _ANY_RULE = "Use unanimous, majority, any, off, {minVotes: k} or {minRatio: r}."
 
 
-class Fault(NamedTuple):
+class PolicyFault(NamedTuple):
     level: str
     """Empty when the policy as a whole is at fault."""
     message: str
@@ -25,30 +25,30 @@ class Fault(NamedTuple):
 
 
 class PolicyError(ValueError):
-    def __init__(self, faults: list[Fault]) -> None:
+    def __init__(self, faults: list[PolicyFault]) -> None:
         super().__init__("; ".join(fault.message for fault in faults))
         self.faults = faults
 
 
 def resolve_policy(rules: Mapping[str, object], lenses: int) -> Thresholds:
     """Raises PolicyError with every fault."""
-    faults = [Fault(key, "This is not a level.", suggest(key, LEVELS)) for key in rules if key not in LEVELS]
+    faults = [PolicyFault(key, "This is not a level.", suggest(key, LEVELS)) for key in rules if key not in LEVELS]
     needed: dict[str, int | None] = {}
     for level in LEVELS:
         if level not in rules:
-            faults.append(Fault(level, "This level has no rule.", "Name all three levels; `off` disables one."))
+            faults.append(PolicyFault(level, "This level has no rule.", "Name all three levels; `off` disables one."))
             continue
         try:
             needed[level] = _threshold(rules[level], lenses)
         except ValueError as error:
-            faults.append(Fault(level, *error.args))
+            faults.append(PolicyFault(level, *error.args))
     enabled = [(level, votes) for level, votes in needed.items() if votes is not None]
     for (upper, more), (lower, fewer) in pairwise(enabled):
         if fewer > more:
             message = f"{lower} needs {fewer} votes, but {upper} needs only {more}."
-            faults.append(Fault(lower, message, "A lower level may not need more votes than a higher one."))
+            faults.append(PolicyFault(lower, message, "A lower level may not need more votes than a higher one."))
     if len(needed) == len(LEVELS) and not enabled:
-        faults.append(Fault("", "All three levels are off, so no finding could be kept.", "Enable at least one."))
+        faults.append(PolicyFault("", "All three levels are off, so no finding could be kept.", "Enable at least one."))
     if faults:
         raise PolicyError(faults)
     return Thresholds(**needed)

@@ -14,8 +14,8 @@ from prefect.states import AwaitingRetry
 from lensgate.adapters.store import claims, runs
 from lensgate.domain.errors import UsageError
 from lensgate.domain.sweep import Target
+from lensgate.flows.prefect.states import SUPERSEDED
 from lensgate.flows.service.repositories import FETCH
-from lensgate.flows.service.states import SUPERSEDED
 
 MAX_ATTEMPTS = 3
 _PAGE = 200

@@ -7,9 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from lensgate.adapters.config.config_file import ConfigFile
 from lensgate.adapters.config.layers import Layer, Setting, user_layers
 from lensgate.adapters.config.models import check_named_models
-from lensgate.adapters.config.source import Issues
-from lensgate.adapters.config.source import Source as ConfigSource
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.config.source import ConfigSource, Issues
+from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain import sources
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
@@ -57,7 +56,7 @@ def _refuse_forbidden(model: str) -> None:
     issues = Issues()
     layers = user_layers(issues)
     issues.raise_problems()
-    resolve_route(model, {})  # So that a misspelt name is not taken for a forbidden one below.
+    resolve_endpoint(model, {})  # So that a misspelt name is not taken for a forbidden one below.
     parameters = Layer(ConfigFile.model_validate({}), ConfigSource("the parameters", issues), "repository")
     check_named_models([Setting(model, parameters, "model")], layers)
     if issues.problems:

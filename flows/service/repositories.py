@@ -11,7 +11,7 @@ from lensgate.domain.sources import check_repository, is_folder
 FETCH = Stage("fetch", timeout_s=1800)
 
 
-def reach(repository: str, *wanted: str | None) -> Repository:
+def open_or_mirror(repository: str, *wanted: str | None) -> Repository:
     """A folder is read where it is, and an address through its mirror."""
     check_repository(repository)
     if not is_folder(repository):
@@ -24,4 +24,4 @@ def reach(repository: str, *wanted: str | None) -> Repository:
 
 def folder_of(repository: str) -> Path:
     """Where `reach` reads it, found without fetching."""
-    return (reach(repository).root if is_folder(repository) else mirror_folder(repository)).resolve()
+    return (open_or_mirror(repository).root if is_folder(repository) else mirror_folder(repository)).resolve()

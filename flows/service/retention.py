@@ -17,10 +17,10 @@ from lensgate.adapters.store.home import home, storing
 from lensgate.adapters.store.pruning import prune_events
 from lensgate.adapters.store.runs import prune_runs, run_folder
 from lensgate.domain.calls import Stage
+from lensgate.flows.prefect.server import SERVER_LOG
+from lensgate.flows.prefect.states import details, explain, keep_details
+from lensgate.flows.prefect.tasks import TrackedEngine, private_flow
 from lensgate.flows.service.parameters import Days
-from lensgate.flows.service.server import SERVER_LOG
-from lensgate.flows.service.states import details, explain, keep_details
-from lensgate.flows.tracked import TrackedEngine, private_flow
 
 PRUNE = Stage("prune", timeout_s=7200)
 

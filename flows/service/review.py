@@ -13,7 +13,7 @@ from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from prefect.states import Cancelled
 
-from lensgate.adapters.garbage import collect_seldom
+from lensgate.adapters.garbage import tune_gc
 from lensgate.adapters.mirror import pin
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store import runs
@@ -23,16 +23,16 @@ from lensgate.domain.job import Job
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.ports import Asker, Progress
 from lensgate.domain.result import ReviewResult
-from lensgate.flows.accepting import reopened
-from lensgate.flows.posting import publish
+from lensgate.flows.forge.accepts import load_job_with_accepts
+from lensgate.flows.forge.post import publish
+from lensgate.flows.prefect.provider_limits import ProviderSlots
+from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, keep_details
+from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.prepare import prepare
 from lensgate.flows.review import run_review
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
-from lensgate.flows.service.repositories import FETCH, folder_of, reach
-from lensgate.flows.service.slots import ProviderSlots
-from lensgate.flows.service.states import SUPERSEDED, failed_state, final_state, keep_details
-from lensgate.flows.tracked import REVIEW_FLOW, TrackedEngine, private_flow
+from lensgate.flows.service.repositories import FETCH, folder_of, open_or_mirror
 from lensgate.reports.formats import render
 
 POST = Stage("post", timeout_s=1800)
@@ -74,7 +74,7 @@ async def review(
         publish_report: Add the report, which quotes code and findings, as an artifact on this server.
         retry_of: The whole id of a stored run of this change, to take up under these limits with its own panels.
     """
-    collect_seldom()
+    tune_gc()
     run_id, engine = retry_of or flow_run.id, TrackedEngine()
     try:
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
@@ -127,7 +127,7 @@ def _reopened(run_id: str, options: ReviewOptions) -> Job:
     stored = runs.stored_job(run_id)
     before = dict(stored.config.limits) if stored else {}
     raised = {name: value for name, value in options.limits.items() if value > (before.get(name) or value)}
-    return reopened(run_id, RunOptions(limits=raised))
+    return load_job_with_accepts(run_id, RunOptions(limits=raised))
 
 
 async def _prepared(
@@ -135,7 +135,7 @@ async def _prepared(
 ) -> Job:
     if not (options.head or options.pr):
         raise UsageError("A review needs `head` or `pr`.")
-    repo = await engine.blocking(FETCH, lambda: reach(repository, options.base, options.head))
+    repo = await engine.blocking(FETCH, lambda: open_or_mirror(repository, options.base, options.head))
     job = await engine.task("prepare", lambda: prepare(replace(options, repo=repo.root), asker=asker, run_id=run_id))
     await asyncio.to_thread(pin, repo.root, run_id, job.change.origin.base, job.change.origin.head)
     return job

@@ -5,17 +5,16 @@ from collections.abc import Callable
 from contextlib import ExitStack, chdir
 from pathlib import Path
 
-from lensgate.adapters.garbage import collect_seldom
-from lensgate.adapters.store.home import home
-from lensgate.adapters.store.locks import Busy, locked
+from lensgate.adapters.garbage import tune_gc
+from lensgate.adapters.store.home import Busy, home, locked
 from lensgate.domain.errors import UsageError
-from lensgate.flows.prefect_env import RUN_ENVIRONMENT, load_prefect
-from lensgate.flows.service.server import own_server
+from lensgate.flows.prefect.server import own_server
+from lensgate.flows.prefect.settings import RUN_ENVIRONMENT, load_prefect
 
 
 async def serve(port: int, max_runs: int, ready: Callable[[str], None]) -> None:
     """Until it is cancelled. It takes over the process's environment and directory, which each run inherits."""
-    collect_seldom(long_lived=True)
+    tune_gc(long_lived=True)
     os.environ["LENSGATE_HOME"] = str(home())
     if user_config := os.environ.get("LENSGATE_USER_CONFIG"):
         os.environ["LENSGATE_USER_CONFIG"] = str(Path(user_config).expanduser().absolute())  # noqa: ASYNC240
@@ -33,6 +32,6 @@ async def serve(port: int, max_runs: int, ready: Callable[[str], None]) -> None:
             if password := os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):
                 os.environ["PREFECT_API_AUTH_STRING"] = password
             with load_prefect({}):
-                from lensgate.flows.service.runner import run_deployments
+                from lensgate.flows.service.deployments import run_deployments
 
                 await run_deployments(server, max_runs, ready)

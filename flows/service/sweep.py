@@ -18,12 +18,12 @@ from lensgate.adapters.store import claims
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.sweep import Allowance, in_turns
+from lensgate.flows.prefect.states import details, explain, failed_state, keep_details
+from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service import dispatch
 from lensgate.flows.service.parameters import Amount, Count, Model, Name, RunLimits, Source, review_options
 from lensgate.flows.service.repositories import FETCH
-from lensgate.flows.service.states import details, explain, failed_state, keep_details
 from lensgate.flows.service.targets import Survey, survey
-from lensgate.flows.tracked import REVIEW_FLOW, TrackedEngine, private_flow
 
 
 @private_flow("lensgate-sweep")

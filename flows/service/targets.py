@@ -14,7 +14,7 @@ from lensgate.adapters.store.project import project_slug
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.sweep import Target, configuration_digest
-from lensgate.flows.service.repositories import reach
+from lensgate.flows.service.repositories import open_or_mirror
 
 
 class Survey(NamedTuple):
@@ -33,7 +33,7 @@ class _Change(NamedTuple):
 
 
 def survey(repository: str, branches: Sequence[str], requests: bool, options: ReviewOptions) -> Survey:
-    repo = reach(repository)
+    repo = open_or_mirror(repository)
     project, found = project_slug(repo), Survey(repo, [], [])
     choices = repr((options.profiles, options.lens, options.lenses, options.post))
 

@@ -96,7 +96,7 @@ class Headline(NamedTuple):
     notes: Sequence[str] = ()
 
 
-class Outline(NamedTuple):
+class ReportOutline(NamedTuple):
     headline: Headline
     sections: Sequence[Section]
 

@@ -2,19 +2,18 @@
 
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.account import coverage_section, notices_section, run_section
-from lensgate.reports.content.blocks import Outline, View
+from lensgate.reports.content.blocks import ReportOutline, View
 from lensgate.reports.content.contract import contract_section, dissenters
 from lensgate.reports.content.findings import finding_sections
 from lensgate.reports.content.gaps import gaps_section
 from lensgate.reports.content.headline import headline
-from lensgate.reports.content.lens_findings import lens_finding_sections
-from lensgate.reports.content.lens_runs import lens_runs_section
+from lensgate.reports.content.lenses import lens_finding_sections, lens_runs_section
 from lensgate.reports.content.steps import steps_section
 
 EVERYTHING = View(votes=True, explain=True, limit=None)
 
 
-def outline(result: ReviewResult, view: View) -> Outline:
+def outline(result: ReviewResult, view: View) -> ReportOutline:
     contract, findings = contract_section(result.contract, view), finding_sections(result, view)
     contested = result.contract and (not result.contract.passed or dissenters(result.contract))
     sections = [
@@ -27,4 +26,4 @@ def outline(result: ReviewResult, view: View) -> Outline:
         coverage_section(result.meta.coverage, view),
         run_section(result, view),
     ]
-    return Outline(headline(result), [section for section in sections if section.blocks])
+    return ReportOutline(headline(result), [section for section in sections if section.blocks])

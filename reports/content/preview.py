@@ -2,7 +2,7 @@
 
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
 from lensgate.reports.content.account import coverage_section, describe_coverage, notices_section, profile_rows
-from lensgate.reports.content.blocks import Headline, Item, Note, Outline, Section, Tone, View, facts, listed
+from lensgate.reports.content.blocks import Headline, Item, Note, ReportOutline, Section, Tone, View, facts, listed
 from lensgate.reports.content.headline import NOTHING, describe_bypass, why_nothing
 from lensgate.reports.content.steps import ask_for
 from lensgate.reports.content.words import count, describe_origin, money, sentence, series
@@ -10,7 +10,7 @@ from lensgate.reports.content.words import count, describe_origin, money, senten
 _ON_TOP = "Votes, safety checks and synthesis depend on what is found, and come on top."
 
 
-def outline_preview(preview: Preview) -> Outline:
+def outline_preview(preview: Preview) -> ReportOutline:
     view = View(explain=True, limit=20)
     calls = listed([_call(call) for call in sorted(preview.calls, key=lambda call: call.fits)], view)
     totals = facts(
@@ -28,7 +28,7 @@ def outline_preview(preview: Preview) -> Outline:
         coverage_section(preview.coverage, view)._replace(title="Coverage, if every call succeeds"),
         notices_section(preview.notices, view),
     ]
-    return Outline(_headline(preview), [section for section in sections if section.blocks])
+    return ReportOutline(_headline(preview), [section for section in sections if section.blocks])
 
 
 def _headline(preview: Preview) -> Headline:

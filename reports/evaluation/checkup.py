@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lensgate.domain.evaluation.checkup import Check, Checkup, KnownVote
+from lensgate.domain.evaluation.checkup import Checkup, DoctorCheck, KnownVote
 from lensgate.reports.content.words import count, spoken
 from lensgate.reports.evaluation.figures import bullets, facts, hanging, seconds
 from lensgate.reports.safe import inert_json, one_line, plain
@@ -50,7 +50,7 @@ def _flat(value: object, *, nested: bool = False) -> str:
     return str(value) if value or value == 0 else "none"
 
 
-def _check(check: Check) -> str:
+def _check(check: DoctorCheck) -> str:
     head = hanging(f"  {_MARKS[check.status]:<9}", one_line(f"{check.name}: {check.detail}"))
     answered = any(vote.keep is not None for vote in check.votes)
     return "\n".join([head, *map(_vote, check.votes if answered else ())])

@@ -1,6 +1,6 @@
 """An evaluation and its dry run."""
 
-from lensgate.domain.evaluation.rates import Criterion
+from lensgate.domain.evaluation.rates import GateCriterion
 from lensgate.domain.evaluation.result import Estimate, Evaluation, LensMeasures, PanelMeasures, Subject
 from lensgate.reports.content.words import count, series
 from lensgate.reports.evaluation.figures import bullets, cost, counted, facts, hanging, seconds, spread, table, whole
@@ -62,7 +62,7 @@ def heading(subject: Subject) -> str:
     )
 
 
-def _row(criterion: Criterion) -> tuple[str, ...]:
+def _row(criterion: GateCriterion) -> tuple[str, ...]:
     rate, percent = criterion.rate, criterion.percent
     needs = {0: "none", 100: "all"}.get(percent) or f"{'>=' if criterion.bound == 'at least' else '<='} {percent}%"
     return (

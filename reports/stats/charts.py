@@ -25,7 +25,7 @@ class Stack(NamedTuple):
     label: str
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     label: str
     text: str
     length: float | None
@@ -65,7 +65,7 @@ def stacks(periods: Sequence[Period], unit: Unit) -> tuple[list[Stack], list[int
     return drawn, scale
 
 
-def bars(rows: Sequence[tuple[str, Figure, Figure | None]], write: Callable[[Figure], str]) -> list[Bar]:
+def bars(rows: Sequence[tuple[str, Figure, Figure | None]], write: Callable[[Figure], str]) -> list[ChartBar]:
     """Each row is a label, a value, and maybe a second value to mark beyond it."""
     largest = max((value for row in rows for value in row[1:] if isinstance(value, float)), default=0) or 1
 
@@ -73,7 +73,7 @@ def bars(rows: Sequence[tuple[str, Figure, Figure | None]], write: Callable[[Fig
         return 100 * value / largest if isinstance(value, float) else None
 
     return [
-        Bar(label, write(value) + (f" / {write(far)}" if isinstance(far, float) else ""), share(value), share(far))
+        ChartBar(label, write(value) + (f" / {write(far)}" if isinstance(far, float) else ""), share(value), share(far))
         for label, value, far in rows
     ]
 

@@ -1,14 +1,22 @@
 """One judge's call, and its verdict."""
 
+import re
+import shlex
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from lensgate.domain.calls import Answer, Call, Failure, Request, Route, Stage
-from lensgate.domain.contract.result import Detail, Judgement
-from lensgate.domain.contract.terms import ContractLens
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.contract.checks import GRACE_S
+from lensgate.domain.calls import Answer, Call, Failure, ModelEndpoint, Request, Stage
+from lensgate.domain.change import Change
+from lensgate.domain.contract.result import CheckResult, Detail, Judgement
+from lensgate.domain.contract.terms import Check, Contract, ContractLens
+from lensgate.domain.listing import list_excerpt, list_file
+from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
-from lensgate.stages.prompting import system_prompt
+from lensgate.domain.settings import Config
+from lensgate.stages.prompting import fence, system_prompt
 
 JUDGE = Stage("judge", timeout_s=300, attempts=3)
 REPLY_TOKENS = 8000
@@ -31,21 +39,23 @@ class Verdict(BaseModel):
     passed: bool
 
 
-def judge_call(lens: ContractLens, route: Route, evidence: Sequence[str], surroundings: str) -> Call[Verdict]:
+def judge_call(
+    lens: ContractLens, endpoint: ModelEndpoint, evidence: Sequence[str], surroundings: str
+) -> Call[Verdict]:
     """The evidence goes whole, even if it is then too large. The surroundings go only if there is room."""
     request = Request(
         schema_name="verdict",
         json_schema=closed_schema(Verdict),
         system=system_prompt("contract/judge.md", {"lens": lens.id, "focus": lens.focus.strip()}),
         blocks=tuple(evidence),
-        max_tokens=route.reply_tokens(REPLY_TOKENS),
+        max_tokens=endpoint.reply_tokens(REPLY_TOKENS),
     )
     fuller = request.model_copy(update={"blocks": (*evidence, surroundings)})
     return Call(
         name=f"{JUDGE.name}:{lens.id}",
         stage=JUDGE,
-        route=route,
-        request=fuller if surroundings and fuller.room(route) >= 0 else request,
+        endpoint=endpoint,
+        request=fuller if surroundings and fuller.room(endpoint) >= 0 else request,
         parse=lambda reply: parse_reply(reply, Verdict),
         lens=lens.id,
         gating=True,
@@ -70,5 +80,62 @@ def judgement(lens: ContractLens, call: Call[Verdict], outcome: Answer[Verdict] 
             feedback=verdict.feedback or "",
             details=tuple(Detail(**point.model_dump()) for point in verdict.details),
         )
-    source = {"model": call.route.model, "lens_version": lens.version, "call_key": call.request.key(call.route)}
+    source = {"model": call.endpoint.model, "lens_version": lens.version, "call_key": call.request.key(call.endpoint)}
     return said.model_copy(update=source)
+
+
+SURROUNDINGS = Stage("contract-context", timeout_s=300)
+
+# Of a check that passed, only the closing tally tells a judge anything: how many tests ran, or were skipped.
+_TALLY_LINES = 5
+# These differ on every run, and would keep the cache from ever answering.
+_DURATION = re.compile(r"(?<![\w.])(?:\d{1,9}\.\d{1,9} ?(?:ms|s|secs?|seconds)|\d{1,9} ?ms)\b")
+_TEMPORARY = re.compile(r"(?<![\w./])(?:/private)?/(?:tmp|var/folders)/[^\s'\":,)]+")
+
+
+def evidence(contract: Contract, change: Change, config: Config, checks: Sequence[CheckResult]) -> tuple[str, ...]:
+    ran = "\n\n".join(_list_check(check, result) for check, result in zip(config.checks, checks, strict=True))
+    blocks = {
+        "contract": _list_contract(contract),
+        "guidelines": mask(config.guidelines),
+        "diff": "\n\n".join(map(list_file, change.files)),
+        "checks": ran or "The project has no checks.",
+    }
+    return tuple(fence(label, text) for label, text in blocks.items() if text)
+
+
+def surroundings(code: CodeReader, change: Change, config: Config) -> str:
+    """A block of the code that the change uses and is used by, or nothing."""
+    excerpts = code.for_change(change.readable, config.limits.surrounding_tokens)
+    return fence("surrounding-code", "\n\n".join(map(list_excerpt, excerpts))) if excerpts else ""
+
+
+def _list_contract(contract: Contract) -> str:
+    parts = {
+        "Title": contract.title,
+        "Background": contract.background,
+        "Criteria, each after its id": "\n".join(f"[{c.id}] {c.description}" for c in contract.success_criteria),
+        "Definition of done": contract.definition_of_done,
+        "Non-goals": "\n".join(f"- {goal}" for goal in contract.non_goals),
+    }
+    return "\n\n".join(f"{heading}:\n{text}" for heading, text in parts.items() if text)
+
+
+def _list_check(check: Check, result: CheckResult) -> str:
+    command = check.command if isinstance(check.command, str) else shlex.join(check.command)
+    ending = "was not run" if result.status == "not_run" else result.ending
+    output = _TEMPORARY.sub("[temporary path]", _DURATION.sub("[duration]", result.output))
+    lines = output.split("\n") if output else []
+    # The bar keeps output from passing for another check's heading.
+    shown = (f"| {line}" for line in (lines if result.failed else lines[-_TALLY_LINES:]))
+    heading = f"=== {check.name} ({'required' if check.required else 'optional'}) {ending}"
+    return "\n".join([heading, f"$ {mask(command)}", *shown])
+
+
+def check_stage(check: Check) -> Stage:
+    """The check's own timeout always comes first, and gives a result. The step's would end the review."""
+    return Stage("check", timeout_s=check.timeout + 30 * GRACE_S)
+
+
+def not_run(check: Check, why: str) -> CheckResult:
+    return CheckResult(name=check.name, required=check.required, status="not_run", note=why)

@@ -1,18 +1,113 @@
 """Stage A: one lens reads one bundle."""
 
 from copy import deepcopy
-from typing import Any, get_args
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
 
-from lensgate.domain.calls import Call, Request, Route, Stage
+from lensgate.domain.base import Frozen
+from lensgate.domain.calls import Call, ModelEndpoint, Request, Stage, UnusableReply
 from lensgate.domain.listing import shown_path
-from lensgate.domain.replies import closed_schema
+from lensgate.domain.replies import closed_schema, json_at, json_objects, parse_reply, validate, without_thinking
 from lensgate.domain.stakeholder.bundle import Bundle, EvidenceSource
 from lensgate.domain.stakeholder.findings import Claim
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.plan import Selection
-from lensgate.domain.stakeholder.reply import LensReply, parse_lens_reply
-from lensgate.domain.stakeholder.sifting import thresholds
 from lensgate.stages.prompting import fence, system_prompt
+from lensgate.stages.stakeholder.filter_findings import thresholds
+
+_FINDING_KEYS = frozenset({"claim_key", "evidence", "severity", "decision_impact", "stakeholder_frame"})
+
+
+class Envelope(Frozen):
+    status: Literal["FINDINGS", "NO_MATERIAL_FINDINGS", "INSUFFICIENT_EVIDENCE"]
+    findings: tuple[Any, ...] = ()
+    """Each is validated alone, later, so that a bad one does not take the others with it."""
+    missing_required: tuple[str, ...] | None = None
+    missing_optional: tuple[str, ...] | None = None
+    why_insufficient: str | None = None
+    what_would_make_actionable: str | None = None
+
+
+@dataclass(frozen=True)
+class LensReply:
+    envelope: Envelope
+    malformed_lines: int = 0
+
+
+class SafetyVerdict(Frozen):
+    reason: str
+    safe: bool
+
+
+def parse_lens_reply(reply: str) -> LensReply:
+    """One envelope, or one finding a line. Prose is never a finding, and never means that there is none."""
+    text = without_thinking(reply)
+    malformed = 0
+    try:
+        objects = list(json_objects(text))
+    except UnusableReply:
+        objects, malformed = _by_line(text)
+        if not any(map(_is_finding, objects)):
+            raise UnusableReply("the reply's JSON is broken") from None
+    else:
+        objects = [each for each in objects if _is_finding(each) or _is_envelope(each)]
+        if any(map(_is_finding, objects)) and (lines := _by_line(text))[0] == objects:
+            malformed = lines[1]
+    loose = tuple(filter(_is_finding, objects))
+    envelopes = [validate(each, Envelope) for each in objects if _is_envelope(each)]
+    if not envelopes and not loose:
+        raise UnusableReply("the reply holds no JSON answer")
+    envelope = envelopes[0] if envelopes else Envelope(status="FINDINGS")
+    if any(other != envelope for other in envelopes) or (loose and envelope.findings):
+        raise UnusableReply("the reply holds two different answers")
+    if loose:
+        envelope = envelope.model_copy(update={"findings": loose})
+    if envelope.status == "FINDINGS" and not envelope.findings:
+        raise UnusableReply("the reply announces findings and gives none")
+    return LensReply(envelope, malformed)
+
+
+def parse_safety(reply: str) -> bool:
+    """Whether the output is safe. The reason may quote that output, so it goes no further."""
+    text = without_thinking(reply).strip()
+    if text in ("SAFE", "SAFE."):
+        return True
+    if text.partition(":")[0] == "UNSAFE":
+        return False
+    return parse_reply(text, SafetyVerdict).safe
+
+
+def _is_finding(value: dict[str, Any]) -> bool:
+    return "findings" not in value and not _FINDING_KEYS.isdisjoint(value)
+
+
+def _is_envelope(value: dict[str, Any]) -> bool:
+    return not _is_finding(value) and ("status" in value or "findings" in value)
+
+
+def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
+    """The lines that are each one object, and how many others there are."""
+    objects, malformed = [], 0
+    for line in map(str.strip, text.split("\n")):
+        value = _whole_object(line)
+        if value and (_is_finding(value) or _is_envelope(value)):
+            objects.append(value)
+        elif '"findings"' in line:
+            return [], 0  # What a broken envelope encloses must not pass for the whole answer.
+        elif line and not line.startswith("```"):
+            malformed += 1
+    return objects, malformed
+
+
+def _whole_object(line: str) -> dict[str, Any] | None:
+    if not line.startswith("{"):
+        return None
+    try:
+        value, end = json_at(line, 0)
+    except ValueError:
+        return None
+    return value if end == len(line) else None
+
 
 ANALYSE = Stage("lens", timeout_s=600, attempts=3)
 
@@ -21,14 +116,14 @@ _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
 
 
-def lens_call(selection: Selection, bundle: Bundle, route: Route, *, again: bool = False) -> Call[LensReply]:
+def lens_call(selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, again: bool = False) -> Call[LensReply]:
     """`again`: the first answer was unsafe. It is not shown to the model, which only gets the directive once more."""
     lens = selection.lens
     return Call(
         name=f"lens:{lens.lens}" + (f":{bundle.part}" if bundle.parts > 1 else ""),
         stage=ANALYSE,
-        route=route,
-        request=lens_request(lens, _blocks(bundle), route, again=again),
+        endpoint=endpoint,
+        request=lens_request(lens, _blocks(bundle), endpoint, again=again),
         parse=parse_lens_reply,
         lens=lens.lens,
         gating=selection.mandatory,
@@ -36,7 +131,7 @@ def lens_call(selection: Selection, bundle: Bundle, route: Route, *, again: bool
     )
 
 
-def lens_request(lens: StakeholderLens, blocks: tuple[str, ...], route: Route, *, again: bool) -> Request:
+def lens_request(lens: StakeholderLens, blocks: tuple[str, ...], endpoint: ModelEndpoint, *, again: bool) -> Request:
     impacts, strengths = thresholds(lens)
     directive = lens.safety_directive
     system = system_prompt(
@@ -56,7 +151,7 @@ def lens_request(lens: StakeholderLens, blocks: tuple[str, ...], route: Route, *
         json_schema=_schema(lens),
         system=system,
         blocks=blocks,
-        max_tokens=route.reply_tokens(_REPLY_TOKENS),
+        max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
 
 
@@ -93,4 +188,30 @@ def _schema(lens: StakeholderLens) -> dict[str, Any]:
             "why_insufficient": _TEXT,
             "what_would_make_actionable": _TEXT,
         }
+    )
+
+
+SAFETY = Stage("safety", timeout_s=180, attempts=3)
+
+_SAFETY_REPLY_TOKENS = 4000
+
+
+def safety_call(selection: Selection, directive: str, output: str, endpoint: ModelEndpoint) -> Call[bool]:
+    """`output` is the whole reply, as that is what would be stored."""
+    request = Request(
+        schema_name="safety",
+        json_schema=closed_schema(SafetyVerdict),
+        system=system_prompt("stakeholder/safety.md", {"directive": directive}),
+        blocks=(fence("output", output),),
+        max_tokens=endpoint.reply_tokens(_SAFETY_REPLY_TOKENS),
+    )
+    return Call(
+        name=f"safety:{selection.lens.lens}",
+        stage=SAFETY,
+        endpoint=endpoint,
+        request=request,
+        parse=parse_safety,
+        lens=selection.lens.lens,
+        gating=selection.mandatory,
+        provisional=True,
     )

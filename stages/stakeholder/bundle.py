@@ -4,17 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lensgate.adapters.code.reader import CodeReader
-from lensgate.domain.calls import Route, Stage
+from lensgate.domain.calls import ModelEndpoint, Stage
 from lensgate.domain.job import Job
 from lensgate.domain.result import CoverageStatus
-from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle, Item, ManifestEntry
+from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle, BundleItem, ManifestEntry
 from lensgate.domain.stakeholder.context import optional, required
-from lensgate.domain.stakeholder.items import artifact_item, background_items, cost, excerpt_item, size
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
-from lensgate.domain.stakeholder.packing import NO_ROOM, CannotShow, Crate, pack
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
 from lensgate.domain.stakeholder.result import Omission
 from lensgate.stages.stakeholder.analyse import lens_request
+from lensgate.stages.stakeholder.packing import (
+    NO_ROOM,
+    BundleBuilder,
+    BundleError,
+    artifact_item,
+    background_items,
+    cost,
+    excerpt_item,
+    pack,
+    size,
+)
 
 BUNDLE = Stage("bundle", timeout_s=300)
 
@@ -25,7 +34,7 @@ _DIFF_SHARE = 0.75
 
 
 @dataclass(frozen=True)
-class Evidence:
+class LensBundles:
     bundles: tuple[Bundle, ...]
     read: dict[str, CoverageStatus]
     omissions: tuple[Omission, ...]
@@ -33,9 +42,9 @@ class Evidence:
 
 
 def build_bundles(
-    job: Job, selection: Selection, context: Sequence[ContextItem], route: Route, code: CodeReader
-) -> Evidence:
-    """Raises `CannotShow`."""
+    job: Job, selection: Selection, context: Sequence[ContextItem], endpoint: ModelEndpoint, code: CodeReader
+) -> LensBundles:
+    """Raises `BundleError`."""
     lens = selection.lens
     own = [item for item in context if item.name in required(lens) + optional(lens)]
     absent = tuple(name for name in optional(lens) if all(item.name != name for item in own))
@@ -44,26 +53,26 @@ def build_bundles(
     extras = [artifact_item(item) for item in own if item.name not in required(lens)]
     extras += background_items(job.change, job.config.guidelines)
 
-    limit = _limit(lens, route)
+    limit = _limit(lens, endpoint)
     for_omissions = max(300, limit // 40)
     free = limit - _FRAME_BYTES - for_omissions - sum(map(cost, needed)) - sum(map(size, absent))
     free -= sum(2 * size(name) + size(text) + 80 for name, text in fields.items())
     if free <= 0:
-        raise CannotShow(f"The lens's prompt and required artifacts alone fill all that {route.model} can be sent.")
+        raise BundleError(f"The lens's prompt and required artifacts alone fill all that {endpoint.model} can be sent.")
     packing = pack(job.change.revealing(set(selection.mandated_files)), selection, int(free * _DIFF_SHARE))
 
     provenance = {item.name: item.provenance for item in own}
     omissions = dict.fromkeys(packing.omissions)
     bundles = []
-    for part, crate in enumerate(packing.crates, 1):
-        crate.room += free - int(free * _DIFF_SHARE)
+    for part, builder in enumerate(packing.builders, 1):
+        builder.room += free - int(free * _DIFF_SHARE)
         left_out = [
             Omission(name=item.name, path=item.path, reason=NO_ROOM)
-            for item in _surroundings(job, lens, crate, code) + extras
-            if not crate.take(item)
+            for item in _surroundings(job, lens, builder, code) + extras
+            if not builder.take(item)
         ]
         omissions |= dict.fromkeys(left_out)
-        evidence = (*needed, *crate.items)
+        evidence = (*needed, *builder.items)
         manifest = [ManifestEntry(name=name, source="context", provenance=provenance[name]) for name in fields]
         manifest += [
             ManifestEntry(
@@ -79,28 +88,28 @@ def build_bundles(
             lens=lens.lens,
             created_at=job.created_at,
             part=part,
-            parts=len(packing.crates),
+            parts=len(packing.builders),
             manifest=tuple(manifest),
             context=fields,
             required_missing=selection.missing,
             optional_missing=absent,
             evidence=evidence,
-            omissions=_abridged(left_out + packing.omissions, for_omissions + crate.room),
+            omissions=_abridged(left_out + packing.omissions, for_omissions + builder.room),
         )
         bundles.append(bundle)
-    return Evidence(tuple(bundles), packing.read, tuple(omissions))
+    return LensBundles(tuple(bundles), packing.read, tuple(omissions))
 
 
-def _limit(lens: StakeholderLens, route: Route) -> int:
+def _limit(lens: StakeholderLens, endpoint: ModelEndpoint) -> int:
     """In bytes. Sized for the longer request that follows an unsafe answer."""
-    return min(MAX_BUNDLE_BYTES, 3 * lens_request(lens, (), route, again=True).room(route))
+    return min(MAX_BUNDLE_BYTES, 3 * lens_request(lens, (), endpoint, again=True).room(endpoint))
 
 
-def _surroundings(job: Job, lens: StakeholderLens, crate: Crate, code: CodeReader) -> list[Item]:
-    paths = {item.path for item in crate.items}
+def _surroundings(job: Job, lens: StakeholderLens, builder: BundleBuilder, code: CodeReader) -> list[BundleItem]:
+    paths = {item.path for item in builder.items}
     files = [file for file in job.change.readable if file.path in paths]
     # A fifth of the bytes is about 60% of the room in tokens, which leaves some for the optional artifacts.
-    budget = min(2 * job.config.limits.surrounding_tokens, crate.room // 5)
+    budget = min(2 * job.config.limits.surrounding_tokens, builder.room // 5)
     return [excerpt_item(excerpt) for excerpt in code.for_change(files, budget, hints=lens.code_hints)]
 
 

@@ -7,18 +7,17 @@ from functools import cached_property
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import Frozen, digest
-from lensgate.domain.calls import Call, FailureKind, Request, Route, Stage
+from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request, Stage
 from lensgate.domain.change import FileChange
 from lensgate.domain.job import Job
 from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.voting.findings import Proposal
-from lensgate.domain.voting.grounding import by_name, ground
-from lensgate.domain.voting.parts import Part, split
 from lensgate.domain.voting.profile import Profile
-from lensgate.domain.voting.verdicts import Reading
-from lensgate.stages.prompting import fence, system_prompt
-from lensgate.stages.voting.guidelines import guidelines_blocks
+from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt
+from lensgate.stages.voting.ground import by_name, ground
+from lensgate.stages.voting.split import Part, split
+from lensgate.stages.voting.tally import PartResult
 
 SPLIT = Stage("split", timeout_s=300)
 CONTEXT = Stage("context", timeout_s=300)
@@ -45,26 +44,26 @@ class Finder:
     code: CodeReader
 
     @cached_property
-    def route(self) -> Route:
-        return self.job.routes[self.job.config.voting_model(self.profile, "finder")]
+    def endpoint(self) -> ModelEndpoint:
+        return self.job.endpoints[self.job.config.voting_model(self.profile, "finder")]
 
     def parts(self) -> list[Part]:
         files = self.job.change.readable
-        budget = min(PART_TOKENS, self._brief.room(self.route) - _FENCE_TOKENS)
+        budget = min(PART_TOKENS, self._brief.room(self.endpoint) - _FENCE_TOKENS)
         # When the instructions alone fill the window, one refused request says so better than one for each line.
         return split(files, budget) if budget >= _USEFUL_TOKENS else [files]
 
     def call(self, part: Part, *, can_halve: bool) -> Call[Proposals]:
         diff = "\n\n".join(map(list_file, part))
         request = self._with(fence("diff", diff))
-        spare = min(self.job.config.limits.surrounding_tokens, request.room(self.route) - _FENCE_TOKENS)
+        spare = min(self.job.config.limits.surrounding_tokens, request.room(self.endpoint) - _FENCE_TOKENS)
         if spare > 0 and (excerpts := self.code.around_hunks(part, spare)):
             fuller = self._with(fence("code", "\n\n".join(map(list_excerpt, excerpts))), fence("diff", diff))
-            request = fuller if fuller.room(self.route) >= 0 else request
+            request = fuller if fuller.room(self.endpoint) >= 0 else request
         return Call(
             name=f"{FIND.name}:{self.profile.id}:{digest(diff, length=4)}",
             stage=FIND,
-            route=self.route,
+            endpoint=self.endpoint,
             request=request,
             parse=lambda reply: parse_reply(reply, Proposals),
             profile=self.profile.id,
@@ -73,11 +72,11 @@ class Finder:
             recoverable=_HALVING_HELPS if can_halve else frozenset(),
         )
 
-    def ground(self, part: Part, proposals: Sequence[Proposal]) -> Reading:
+    def ground(self, part: Part, proposals: Sequence[Proposal]) -> PartResult:
         placed = ((proposal, self._files.get(proposal.file)) for proposal in proposals)
         grounded = (ground(proposal, file, self.profile) for proposal, file in placed if file)
         findings = tuple(finding for finding in grounded if finding)
-        return Reading(part, findings, dropped=len(proposals) - len(findings))
+        return PartResult(part, findings, dropped=len(proposals) - len(findings))
 
     @cached_property
     def _files(self) -> Mapping[str, FileChange]:
@@ -94,7 +93,7 @@ class Finder:
             json_schema=schema,
             system=system_prompt("voting/finder.md", {"brief": self.profile.brief.strip(), "categories": listed}),
             blocks=guidelines_blocks(self.job.config, self.profile),
-            max_tokens=self.route.reply_tokens(_REPLY_TOKENS),
+            max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
         )
 
     def _with(self, *blocks: str) -> Request:

@@ -3,19 +3,63 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Answer, Call, Failure, Request, Stage, estimate_tokens
-from lensgate.domain.change import Excerpt, FileChange
+from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
 from lensgate.domain.job import Job
 from lensgate.domain.listing import list_excerpt, list_file, shown_path
 from lensgate.domain.replies import closed_schema, parse_reply
-from lensgate.domain.template import fill
+from lensgate.domain.text import fill
 from lensgate.domain.voting.findings import Finding, Vote
-from lensgate.domain.voting.nearby import is_cited, is_within, nearby, shown_spans
 from lensgate.domain.voting.profile import Profile, VotingLens
-from lensgate.stages.prompting import fence, system_prompt, template
-from lensgate.stages.voting.guidelines import guidelines_blocks
+from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt, template
+from lensgate.stages.voting.split import cut, file_tokens, row_tokens
+
+
+def is_cited(line: Line, finding: Finding) -> bool:
+    if finding.side == "removed":
+        return line.sign == "-" and line.old_number == finding.old_line
+    return line.sign != "-" and line.number == finding.line
+
+
+def nearby(file: FileChange, finding: Finding, budget: int) -> FileChange:
+    """The whole diff if it fits. Otherwise as many rows as do, outwards from the cited line."""
+    if file_tokens(file) <= budget:
+        return file
+    rows = [row for hunk in file.hunks for row in hunk.rows]
+    start = stop = next((at for at, line in enumerate(file.lines()) if is_cited(line, finding)), 0)
+    growing = True
+    while growing:
+        growing = False
+        if stop < len(rows) and row_tokens(rows[stop]) <= budget:
+            budget -= row_tokens(rows[stop])
+            stop, growing = stop + 1, True
+        if start > 0 and row_tokens(rows[start - 1]) <= budget:
+            budget -= row_tokens(rows[start - 1])
+            start, growing = start - 1, True
+    return file.model_copy(update={"hunks": _between(file.hunks, start, stop)})
+
+
+def _between(hunks: Sequence[Hunk], start: int, stop: int) -> tuple[Hunk, ...]:
+    kept, offset = [], 0
+    for hunk in hunks:
+        first, last = max(start - offset, 0), min(stop - offset, len(hunk.rows))
+        if first < last:
+            kept.append(cut(hunk, first, last))
+        offset += len(hunk.rows)
+    return tuple(kept)
+
+
+def shown_spans(file: FileChange) -> list[Excerpt]:
+    """The lines of the new file that each hunk shows."""
+    spans = ((hunk.new_start, sum(row[0] != "-" for row in hunk.rows)) for hunk in file.hunks)
+    return [Excerpt(path=file.path, start=start, end=start + max(count - 1, 0), role="diff") for start, count in spans]
+
+
+def is_within(excerpt: Excerpt, spans: Sequence[Excerpt]) -> bool:
+    return any(excerpt.path == span.path and span.start <= excerpt.start and excerpt.end <= span.end for span in spans)
+
 
 SURROUNDINGS = Stage("surroundings", timeout_s=300)
 VOTE = Stage("vote", timeout_s=180, attempts=3)
@@ -25,7 +69,7 @@ _LAYOUT_TOKENS = 200
 _MIN_DIFF_TOKENS = 1000
 
 
-class Choice(Frozen):
+class VoteReply(Frozen):
     reasoning: str
     keep: bool
 
@@ -35,20 +79,20 @@ class Ballot:
     """A vote that is ready to be asked."""
 
     lens: VotingLens
-    call: Call[Choice]
+    call: Call[VoteReply]
     shown: tuple[Excerpt, ...]
 
-    def marked(self, outcome: Answer[Choice] | Failure) -> Vote:
+    def marked(self, outcome: Answer[VoteReply] | Failure) -> Vote:
         failure, choice = (outcome, None) if isinstance(outcome, Failure) else (None, outcome.value)
         return Vote(
             lens=self.lens.id,
             lens_version=self.lens.version,
-            model=self.call.route.model,
+            model=self.call.endpoint.model,
             keep=choice.keep if choice else None,
             reasoning=choice.reasoning if choice else "",
             error=str(failure) if failure else None,
             error_kind=failure.kind if failure else None,
-            call_key=self.call.request.key(self.call.route),
+            call_key=self.call.request.key(self.call.endpoint),
             context=self.shown,
         )
 
@@ -65,24 +109,24 @@ def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeR
     ]
 
 
-def _site(finding: Finding, file: FileChange) -> Site:
+def _site(finding: Finding, file: FileChange) -> CodeLocation:
     removed = (line.text for line in file.lines() if finding.side == "removed" and is_cited(line, finding))
-    return Site(finding.file, (finding.line,), next(removed, ""))
+    return CodeLocation(finding.file, (finding.line,), next(removed, ""))
 
 
 def _ballot(
     job: Job, profile: Profile, lens: VotingLens, finding: Finding, file: FileChange, excerpts: Sequence[Excerpt]
 ) -> Ballot:
-    route = job.routes[job.config.voting_model(profile, lens.id)]
+    endpoint = job.endpoints[job.config.voting_model(profile, lens.id)]
     shared, claim = guidelines_blocks(job.config, profile), _claim(finding, profile)
     bare = Request(
         schema_name="vote",
-        json_schema=closed_schema(Choice),
+        json_schema=closed_schema(VoteReply),
         system=_instructions(profile, lens),
         blocks=(*shared, *claim),
-        max_tokens=route.reply_tokens(_REPLY_TOKENS),
+        max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
-    room = bare.room(route) - _LAYOUT_TOKENS
+    room = bare.room(endpoint) - _LAYOUT_TOKENS
     budget = min(job.config.limits.surrounding_tokens, room)
     diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
     listing, spans = list_file(diff), shown_spans(diff)
@@ -91,9 +135,9 @@ def _ballot(
     call = Call(
         name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
         stage=VOTE,
-        route=route,
+        endpoint=endpoint,
         request=bare.model_copy(update={"blocks": (*shared, fence("diff", listing), *code, *claim)}),
-        parse=lambda reply: parse_reply(reply, Choice),
+        parse=lambda reply: parse_reply(reply, VoteReply),
         lens=lens.id,
         profile=profile.id,
         gating=profile.gating,

@@ -103,7 +103,7 @@ def test_hostile_text_stays_text_on_every_screen(more):
     result = poisoned(results.everything())
     matters = agenda(decidable(result))
     assert len(matters) > 2
-    for matter in matters:
-        text = screen(matter, "1 of 2", result, more=more, color=False, width=80)
+    for group in matters:
+        text = screen(group, "1 of 2", result, more=more, color=False, width=80)
         assert "HOSTILE" in text
         assert_inert_in_a_log(text)

@@ -17,7 +17,7 @@ from lensgate.domain.evaluation.checkup import Checkup
 from lensgate.domain.evaluation.result import Estimate, Evaluation
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.statistics import Statistics
-from lensgate.flows.prefect_env import load_prefect
+from lensgate.flows.prefect.settings import load_prefect
 
 OUTPUTS = {
     "result": lensgate.ReviewResult,

@@ -7,7 +7,7 @@ import pytest
 from lensgate.domain.clearing import with_decisions
 from lensgate.domain.triage import decidable, id_of
 from lensgate.reports.formats import render
-from lensgate.reports.tasks import place_of
+from lensgate.reports.todos import place_of
 from tests.support import deciding
 from tests.support.deciding import EXPORT, EXPORT_CODE, command, dismiss, flagging, injected, lens_flagging
 from tests.support.reviews import GUARDED, by_lens, findings, lens_findings, proposal

@@ -125,7 +125,9 @@ async def test_without_run_checks_nothing_runs_and_the_contract_is_undecided(job
     assert (result.passed, gap.reason, gap.gating, gap.retryable) == (None, GapReason.CHECKS_NOT_RUN, True, False)
     assert "--run-checks" in gap.detail
     assert "optional check lint was not run" in account.notices[0]
-    assert {call.request.key(call.route) for call in planned_calls(job)} == {judge.call_key for judge in result.judges}
+    assert {call.request.key(call.endpoint) for call in planned_calls(job)} == {
+        judge.call_key for judge in result.judges
+    }
     assert not (tmp_path / "ran").exists()
 
 

@@ -56,7 +56,7 @@ async def test_bad_input_is_refused_with_its_remedy_and_records_nothing(reviewer
     assert decided(result) == []
 
 
-async def test_no_route_decides_blocking_or_material_findings_in_bulk(reviewer, repo):
+async def test_no_endpoint_decides_blocking_or_material_findings_in_bulk(reviewer, repo):
     insider = [("block", 3, "BLOCKING"), ("one", 2, "MATERIAL"), ("alone", 1, "MATERIAL")]
     result = await two_lenses(reviewer, insider, [("beside", 3, "MATERIAL"), ("two", 2, "MATERIAL")])
     block, one, alone, beside, two = (lens_id(result, key) for key in ("block", "one", "alone", "beside", "two"))

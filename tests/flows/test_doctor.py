@@ -1,8 +1,7 @@
 import pytest
 
-from lensgate.flows.doctor import checkup
+from lensgate.commands.doctor import KNOWN, checkup
 from lensgate.reports.evaluation.checkup import render_checkup
-from lensgate.stages.doctor.known_votes import KNOWN
 from tests.support.reviews import vote
 from tests.support.script import http_error
 from tests.support.scripted import ScriptedProvider

@@ -11,7 +11,7 @@ import pytest
 from lensgate.adapters.store import database
 from lensgate.domain.options import ReviewOptions
 from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Setting, run_review
+from lensgate.flows.review import Runtime, run_review
 from tests.support.reviews import GUARDED, findings, lens_findings, lens_of, proposal, vote
 from tests.support.script import cut_off, dropped, http_error, refusal
 
@@ -84,7 +84,7 @@ async def survive(reviewer, job, defect, truth, seed, home):
 
     job = job.model_copy(update={"run_id": f"seed-{seed}"})
     reviewer.on("*", faulty).requests.clear()
-    attempt = asyncio.create_task(run_review(job, Setting(connect=reviewer.connect)))
+    attempt = asyncio.create_task(run_review(job, Runtime(connect=reviewer.connect)))
     await asyncio.wait([attempt])
 
     assert not list(home.glob("lens-bundles/*")), seed
@@ -123,7 +123,7 @@ async def test_faults_never_pass_what_would_have_failed(reviewer, tmp_path, home
     )
     job = await prepare(options)
     reviewer.on("*", lambda seen: honest(seen, defect))
-    truth = await run_review(job, Setting(connect=reviewer.connect))
+    truth = await run_review(job, Runtime(connect=reviewer.connect))
     assert (truth.outcome, len(truth.stakeholder.findings)) == ("fail" if defect else "pass", 1)
 
     seeds = range(block * SEEDS, (block + 1) * SEEDS)

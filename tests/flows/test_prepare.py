@@ -51,7 +51,7 @@ async def test_a_key_never_picks_a_forbidden_model(reviewer, repo, monkeypatch):
     with pytest.raises(UsageError, match="for a model that `forbid_models` allows"):
         await reviewer.job()
     monkeypatch.setenv("OPENAI_API_KEY", "never-sent")
-    assert list((await reviewer.job()).routes) == ["openai/gpt-6.2-sol"]
+    assert list((await reviewer.job()).endpoints) == ["openai/gpt-6.2-sol"]
 
 
 async def test_a_model_is_recorded_under_one_name_however_it_was_typed(reviewer, repo):

@@ -16,7 +16,7 @@ from tests.support.stakeholder import (
     config,
     job_for,
     lens,
-    model_route,
+    model_endpoint,
     panel,
     reporting,
     stored_text,
@@ -115,10 +115,10 @@ async def test_a_bypass_makes_no_call_and_is_in_the_result(model):
 
 @pytest.mark.parametrize("role", [INSIDER, "safety"])
 @pytest.mark.parametrize(("mandatory", "allowed"), [(True, True), (True, False), (False, False), (False, True)])
-async def test_only_an_optional_lens_runs_on_a_behavioural_route_and_only_by_leave(model, role, mandatory, allowed):
+async def test_only_an_optional_lens_runs_on_a_behavioural_endpoint_and_only_by_leave(model, role, mandatory, allowed):
     job = await job_for(
         settings=config(mandatory=mandatory, models={"default": "test/model", role: "test/agent"}),
-        routes=[model_route("test/agent", isolation="behavioral")],
+        endpoints=[model_endpoint("test/agent", isolation="behavioral")],
         names=(INSIDER,),
         allow_degraded_isolation=allowed,
     )
@@ -129,9 +129,9 @@ async def test_only_an_optional_lens_runs_on_a_behavioural_route_and_only_by_lea
 
 
 @pytest.mark.parametrize("role", [INSIDER, "safety"])
-async def test_a_route_without_its_key_is_unavailable(model, role):
+async def test_a_endpoint_without_its_key_is_unavailable(model, role):
     settings = config(models={"default": "test/model", role: "anthropic/claude"})
-    job = await job_for(settings=settings, routes=[model_route("anthropic/claude", provider="anthropic")])
+    job = await job_for(settings=settings, endpoints=[model_endpoint("anthropic/claude", provider="anthropic")])
     result, account, _ = await panel(job, model)
     assert (result.lenses[0].status, model.requests, account.gaps[0].retryable) == ("LENS_AGENT_UNAVAILABLE", [], True)
     assert "ANTHROPIC_API_KEY" in result.lenses[0].detail

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES
-from lensgate.flows.stakeholder_plan import rehearse
+from lensgate.flows.plan_lenses import preview_lenses
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import build_bundles
 from tests.support.script import http_error
@@ -23,12 +23,12 @@ from tests.support.stakeholder import (
     config,
     job_for,
     lens,
-    model_route,
+    model_endpoint,
     panel,
     reporting,
 )
 
-SMALL = model_route(context_tokens=8192)
+SMALL = model_endpoint(context_tokens=8192)
 
 
 def long_file(path, count):
@@ -36,13 +36,13 @@ def long_file(path, count):
 
 
 async def test_a_small_change_fits_the_embedded_model_with_room_to_spare():
-    [call] = rehearse(await job_for(change(long_file(EXPORT, 60)), routes=[SMALL]), NO_CODE)[0].calls
+    [call] = preview_lenses(await job_for(change(long_file(EXPORT, 60)), endpoints=[SMALL]), NO_CODE)[0].calls
     assert "60 + value_60" in call.request.user
     assert call.request.input_tokens <= 5500
 
 
 async def test_the_schema_is_closed_and_the_lens_s_own():
-    [call] = rehearse(await job_for(), NO_CODE)[0].calls
+    [call] = preview_lenses(await job_for(), NO_CODE)[0].calls
     text = json.dumps(call.request.json_schema)
     fields = call.request.json_schema["properties"]["findings"]["items"]["properties"]
     assert text.count('"type": "object"') == text.count('"additionalProperties": false') == 4
@@ -64,13 +64,13 @@ FILES = st.lists(
 def test_every_bundle_fits_and_every_file_is_shown_or_listed(shapes, window, tiny):
     files = [added(EXPORT, "x"), *(added(f"many/{'é' * 30}{n}.py", "x") for n in range(tiny))]
     files += [added(f"{top}/{n}.py", *[text * width] * count) for n, (top, text, (count, width)) in enumerate(shapes)]
-    route = model_route(context_tokens=window)
-    job = asyncio.run(job_for(change(*files, description="why " * 5000), routes=[route]))
+    endpoint = model_endpoint(context_tokens=window)
+    job = asyncio.run(job_for(change(*files, description="why " * 5000), endpoints=[endpoint]))
     [selection] = job.stakeholder.selections
-    evidence = build_bundles(job, selection, job.stakeholder.context, route, NO_CODE)
+    evidence = build_bundles(job, selection, job.stakeholder.context, endpoint, NO_CODE)
     for bundle in evidence.bundles:
         assert len(bundle.model_dump_json().encode()) <= MAX_BUNDLE_BYTES
-        assert lens_call(selection, bundle, route, again=True).request.room(route) >= 0
+        assert lens_call(selection, bundle, endpoint, again=True).request.room(endpoint) >= 0
     items = [item for bundle in evidence.bundles for item in bundle.evidence]
     omitted = {each.path for each in evidence.omissions}
     for file in files:
@@ -132,7 +132,9 @@ async def test_a_mandated_binary_file_is_named_to_the_lens():
 )
 async def test_what_must_be_seen_and_cannot_be_is_insufficient_evidence(file, roles, failures):
     settings, model = config(context=CONTEXT | {"privileged_role_model": roles}), ScriptedProvider()
-    result, account, _ = await panel(await job_for(change(file, added("x.py", "x")), settings, routes=[SMALL]), model)
+    result, account, _ = await panel(
+        await job_for(change(file, added("x.py", "x")), settings, endpoints=[SMALL]), model
+    )
     [gap] = account.gaps
     assert (result.lenses[0].status, model.requests) == ("INSUFFICIENT_EVIDENCE", [])
     assert (gap.mandatory, gap.retryable, gap.failures) == (True, False, failures)

@@ -5,7 +5,7 @@ import pytest
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.domain.options import ReviewOptions
 from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Setting, run_review
+from lensgate.flows.review import Runtime, run_review
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import CONTEXT, EXPORT, INSIDER, claim, reporting
 
@@ -27,7 +27,7 @@ def review(repo, monkeypatch):
 
     async def run(model, **options):
         job = await prepare(ReviewOptions(repo=str(repo.path), base="main", no_cache=True, context=CONTEXT, **options))
-        return await run_review(job, Setting(connect=lambda *both: Gateway(*both, providers=lambda _: model)))
+        return await run_review(job, Runtime(connect=lambda *both: Gateway(*both, providers=lambda _: model)))
 
     return run
 
@@ -76,7 +76,7 @@ async def test_on_the_wire_the_change_is_evidence_and_goes_only_to_the_model(rep
     branch(repo, {".lensgate/lens-policy.yaml": POLICY})
     options = ReviewOptions(repo=str(repo.path), base="main", lens_only=True, context=CONTEXT)
     models.on("lens_findings", reporting(claim()))
-    result = await run_review(await prepare(options), Setting())
+    result = await run_review(await prepare(options), Runtime())
     request, safety = models.requests
     assert (result.exit_code, safety.kind, models.requests_with_tools) == (1, "safety", [])
     assert "call your shell tool" in request.user.partition("<diff-")[2].partition("</diff-")[0]

@@ -9,8 +9,8 @@ from lensgate.cli.asking import TerminalAsker
 from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.context import has_substance
 from lensgate.domain.stakeholder.lens import Artifact, ProductContext
-from lensgate.domain.stakeholder.routing import LensChoice
-from lensgate.flows.stakeholder_plan import models_needed, plan_lenses, rehearse
+from lensgate.flows.plan_lenses import models_needed, plan_lenses, preview_lenses
+from lensgate.stages.stakeholder.route import LensChoice
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import ENTERPRISE, EXPORT, INSIDER, NO_CODE, added, change, config, job_for, panel
 
@@ -207,10 +207,10 @@ async def test_only_the_models_that_can_be_called_are_needed():
 
 async def test_a_dry_run_plans_the_very_calls_and_writes_nothing(home):
     job = await job_for(names=("incentive-abuse",), draft=True)
-    [call] = rehearse(job, NO_CODE)[0].calls
+    [call] = preview_lenses(job, NO_CODE)[0].calls
     assert not home.exists()
     _, _, records = await panel(job, ScriptedProvider())
-    assert (records[0].name, records[0].key) == (call.name, call.request.key(call.route))
+    assert (records[0].name, records[0].key) == (call.name, call.request.key(call.endpoint))
 
 
 @pytest.mark.parametrize(("last", "missing"), [("docs/roles.md\n", ()), ("\n", (ROLES,)), ("", (ROLES,))])

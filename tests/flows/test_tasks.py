@@ -3,9 +3,9 @@
 import pytest
 
 from lensgate.adapters.store.dispositions import decisions_for
-from lensgate.domain.tasks import marker, tasks_for
+from lensgate.domain.todos import marker, tasks_for
 from lensgate.domain.triage import decidable
-from lensgate.reports.tasks import task_body, task_item, task_line, task_title
+from lensgate.reports.todos import task_body, task_item, task_line, task_title
 from tests.support import deciding, results
 from tests.support.deciding import command, dismiss, flagging, injected, lens_id, two_lenses
 from tests.support.forge_server import GitHubServer, GitLabServer

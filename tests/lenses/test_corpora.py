@@ -17,7 +17,7 @@ from lensgate.domain.calls import UnusableReply
 from lensgate.domain.evaluation.case import PLAN_PATH
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.context import optional, required
-from lensgate.domain.stakeholder.reply import parse_lens_reply
+from lensgate.stages.stakeholder.analyse import parse_lens_reply
 
 LENSES = ("insider-abuse", "enterprise-readiness")
 CORPORA = {name: builtin_corpus(name) for name in (*LENSES, "security")}

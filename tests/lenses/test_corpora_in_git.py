@@ -3,7 +3,7 @@
 import pytest
 
 from lensgate.adapters.change import ChangeSpec, locate, read_change
-from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.corpus import builtin_corpus
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.evaluation.case import PLAN_PATH
@@ -63,7 +63,9 @@ def test_voters_are_shown_the_other_file_that_decides_a_pair(pair, side, repo):
     assert deciding
 
     change = change_of(case, repo)
-    sites = [Site(label.file, (line.number,), line.text * (line.sign == "-")) for line in changed_in(label, change)]
+    sites = [
+        CodeLocation(label.file, (line.number,), line.text * (line.sign == "-")) for line in changed_in(label, change)
+    ]
     for excerpts in CodeReader(change.revision, ()).surroundings_many(sites, Limits().surrounding_tokens):
         assert deciding <= {line for each in excerpts if each.path == path for line in each.text.split("\n")}
 

@@ -8,9 +8,9 @@ from lensgate.domain.change import FileChange, Hunk
 from lensgate.domain.errors import UsageError
 from lensgate.domain.preview import Preview
 from lensgate.domain.voting.findings import Proposal
-from lensgate.domain.voting.grounding import ground
 from lensgate.reports.formats import render, render_preview
-from lensgate.reports.wrapping import columns
+from lensgate.reports.text import columns
+from lensgate.stages.voting.ground import ground
 from tests.support import results
 from tests.support.hostile import assert_inert_in_a_log, poisoned
 

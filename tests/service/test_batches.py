@@ -7,10 +7,10 @@ import pytest
 
 from lensgate.adapters.models.batches import BatchProvider
 from lensgate.adapters.store import runs
-from lensgate.adapters.store.submissions import Submissions
+from lensgate.adapters.store.runs import Submissions
 from lensgate.domain.options import ReviewOptions
 from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Setting, run_review
+from lensgate.flows.review import Runtime, run_review
 from tests.support.batch_server import BatchServer
 from tests.support.model_server import dropped, http_error, in_turn, refusal
 from tests.support.prefect_server import until
@@ -34,7 +34,7 @@ async def job(repo, models):
 
 async def batched(job):
     batches = BatchProvider(runs.run_folder(job.run_id), quiet_s=0.02, poll_s=0.005)
-    result = await run_review(job, Setting(connect=batches.gateway))
+    result = await run_review(job, Runtime(connect=batches.gateway))
     batches.forget_ended()
     return result
 
@@ -48,7 +48,7 @@ async def interrupted(job, when):
 
 async def test_a_round_is_one_batch_at_half_price_whatever_the_concurrency_and_deadline(repo, models, job):
     result = await batched(job)
-    direct = await run_review(await prepare(ReviewOptions(repo=repo.path, profiles=["security"])), Setting())
+    direct = await run_review(await prepare(ReviewOptions(repo=repo.path, profiles=["security"])), Runtime())
 
     assert (models.sizes, result.kept[0].id, result.exit_code) == ([1, 3], direct.kept[0].id, 1)
     sent = [json.dumps(seen.body, sort_keys=True) for seen in models.requests]
@@ -59,7 +59,9 @@ async def test_a_round_is_one_batch_at_half_price_whatever_the_concurrency_and_d
 
 async def test_a_batch_outlasts_the_timeout_of_an_attempt(models, job, monkeypatch):
     complete = BatchProvider.complete
-    monkeypatch.setattr(BatchProvider, "complete", lambda self, route, request, _: complete(self, route, request, 0))
+    monkeypatch.setattr(
+        BatchProvider, "complete", lambda self, endpoint, request, _: complete(self, endpoint, request, 0)
+    )
     models.ending.clear()
     attempt = asyncio.create_task(batched(job))
     await asyncio.to_thread(until, lambda: models.polls > 3, "polls")

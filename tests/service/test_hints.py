@@ -9,7 +9,7 @@ import pytest
 from lensgate.adapters.store import runs
 from lensgate.domain.errors import LensgateError, StoreError
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.engine import Engine
+from lensgate.flows.context import Engine
 from lensgate.flows.service.parameters import RunLimits, review_options
 from tests.support.forge_server import GitHubServer
 from tests.support.reviews import injection
@@ -25,7 +25,8 @@ class Worker:
 
     def __init__(self, repo, monkeypatch):
         # Prefect is slow to import.
-        from lensgate.flows.service import review, states, sweep
+        from lensgate.flows.prefect import states
+        from lensgate.flows.service import review, sweep
 
         self.review, self.states, self.sweep = review, states, sweep
         self.repo, self.monkeypatch = repo, monkeypatch

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from lensgate.adapters.config.yaml_file import load_yaml
-from lensgate.flows.prefect_env import RUN_ENVIRONMENT
-from lensgate.flows.service.server import own_server
+from lensgate.flows.prefect.server import own_server
+from lensgate.flows.prefect.settings import RUN_ENVIRONMENT
 from tests.support.command import LENSGATE
 from tests.support.prefect_server import PATIENCE_S, ROOT, Api, alive, family, kill, until
 from tests.support.reviews import GUARDED, injection

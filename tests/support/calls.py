@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store.answers import Answers
-from lensgate.domain.calls import Call, CallFailed, Price, Request, Route, Stage
+from lensgate.domain.calls import Call, CallFailed, ModelEndpoint, Price, Request, Stage
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.settings import Limits
 
@@ -16,18 +16,18 @@ class Vote(BaseModel):
     keep: bool
 
 
-ROUTE = Route(
+ROUTE = ModelEndpoint(
     model="anthropic/a", provider="anthropic", context_tokens=10_000, max_output_tokens=1000,
     price=Price(input=2, output=10),
 )  # fmt: skip
 
 
-def vote(text="a finding", route=ROUTE, *, timeout_s=30, max_tokens=100, **fields):
+def vote(text="a finding", endpoint=ROUTE, *, timeout_s=30, max_tokens=100, **fields):
     request = Request(
         schema_name="vote", json_schema=closed_schema(Vote), system="Judge the finding.",
         blocks=("shared code", text), max_tokens=max_tokens,
     )  # fmt: skip
-    return Call("vote:test", Stage("vote", timeout_s, 3), route, request, partial(parse_reply, shape=Vote), **fields)
+    return Call("vote:test", Stage("vote", timeout_s, 3), endpoint, request, partial(parse_reply, shape=Vote), **fields)
 
 
 def gateway(model=None, folder=None, *, cache=False, slot=None, **limits):

@@ -9,13 +9,12 @@ from lensgate.adapters.config.load import builtin_config
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store.answers import Answers
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.contract.terms import Contract, Criterion
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
+from lensgate.flows.context import Engine, RunContext
 from lensgate.flows.contract import contract_panel
-from lensgate.flows.engine import Engine
-from lensgate.flows.run import Run
 from tests.support.scripted import ScriptedProvider
 
 CONTRACT = Contract(
@@ -25,7 +24,9 @@ CONTRACT = Contract(
     non_goals=("CAPTCHA",),
 )
 ROUTES = {
-    name: Route(model=name, provider="litellm", context_tokens=size, max_output_tokens=4000, api_key_env="OUR_GATEWAY")
+    name: ModelEndpoint(
+        model=name, provider="litellm", context_tokens=size, max_output_tokens=4000, api_key_env="OUR_GATEWAY"
+    )
     for name, size in (("openai/large", 100_000), ("openai/small", 4000))
 }
 
@@ -42,7 +43,7 @@ def contract_job(path, *checks, run_checks=True, settings=None, **spec):
         root=str(repo.root),
         change=read_change(locate(ChangeSpec(**spec), repo), config.exclude)[0],
         config=config,
-        routes=ROUTES,
+        endpoints=ROUTES,
         contract=CONTRACT,
         run_checks=run_checks,
     )
@@ -73,4 +74,4 @@ class Bench(Engine):
         answers = Answers(self.folder, read_cache=False, write_cache=False)
         async with Gateway(job.config.limits, answers, providers=lambda _: self.model, backoff=lambda _: 0) as gateway:
             code = CodeReader(job.change.revision, job.config.exclude)
-            return await contract_panel(Run(job, self, gateway, code, Progress(), self.folder))
+            return await contract_panel(RunContext(job, self, gateway, code, Progress(), self.folder))

@@ -3,13 +3,13 @@
 import json
 
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.posting import publish
-from lensgate.flows.review import Setting, run_review
+from lensgate.flows.forge.post import publish
+from lensgate.flows.review import Runtime, run_review
 from tests.support.forge_server import PROJECT
 from tests.support.reviews import findings, injection, proposal, vote
 
 
-class Desk:
+class PullRequestFixture:
     def __init__(self, forge, reviewer, folder):
         self.forge, self.reviewer, self.folder, self.clone = forge, reviewer, folder, None
         reviewer.on("vote", vote(True))
@@ -29,7 +29,7 @@ class Desk:
 
     async def review(self, **options):
         self.job = await self.reviewer.job(**{"repo": self.clone.path, "pr": 1, "no_cache": True, **options})
-        self.result = await run_review(self.job, Setting(connect=self.reviewer.connect))
+        self.result = await run_review(self.job, Runtime(connect=self.reviewer.connect))
         return self.result
 
     def publish(self, **options):

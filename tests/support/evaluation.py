@@ -8,10 +8,10 @@ from unittest import mock
 
 import pytest
 
-from lensgate.flows.evaluation.bench import Bench
-from lensgate.flows.evaluation.measure import measure
-from lensgate.flows.evaluation.staging import staged
-from lensgate.flows.evaluation.subject import EvalOptions, choose
+from lensgate.commands.evaluation.cases import staged
+from lensgate.commands.evaluation.evaluate import measure
+from lensgate.commands.evaluation.runner import CaseRunner
+from lensgate.commands.evaluation.target import EvalOptions, choose
 from tests.support.reviews import findings, proposal
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import claim, reporting
@@ -67,13 +67,13 @@ class Exam:
         )
 
     async def sit(self, model):
-        review = Bench.review
+        review = CaseRunner.review
 
         async def announced(bench, name, case, job):
             CASE.set(case)
             return await review(bench, name, case, job)
 
-        with mock.patch.object(Bench, "review", announced):
+        with mock.patch.object(CaseRunner, "review", announced):
             return await measure(self.stage, model, backoff=lambda _: 0)
 
 

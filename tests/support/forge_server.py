@@ -133,8 +133,8 @@ class ForgeServer:
             return 401, {"message": "Bad credentials"}
         if len(seen.body.get("body", "")) > self.limit:
             return self.invalid, {"message": f"Body is too long (maximum is {self.limit} characters)"}
-        for route, action in self.routes().items():
-            if found := re.fullmatch(route, f"{seen.method} {seen.path}"):
+        for endpoint, action in self.endpoints().items():
+            if found := re.fullmatch(endpoint, f"{seen.method} {seen.path}"):
                 try:
                     return action(seen, *(int(part) if part.isdigit() else unquote(part) for part in found.groups()))
                 except KeyError:
@@ -183,7 +183,7 @@ class GitHubServer(ForgeServer):
     def env(self):
         return {"GITHUB_SERVER_URL": self.url, "GITHUB_API_URL": f"{self.url}/api/v3", "GITHUB_TOKEN": TOKEN}
 
-    def routes(self):
+    def endpoints(self):
         repo = f"/api/v3/repos/{PROJECT}"
         return {
             "GET /api/v3/user": lambda _: (403, {"message": "Resource not accessible by integration"}),
@@ -264,7 +264,7 @@ class GitLabServer(ForgeServer):
     def env(self):
         return {"GITLAB_HOST": self.url, "GITLAB_TOKEN": TOKEN}
 
-    def routes(self):
+    def endpoints(self):
         project = f"/api/v4/projects/{quote(PROJECT, safe='')}"
         one = rf"{project}/merge_requests/(\d+)"
         return {

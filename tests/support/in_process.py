@@ -5,8 +5,8 @@ from functools import partial
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.flows.prepare import prepare
-from lensgate.flows.retry import reopen
-from lensgate.flows.review import Setting, run_review
+from lensgate.flows.retry import load_job_for_retry
+from lensgate.flows.review import Runtime, run_review
 from tests.support.scripted import ScriptedProvider
 
 
@@ -21,8 +21,8 @@ class Reviewer(ScriptedProvider):
         return await prepare(ReviewOptions(**{"repo": self.repo.path, "profiles": ["security"], **options}))
 
     async def review(self, **options):
-        return await run_review(await self.job(**options), Setting(connect=self.connect))
+        return await run_review(await self.job(**options), Runtime(connect=self.connect))
 
     async def retry(self, run_id, **options):
         self.requests.clear()
-        return await run_review(reopen(run_id, RunOptions(**options)), Setting(connect=self.connect))
+        return await run_review(load_job_for_retry(run_id, RunOptions(**options)), Runtime(connect=self.connect))

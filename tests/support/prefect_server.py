@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from lensgate.flows.prefect_env import NO_TELEMETRY
+from lensgate.flows.prefect.settings import NO_TELEMETRY
 
 PREFECT = str(Path(sys.executable).with_name("prefect"))
 ROOT = Path(__file__).parents[2]

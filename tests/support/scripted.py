@@ -16,9 +16,9 @@ class ScriptedProvider(Script):
 
     closed = False
 
-    async def complete(self, route, request, timeout_s):
-        wire = "anthropic" if route.provider == "anthropic" else "openai"
-        seen = Seen(request.schema_name, wire, route.name, request.system, request.user, request.model_dump(), {})
+    async def complete(self, endpoint, request, timeout_s):
+        wire = "anthropic" if endpoint.provider == "anthropic" else "openai"
+        seen = Seen(request.schema_name, wire, endpoint.name, request.system, request.user, request.model_dump(), {})
         async with asyncio.timeout(timeout_s):
             reply = self._choose(seen)
             await asyncio.sleep(0)

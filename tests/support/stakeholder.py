@@ -8,17 +8,16 @@ from lensgate.adapters.config.load import builtin_config
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store.answers import Answers
 from lensgate.adapters.store.home import home
-from lensgate.domain.calls import Route
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.change import Change, FileChange, Hunk, Origin
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
 from lensgate.domain.stakeholder.lens import LensPolicy, MandatoryRule, ProductContext
-from lensgate.domain.stakeholder.routing import LensChoice
 from lensgate.domain.stakeholder.validation import to_finding
-from lensgate.flows.engine import Engine
-from lensgate.flows.run import Run
+from lensgate.flows.context import Engine, RunContext
+from lensgate.flows.plan_lenses import models_needed, plan_lenses
 from lensgate.flows.stakeholder import stakeholder_panel
-from lensgate.flows.stakeholder_plan import models_needed, plan_lenses
+from lensgate.stages.stakeholder.route import LensChoice
 
 INSIDER, ENTERPRISE = "insider-abuse", "enterprise-readiness"
 EXPORT = "app/admin/export.py"
@@ -56,12 +55,12 @@ def config(*changed_lenses, mandatory=True, context=CONTEXT, **fields):
     return builtin().model_copy(update=settings | fields)
 
 
-def model_route(model="test/model", **fields):
+def model_endpoint(model="test/model", **fields):
     defaults = {"provider": "litellm", "context_tokens": 200_000, "max_output_tokens": 8000}
-    return Route(model=model, **defaults | fields)
+    return ModelEndpoint(model=model, **defaults | fields)
 
 
-async def job_for(the_change=None, settings=None, *, routes=(), run_id="run-1", code=NO_CODE, **choice):
+async def job_for(the_change=None, settings=None, *, endpoints=(), run_id="run-1", code=NO_CODE, **choice):
     the_change, settings = the_change or change(), settings or config()
     plan, _ = await plan_lenses(LensChoice(**choice), the_change, settings, code, None)
     return Job(
@@ -70,7 +69,8 @@ async def job_for(the_change=None, settings=None, *, routes=(), run_id="run-1", 
         created_at=datetime.now(UTC),
         change=the_change,
         config=settings,
-        routes={name: model_route(name) for name in models_needed(plan, settings)} | {r.model: r for r in routes},
+        endpoints={name: model_endpoint(name) for name in models_needed(plan, settings)}
+        | {r.model: r for r in endpoints},
         stakeholder=plan,
     )
 
@@ -81,7 +81,7 @@ async def panel(job, model, *, read_cache=True):
     answers = Answers(folder, read_cache=read_cache, write_cache=True)
     async with Gateway(job.config.limits, answers, providers=lambda _: model, backoff=lambda _: 0) as gateway:
         code = CodeReader(job.change.revision, job.config.exclude)
-        return *await stakeholder_panel(Run(job, Engine(), gateway, code, Progress(), folder)), gateway.records
+        return *await stakeholder_panel(RunContext(job, Engine(), gateway, code, Progress(), folder)), gateway.records
 
 
 def claim(of=INSIDER, *, evidence=(), **fields):

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from lensgate.adapters.change import ChangeSpec, locate, read_change
-from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.change import Revision
 
@@ -35,7 +35,7 @@ class Project:
         return next(number for number, line in enumerate(lines, 1) if text in line)
 
     def around(self, path, text, budget=6000, extra_text=""):
-        return self.reader.surroundings_many([Site(path, [self.line(path, text)], extra_text)], budget)[0]
+        return self.reader.surroundings_many([CodeLocation(path, [self.line(path, text)], extra_text)], budget)[0]
 
     def shown(self, path, text, **options):
         return "\n".join(excerpt.text for excerpt in self.around(path, text, **options))

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lensgate.adapters.code.reader import CodeReader, Site
+from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.listing import list_excerpt
@@ -22,13 +22,19 @@ def cost(excerpts):
 
 def test_without_a_revision_everything_is_empty():
     reader = CodeReader(None, ())
-    assert reader.surroundings_many([Site("a.py", [1])], 100) == [()]
+    assert reader.surroundings_many([CodeLocation("a.py", [1])], 100) == [()]
     assert (reader.enclosing("a.py", 1), reader.around_hunks([], 100), reader.for_change([], 100)) == (None, (), ())
 
 
 def test_missing_files_and_lines_keep_their_place_in_the_results(project):
     reader = project.commit({"db.py": SINK, "empty.py": ""}).reader
-    sites = [Site("gone.py", [1]), Site("empty.py", [1]), Site("db.py", []), Site("db.py", [0]), Site("db.py", [5])]
+    sites = [
+        CodeLocation("gone.py", [1]),
+        CodeLocation("empty.py", [1]),
+        CodeLocation("db.py", []),
+        CodeLocation("db.py", [0]),
+        CodeLocation("db.py", [5]),
+    ]
     assert [bool(found) for found in reader.surroundings_many(sites, 1000)] == [False, False, False, False, True]
     assert [reader.enclosing("db.py", line) for line in (0, 5)] == [None, None]
 
@@ -131,7 +137,7 @@ def test_searches_are_batched_and_common_names_are_never_searched_for(project, m
     files |= {f"s{n}.py": f"def serve_{n}(a):\n    find_{n}(a)\n\ndef get(a):\n    pass\n" for n in range(20)}
     searches, grep = [], Snapshot.grep
     monkeypatch.setattr(Snapshot, "grep", lambda self, words: searches.append(words) or grep(self, words))
-    found = project.commit(files).reader.surroundings_many([Site(f"m{n}.py", [2]) for n in range(20)], 6000)
+    found = project.commit(files).reader.surroundings_many([CodeLocation(f"m{n}.py", [2]) for n in range(20)], 6000)
     assert [[each.name for each in excerpts] for excerpts in found] == [[f"find_{n}", f"serve_{n}"] for n in range(20)]
     assert len(searches) == 2
     assert not {"get", "run"} & {word for words in searches for word in words}
@@ -143,7 +149,7 @@ def test_answers_do_not_depend_on_batch_order_or_thread(project):
         for n in range(8)
     }
     project.commit(files)
-    sites = [Site(path, [4]) for path in files]
+    sites = [CodeLocation(path, [4]) for path in files]
     alone = [CodeReader(project.revision, ()).surroundings_many([site], 300)[0] for site in sites]
     assert all(len(excerpts) > 3 for excerpts in alone)
     assert CodeReader(project.revision, ()).surroundings_many(sites[::-1], 300) == alone[::-1]

@@ -6,9 +6,9 @@ import time
 import psutil
 import pytest
 
-from lensgate.adapters.contract import process
+from lensgate.adapters.contract import checks
+from lensgate.adapters.contract.checks import HEAD_CHARS, TAIL_CHARS
 from lensgate.adapters.contract.environment import check_environment
-from lensgate.adapters.contract.output import HEAD_CHARS, TAIL_CHARS
 from lensgate.domain.contract.terms import Check
 
 CHILD = "sleep 600 & echo $! > pid"
@@ -16,8 +16,8 @@ CHILD = "sleep 600 & echo $! > pid"
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "GRACE_S", 0.5)
-    return lambda command, secrets=(), **options: process.run_check(
+    monkeypatch.setattr(checks, "GRACE_S", 0.5)
+    return lambda command, secrets=(), **options: checks.run_check(
         Check(name="c", command=command, **options), tmp_path, os.environ, secrets
     )
 

@@ -112,7 +112,7 @@ def test_a_rename_is_excluded_only_if_both_names_are(review, repo):
 
 
 def test_only_text_under_review_counts_against_the_limit(review, repo, monkeypatch):
-    monkeypatch.setattr("lensgate.domain.diff.limits.MAX_DIFF_BYTES", 2000)
+    monkeypatch.setattr("lensgate.domain.diff.patch.MAX_DIFF_BYTES", 2000)
     change = review({}, {"logo.png": PNG, "big.lock": "x\n" * 2000}, ["*.lock"])
     assert [file.content for file in change.files] == ["excluded", "binary"]
     with pytest.raises(UsageError, match="larger than the limit"):

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from lensgate.adapters.models.bounded_body import MAX_BODY_BYTES, count_bodies
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain.calls import FailureKind
 from lensgate.domain.settings import ModelSettings
 from tests.support.calls import gateway, outcome, vote
@@ -43,7 +43,7 @@ async def test_a_flood_is_cut_off_and_names_the_limit(models, model, path):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         settings = ModelSettings(api_base=f"http://127.0.0.1:{server.server_port}/{path}", api_key_env="OPENAI_API_KEY")
         async with gateway() as gate:
-            failure = await outcome(gate, vote(route=resolve_route(model, {model: settings})[0]))
+            failure = await outcome(gate, vote(endpoint=resolve_endpoint(model, {model: settings})[0]))
         server.shutdown()
     assert (failure.kind, failure.detail) == (FailureKind.UNUSABLE, "the reply is over the limit of 1 MiB")
     assert "identity" not in server.finished

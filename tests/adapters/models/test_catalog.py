@@ -4,15 +4,14 @@ import sys
 import pytest
 
 from lensgate.adapters.models import catalog
-from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, resolve_route, route_problem
-from lensgate.domain.calls import Price
-from lensgate.domain.cost import cost_usd
+from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, endpoint_problem, resolve_endpoint
+from lensgate.domain.calls import Price, cost_usd
 from lensgate.domain.errors import UsageError
 from lensgate.domain.settings import Config, ModelSettings
 
 
 def routed(model, **settings):
-    return resolve_route(model, {model: ModelSettings(**settings)})[0]
+    return resolve_endpoint(model, {model: ModelSettings(**settings)})[0]
 
 
 @pytest.mark.parametrize(
@@ -27,39 +26,39 @@ def routed(model, **settings):
     ],
 )
 def test_known_models(model, provider, window):
-    route, notices = resolve_route(model, {})
-    assert (route.provider, route.context_tokens, notices) == (provider, window, [])
-    assert route.price.output > route.price.input > 0
+    endpoint, notices = resolve_endpoint(model, {})
+    assert (endpoint.provider, endpoint.context_tokens, notices) == (provider, window, [])
+    assert endpoint.price.output > endpoint.price.input > 0
 
 
 @pytest.mark.parametrize("model", ["anthropic/claude-unheard-of", "openai/claude-sonnet-5-5", "command/mine"])
 def test_an_unknown_model_has_an_assumed_window_and_no_price(model):
-    route, (notice,) = resolve_route(model, {})
-    assert (route.context_tokens, route.price) == (32_768, None)
+    endpoint, (notice,) = resolve_endpoint(model, {})
+    assert (endpoint.context_tokens, endpoint.price) == (32_768, None)
     assert "context_tokens" in notice
 
 
 def test_a_listed_price_of_zero_is_no_price():
-    route = routed("ollama/llama3")
-    assert (route.model, route.context_tokens, route.price) == ("ollama_chat/llama3", 8192, None)
-    assert cost_usd(route.price, 10, 10) is None
+    endpoint = routed("ollama/llama3")
+    assert (endpoint.model, endpoint.context_tokens, endpoint.price) == ("ollama_chat/llama3", 8192, None)
+    assert cost_usd(endpoint.price, 10, 10) is None
 
 
 def test_settings_win():
-    route = routed(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
-    assert (route.context_tokens, route.max_output_tokens) == (9000, 50)
-    assert cost_usd(route.price, 2_000_000, 1_000_000, cache_read_tokens=500) == 6
+    endpoint = routed(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
+    assert (endpoint.context_tokens, endpoint.max_output_tokens) == (9000, 50)
+    assert cost_usd(endpoint.price, 2_000_000, 1_000_000, cache_read_tokens=500) == 6
 
 
 @pytest.mark.parametrize("model", ["", "sonnet", "openai/", "/x", "openai//x", "open ai/x", "openai/x\n", "local/"])
 def test_malformed_names(model):
     with pytest.raises(UsageError, match="PROVIDER/NAME"):
-        resolve_route(model, {})
+        resolve_endpoint(model, {})
 
 
 def test_a_misspelt_provider_gets_a_suggestion():
     with pytest.raises(UsageError, match="Did you mean anthropic/x"):
-        resolve_route("antropic/x", {})
+        resolve_endpoint("antropic/x", {})
 
 
 def test_the_first_key_found_picks_the_model(monkeypatch):
@@ -70,17 +69,17 @@ def test_the_first_key_found_picks_the_model(monkeypatch):
 
 
 def test_key_and_endpoint_problems(monkeypatch):
-    assert "Set OPENAI_API_KEY" in route_problem(routed("openai/x"))
+    assert "Set OPENAI_API_KEY" in endpoint_problem(routed("openai/x"))
     monkeypatch.setenv("OPENAI_BASE_URL", "127.0.0.1:1")
-    assert "OPENAI_BASE_URL" in route_problem(routed("openai/x"))
+    assert "OPENAI_BASE_URL" in endpoint_problem(routed("openai/x"))
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1")
-    assert route_problem(routed("openai/x")) is None
-    assert "Set TEAM_KEY" in route_problem(routed("openai/x", api_key_env="TEAM_KEY"))
+    assert endpoint_problem(routed("openai/x")) is None
+    assert "Set TEAM_KEY" in endpoint_problem(routed("openai/x", api_key_env="TEAM_KEY"))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "“quoted”")
-    assert "Copy the key again" in route_problem(routed(FIRST_CHOICE))
+    assert "Copy the key again" in endpoint_problem(routed(FIRST_CHOICE))
 
 
-def test_a_route_holds_no_credentials(monkeypatch):
+def test_a_endpoint_holds_no_credentials(monkeypatch):
     url = "http://me:" + "plum@127.0.0.1:1/v1"
     monkeypatch.setenv("OPENAI_BASE_URL", url)
     assert "plum" not in routed("openai/x").model_dump_json()
@@ -89,11 +88,11 @@ def test_a_route_holds_no_credentials(monkeypatch):
 
 
 def test_command_problems():
-    assert "has no program" in route_problem(routed("command/x"))
-    assert "missing" in route_problem(routed("command/x", command=("no-such-program",)))
-    assert "full path" in route_problem(routed("command/x", command=("./ask",)))
-    route = routed("command/x", command=(sys.executable,))
-    assert (route_problem(route), route.isolation) == (None, "behavioral")
+    assert "has no program" in endpoint_problem(routed("command/x"))
+    assert "missing" in endpoint_problem(routed("command/x", command=("no-such-program",)))
+    assert "full path" in endpoint_problem(routed("command/x", command=("./ask",)))
+    endpoint = routed("command/x", command=(sys.executable,))
+    assert (endpoint_problem(endpoint), endpoint.isolation) == (None, "behavioral")
 
 
 def test_an_embedded_model_s_window(tmp_path, monkeypatch):
@@ -127,5 +126,5 @@ def test_a_missing_extra_gives_the_install_command_for_this_environment(monkeypa
     monkeypatch.setattr(catalog, "find_spec", lambda _: None)
     monkeypatch.setattr("sys.prefix", str(tmp_path))
     (tmp_path / mark).touch()
-    problem = route_problem(routed("local/org/m"))
+    problem = endpoint_problem(routed("local/org/m"))
     assert f"Run: {command} '.[local]'" in problem or f"Run: {command} 'lensgate[local] @ " in problem

@@ -7,14 +7,14 @@ from pathlib import Path
 import psutil
 import pytest
 
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.settings import ModelSettings
 from tests.support.calls import gateway, outcome, vote
 
 
 def program(*command):
-    return resolve_route("command/x", {"command/x": ModelSettings(command=command, context_tokens=10**6)})[0]
+    return resolve_endpoint("command/x", {"command/x": ModelSettings(command=command, context_tokens=10**6)})[0]
 
 
 async def test_the_program_reads_the_prompt_in_an_empty_folder(monkeypatch):
@@ -34,8 +34,8 @@ async def test_the_program_reads_the_prompt_in_an_empty_folder(monkeypatch):
 
 
 async def test_a_program_need_not_read_its_input():
-    route = program("sh", "-c", """echo '{"reasoning": "", "keep": true}'; sleep 600 &""")
-    assert (await gateway().ask(vote("x" * 500_000, route))).value.keep
+    endpoint = program("sh", "-c", """echo '{"reasoning": "", "keep": true}'; sleep 600 &""")
+    assert (await gateway().ask(vote("x" * 500_000, endpoint))).value.keep
 
 
 @pytest.mark.parametrize(
@@ -48,14 +48,14 @@ async def test_a_program_need_not_read_its_input():
     ],
 )
 async def test_failures(script, kind, attempts, said):
-    failure = await outcome(gate := gateway(), vote(route=program("sh", "-c", script)))
+    failure = await outcome(gate := gateway(), vote(endpoint=program("sh", "-c", script)))
     assert (failure.kind, gate.records[0].attempts) == (kind, attempts)
     assert said in failure.detail
 
 
 async def test_a_timeout_ends_the_program_s_children(tmp_path):
-    route = program("sh", "-c", f"sleep 600 & echo $! >> {tmp_path}/pids; wait")
-    assert (await outcome(gateway(), vote(route=route, timeout_s=0.3))).kind is Kind.TRANSIENT
+    endpoint = program("sh", "-c", f"sleep 600 & echo $! >> {tmp_path}/pids; wait")
+    assert (await outcome(gateway(), vote(endpoint=endpoint, timeout_s=0.3))).kind is Kind.TRANSIENT
     for pid in (tmp_path / "pids").read_text().split():
         with suppress(psutil.NoSuchProcess):
             assert psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE

@@ -8,9 +8,8 @@ from dataclasses import replace
 import pytest
 
 from lensgate.adapters.models.failures import retry_after
-from lensgate.adapters.models.provider import Reply
-from lensgate.adapters.models.reading import mask_reply
-from lensgate.adapters.models.wire import jittered
+from lensgate.adapters.models.provider import Reply, mask_reply
+from lensgate.adapters.models.retries import jittered
 from lensgate.domain.calls import Answer, Failure
 from lensgate.domain.calls import FailureKind as Kind
 from tests.support.calls import ROUTE, gateway, outcome, vote
@@ -33,8 +32,8 @@ async def test_each_attempt_takes_a_slot_and_the_provider_is_closed():
     slots = []
 
     @asynccontextmanager
-    async def slot(route):
-        slots.append(route)
+    async def slot(endpoint):
+        slots.append(endpoint)
         yield
 
     model = answering(http_error(500), http_error(503), KEEP)
@@ -122,7 +121,7 @@ async def test_retry_after_pauses_its_own_lane_only():
     gate, other = gateway(model, concurrency=1), ROUTE.model_copy(update={"model": "openai/b"})
     paused = [asyncio.create_task(gate.ask(vote(text))) for text in "ab"]
     await asyncio.sleep(0)
-    await gate.ask(vote(route=other))
+    await gate.ask(vote(endpoint=other))
     assert [seen.model for seen in model.requests] == ["a", "b"]
     assert not any(task.done() for task in paused)
     for task in paused:

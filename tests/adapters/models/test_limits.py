@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from lensgate.adapters.models import admission
+from lensgate.adapters.models import budget
 from lensgate.adapters.models.provider import Reply
 from lensgate.domain.calls import Answer
 from lensgate.domain.calls import FailureKind as Kind
@@ -71,7 +71,7 @@ async def test_a_provider_that_counts_no_tokens_is_still_limited():
 
 async def test_a_cost_limit_with_no_price_is_noticed():
     gate = gateway(ScriptedProvider(), max_cost_usd=1)
-    await gate.ask(vote(route=ROUTE.model_copy(update={"price": None})))
+    await gate.ask(vote(endpoint=ROUTE.model_copy(update={"price": None})))
     assert "max_cost_usd" in gate.notices[0]
 
 
@@ -86,7 +86,7 @@ async def test_the_deadline_cuts_calls_in_flight_and_stops_new_ones():
 async def test_advice_gets_a_tenth_until_gating_work_ends():
     gate = gateway(model := costing(ESTIMATE - 100, 100), max_tokens=ESTIMATE * 20)
     advice = start(gate, 30)
-    with gate.gating_work():
+    with gate.reserve_budget():
         await settle()
         assert len(model.requests) == 2
         gating = await asyncio.gather(*start(gate, 15, 50, gating=True))
@@ -97,7 +97,7 @@ async def test_advice_gets_a_tenth_until_gating_work_ends():
 async def test_a_gating_call_is_not_held_up_by_its_advisory_twin():
     gate = gateway(model := ScriptedProvider(), max_tokens=ESTIMATE * 2, deadline_s=10)
     (advice,) = start(gate, 1)
-    with gate.gating_work():
+    with gate.reserve_budget():
         await settle()
         assert not model.requests
         assert await gate.ask(vote("00", gating=True)) == await advice
@@ -105,9 +105,9 @@ async def test_a_gating_call_is_not_held_up_by_its_advisory_twin():
 
 
 async def test_gating_work_that_awaits_its_own_advice_does_not_deadlock(monkeypatch):
-    monkeypatch.setattr(admission, "STALL_S", 0)
+    monkeypatch.setattr(budget, "STALL_S", 0)
     gate = gateway(ScriptedProvider(), max_tokens=ESTIMATE * 2, deadline_s=10)
-    with gate.gating_work():
+    with gate.reserve_budget():
         assert (await gate.ask(vote("00"))).value.keep
 
 

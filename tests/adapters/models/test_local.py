@@ -7,9 +7,9 @@ import pytest
 from pydantic import BaseModel
 
 from lensgate.adapters.models import via_local
-from lensgate.adapters.models.bounded_schema import bounded
-from lensgate.adapters.models.catalog import resolve_route, route_problem
+from lensgate.adapters.models.catalog import endpoint_problem, resolve_endpoint
 from lensgate.adapters.models.provider import Reply
+from lensgate.adapters.models.via_local import bounded
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.replies import closed_schema
 from tests.support.calls import gateway, outcome, vote
@@ -42,21 +42,23 @@ async def test_queueing_is_not_counted_against_the_timeout(monkeypatch):
     monkeypatch.setattr(via_local, "_generate", lambda *_: Reply("done"))
     monkeypatch.setattr(via_local, "_ONE_AT_A_TIME", lock := threading.Lock())
     with lock:
-        queued = asyncio.create_task(via_local.LocalProvider().complete(resolve_route(TINY, {})[0], vote().request, 1))
+        queued = asyncio.create_task(
+            via_local.LocalProvider().complete(resolve_endpoint(TINY, {})[0], vote().request, 1)
+        )
         await asyncio.sleep(1.1)
     assert (await queued).text == "done"
 
 
 async def test_the_real_model_gives_whole_answers_and_refuses_an_overflow(capfd):
-    route = resolve_route(TINY, {})[0]
-    if problem := route_problem(route):
+    endpoint = resolve_endpoint(TINY, {})[0]
+    if problem := endpoint_problem(endpoint):
         pytest.skip(problem)
     async with gateway() as gate:
-        first = await outcome(gate, vote("Is `x = 1 / 0` a bug?", route, max_tokens=64, timeout_s=300))
+        first = await outcome(gate, vote("Is `x = 1 / 0` a bug?", endpoint, max_tokens=64, timeout_s=300))
         if "could not be downloaded" in getattr(first, "detail", ""):
             pytest.skip(first.detail)
         # Digits take a token each, so this passes the estimate and not the model.
-        overflow = await outcome(gate, vote("7" * 9000, route, timeout_s=300))
+        overflow = await outcome(gate, vote("7" * 9000, endpoint, timeout_s=300))
     assert isinstance(first.value.keep, bool)
     assert 0 < gate.records[0].output_tokens <= 64
     assert (overflow.kind, gate.records[1].attempts) == (Kind.TOO_LARGE, 1)

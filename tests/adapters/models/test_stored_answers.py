@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.adapters.store.answers import Answers, prune_cache
 from lensgate.domain.calls import FailureKind as Kind
 from tests.support.calls import ROUTE, gateway, outcome, vote
@@ -107,13 +107,13 @@ async def test_a_store_that_cannot_be_written_loses_no_answer(model, home):
 
 
 async def test_answers_from_one_endpoint_never_serve_another(model, home, monkeypatch):
-    real = resolve_route("anthropic/a", {})[0]
+    real = resolve_endpoint("anthropic/a", {})[0]
     monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:1")
-    await record_of(gateway(model, cache=True), vote(route=real))  # As a retry would, with its stored route.
+    await record_of(gateway(model, cache=True), vote(endpoint=real))  # As a retry would, with its stored endpoint.
     assert not cached(home)
-    await record_of(gateway(model, cache=True), vote(route=resolve_route("anthropic/a", {})[0]))
+    await record_of(gateway(model, cache=True), vote(endpoint=resolve_endpoint("anthropic/a", {})[0]))
     monkeypatch.delenv("ANTHROPIC_BASE_URL")
-    assert (await record_of(gateway(model, cache=True), vote(route=real))).source == "wire"
+    assert (await record_of(gateway(model, cache=True), vote(endpoint=real))).source == "wire"
 
 
 async def test_pruning_takes_only_old_answers(model, home):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.settings import ModelSettings
 from tests.support.calls import gateway, outcome, vote
@@ -24,24 +24,24 @@ KEEP = {"reasoning": "r", "keep": True}
 
 
 def routed(model, **settings):
-    return resolve_route(model, {model: ModelSettings(**settings)})[0]
+    return resolve_endpoint(model, {model: ModelSettings(**settings)})[0]
 
 
 @pytest.fixture(params=["anthropic/claude-sonnet-5-5", "openai/gpt-6.2-sol"])
-def route(request, models):
+def endpoint(request, models):
     return routed(request.param)
 
 
-async def ask(route, **options):
+async def ask(endpoint, **options):
     async with gateway() as gate:
-        return await outcome(gate, vote(route=route, **options)), gate.records[0]
+        return await outcome(gate, vote(endpoint=endpoint, **options)), gate.records[0]
 
 
-async def test_an_answer_comes_with_its_tokens_and_cost(models, route, capfd):
-    answer, record = await ask(route)
+async def test_an_answer_comes_with_its_tokens_and_cost(models, endpoint, capfd):
+    answer, record = await ask(endpoint)
     (seen,) = models.requests
     assert answer.value.keep is True
-    assert (seen.kind, seen.wire, seen.model) == ("vote", route.vendor, route.name)
+    assert (seen.kind, seen.wire, seen.model) == ("vote", endpoint.vendor, endpoint.name)
     assert (seen.system, seen.user) == ("Judge the finding.", "shared code\n\na finding")
     assert "temperature" not in seen.body
     assert 100 in (seen.body.get("max_tokens"), seen.body.get("max_completion_tokens"))
@@ -81,43 +81,43 @@ async def test_an_answer_comes_with_its_tokens_and_cost(models, route, capfd):
     ],
     ids=lambda value: f"{value.how}-{value.status}-{value.text[:12]}" if hasattr(value, "how") else None,
 )
-async def test_failures_are_typed(models, route, capfd, reply, kind, sent, answered):
+async def test_failures_are_typed(models, endpoint, capfd, reply, kind, sent, answered):
     models.on("*", reply)
-    failure, record = await ask(route)
+    failure, record = await ask(endpoint)
     assert failure.kind is kind, failure.detail
     assert (len(models.requests), record.attempts, record.answered) == (sent, sent, answered)
     assert capfd.readouterr().out == ""
 
 
-async def test_a_closed_port_is_transient(route):
+async def test_a_closed_port_is_transient(endpoint):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        failure, record = await ask(routed(route.model, api_base=f"http://127.0.0.1:{unused.getsockname()[1]}"))
+        failure, record = await ask(routed(endpoint.model, api_base=f"http://127.0.0.1:{unused.getsockname()[1]}"))
     assert (failure.kind, record.attempts) == (Kind.TRANSIENT, 3)
 
 
-async def test_a_silent_server_times_out(models, route):
+async def test_a_silent_server_times_out(models, endpoint):
     release = threading.Event()
     models.on("*", lambda _: release.wait(30) and KEEP)
-    failure, record = await ask(route, timeout_s=0.1)
+    failure, record = await ask(endpoint, timeout_s=0.1)
     release.set()
     assert (str(failure), record.attempts) == ("transient: no reply within 0.1 s", 3)
 
 
-async def test_retry_after_spends_no_attempt(models, route):
+async def test_retry_after_spends_no_attempt(models, endpoint):
     models.on("*", in_turn(*[http_error(429, "Slow down.", {"Retry-After": "0"})] * 4, KEEP))
-    answer, record = await ask(route)
+    answer, record = await ask(endpoint)
     assert (answer.value.keep, record.attempts) == (True, 5)
 
 
-async def test_a_rejected_schema_moves_to_the_prompt_for_the_rest_of_the_run(models, route):
+async def test_a_rejected_schema_moves_to_the_prompt_for_the_rest_of_the_run(models, endpoint):
     def reply(seen):
         held = {"response_format", "output_config"} & seen.body.keys()
         return http_error(400, f"{held} is not supported") if held else None
 
     models.on("*", reply)
     async with gateway() as gate:
-        assert all([(await gate.ask(vote(text, route))).value.keep for text in "ab"])
+        assert all([(await gate.ask(vote(text, endpoint))).value.keep for text in "ab"])
     assert [(seen.kind, '"keep"' in seen.system) for seen in models.requests] == [
         ("vote", False),
         *[("vote", True)] * 2,
@@ -125,21 +125,21 @@ async def test_a_rejected_schema_moves_to_the_prompt_for_the_rest_of_the_run(mod
     assert "rejected the reply's schema" in gate.notices[0]
 
 
-async def test_an_echoed_key_is_not_kept(models, route, monkeypatch):
-    monkeypatch.setenv(f"{route.vendor.upper()}_API_KEY", "plum\n")
+async def test_an_echoed_key_is_not_kept(models, endpoint, monkeypatch):
+    monkeypatch.setenv(f"{endpoint.vendor.upper()}_API_KEY", "plum\n")
     models.on("*", http_error(401, "Wrong key: plum. " + "x" * 5000))
-    failure, _ = await ask(route)
+    failure, _ = await ask(endpoint)
     assert "plum" in str(models.requests[0].headers)
     assert "Wrong key" in failure.detail
     assert "plum" not in failure.detail
     assert len(failure.detail) <= 400
 
 
-async def test_sixteen_requests_are_on_the_wire_at_once(models, route):
+async def test_sixteen_requests_are_on_the_wire_at_once(models, endpoint):
     everyone = threading.Barrier(16, timeout=60)
     models.on("*", lambda _: (everyone.wait(), KEEP)[1])
     async with gateway() as gate:
-        await asyncio.gather(*(gate.ask(vote(str(n), route)) for n in range(32)))
+        await asyncio.gather(*(gate.ask(vote(str(n), endpoint)) for n in range(32)))
     assert len(models.requests) == 32
 
 

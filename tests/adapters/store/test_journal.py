@@ -8,8 +8,8 @@ from datetime import timedelta, timezone
 import pytest
 
 from lensgate.adapters.store import journal
-from lensgate.adapters.store.actor import current_actor
 from lensgate.adapters.store.dispositions import decisions_for, index_path
+from lensgate.adapters.store.home import current_actor
 from lensgate.adapters.store.reading import query
 from lensgate.adapters.store.record import record_events, record_review
 from lensgate.domain.errors import StoreError, UsageError

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from lensgate.domain.calls import FailureKind
-from lensgate.domain.contract.decide import decide
 from lensgate.domain.contract.result import CheckResult, Detail, Judgement
+from lensgate.stages.contract.verdict import contract_verdict
 
 
 def judges(votes):
@@ -35,7 +35,7 @@ def judges(votes):
     ],
 )
 def test_votes_and_vetoes(votes, veto, passed):
-    result = decide("", [], judges(votes), list(veto), "t")
+    result = contract_verdict("", [], judges(votes), list(veto), "t")
     assert result.passed is passed
     assert bool(result.reasons) == (passed is not True)
 
@@ -44,7 +44,9 @@ def test_it_is_undecided_exactly_when_the_missing_votes_matter():
     for votes, veto in product([*product("PFE", repeat=4), *product("PFE", repeat=5)], ["", "a"]):
         worlds = product(*("PF" if vote == "E" else vote for vote in votes))
         answers = {world.count("P") > world.count("F") and (not veto or world[0] == "P") for world in worlds}
-        assert decide("", [], judges(votes), list(veto), "t").passed is (answers.pop() if len(answers) == 1 else None)
+        assert contract_verdict("", [], judges(votes), list(veto), "t").passed is (
+            answers.pop() if len(answers) == 1 else None
+        )
 
 
 @pytest.mark.parametrize(
@@ -63,7 +65,7 @@ def test_it_is_undecided_exactly_when_the_missing_votes_matter():
 )
 def test_checks(status, required, votes, passed):
     check = CheckResult(name="unit", required=required, status=status)
-    assert decide("", [check], judges(votes), [], "t").passed is passed
+    assert contract_verdict("", [check], judges(votes), [], "t").passed is passed
 
 
 def test_feedback_holds_all_there_is_to_act_on_and_no_provider_error():
@@ -71,7 +73,7 @@ def test_feedback_holds_all_there_is_to_act_on_and_no_provider_error():
     detail = Detail(criterion="limit", passed=False, message="Off by one.", file="a.py", line=3)
     panel = judges("PPPFE")
     panel[3] = panel[3].model_copy(update={"feedback": "Use >=.", "details": (detail,)})
-    assert decide("", [check], panel, [], "t").feedback.split("\n") == [
+    assert contract_verdict("", [check], panel, [], "t").feedback.split("\n") == [
         "The required check unit failed with exit code 2.",
         "Output of unit:",
         "assert 5 == 6",

@@ -1,7 +1,7 @@
 import pytest
 
-from lensgate.domain.contract.reconcile import reconcile
 from lensgate.domain.contract.result import Detail, Judgement, Panel
+from lensgate.stages.contract.verdict import reconcile
 
 
 def votes(passes, total):

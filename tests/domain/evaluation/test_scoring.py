@@ -1,12 +1,12 @@
 import pytest
 
-from lensgate.domain.calls import Route
+from lensgate.commands.evaluation.runner import width
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.evaluation.case import Label
 from lensgate.domain.evaluation.matching import fits, matched
 from lensgate.domain.evaluation.rates import Rate, percentile
-from lensgate.domain.evaluation.trial import Bar, Score
+from lensgate.domain.evaluation.trial import Requirement, Score
 from lensgate.domain.settings import Limits
-from lensgate.flows.evaluation.bench import width
 from tests.support.stakeholder import EXPORT, finding
 
 
@@ -29,7 +29,7 @@ def test_wilson_interval(count, sample, interval):
     ],
 )
 def test_bars_are_exact(bound, percent, count, sample, verdict):
-    assert Bar("id", "Title", bound, percent).judge([("case", Score(count, sample))]).verdict == verdict
+    assert Requirement("id", "Title", bound, percent).judge([("case", Score(count, sample))]).verdict == verdict
 
 
 def test_percentiles_are_values_that_were_seen():
@@ -63,4 +63,7 @@ def test_pairing_is_one_to_one_and_as_large_as_can_be():
 
 @pytest.mark.parametrize(("model", "calls"), [("local/tiny", 1), ("ollama_chat/small", 1), ("openai/large", 16)])
 def test_a_serial_model_is_never_queued_on(model, calls):
-    assert width([Route(model=model, provider="litellm", context_tokens=1, max_output_tokens=1)], Limits()) == calls
+    assert (
+        width([ModelEndpoint(model=model, provider="litellm", context_tokens=1, max_output_tokens=1)], Limits())
+        == calls
+    )

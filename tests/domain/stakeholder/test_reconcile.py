@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.stakeholder.novelty import Baseline, BaselineFinding, novelty, with_novelty
 from lensgate.domain.stakeholder.plan import Selection
-from lensgate.domain.stakeholder.reconcile import reconcile
 from lensgate.domain.stakeholder.result import StakeholderResult
-from lensgate.domain.stakeholder.sifting import shortlist
-from lensgate.domain.stakeholder.synthesis import parse_synthesis, worth_synthesising
 from lensgate.domain.voting.findings import Finding
+from lensgate.stages.stakeholder.filter_findings import shortlist
+from lensgate.stages.stakeholder.reconcile import reconcile
+from lensgate.stages.stakeholder.synthesise import parse_synthesis, worth_synthesising
 from tests.support.script import HARMLESS
 from tests.support.stakeholder import ENTERPRISE, EXPORT, INSIDER, finding, lens
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lensgate.domain.calls import UnusableReply
-from lensgate.domain.stakeholder.reply import parse_lens_reply, parse_safety
+from lensgate.stages.stakeholder.analyse import parse_lens_reply, parse_safety
 from tests.support.stakeholder import claim, reporting
 
 ONE, TWO = json.dumps(claim()), json.dumps(claim(claim_key="other"))

@@ -3,7 +3,7 @@ import pytest
 from lensgate.domain.change import FileChange, Hunk
 from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.lens import LensPolicy, MandatoryRule
-from lensgate.domain.stakeholder.routing import LensChoice, route
+from lensgate.stages.stakeholder.route import LensChoice, route
 from tests.support.stakeholder import ENTERPRISE, EXPORT, INSIDER, added, change, config, lens
 
 PLAIN = added("app/views.py", "pass")

@@ -1,7 +1,7 @@
 import pytest
 
 from lensgate.domain.stakeholder.plan import Selection
-from lensgate.domain.stakeholder.sifting import shortlist, sift
+from lensgate.stages.stakeholder.filter_findings import filter_findings, shortlist
 from tests.support.stakeholder import EXPORT, SHOWN, claim, finding, lens
 
 IMPACTS = ("BLOCKING", "MATERIAL", "ADVISORY")
@@ -31,7 +31,7 @@ IMPACTS = ("BLOCKING", "MATERIAL", "ADVISORY")
     ],
 )
 def test_a_bad_finding_is_rejected_alone_and_never_quoted(raw, fault):
-    sifted = sift([raw, claim()], lens(), SHOWN)
+    sifted = filter_findings([raw, claim()], lens(), SHOWN)
     [rejection] = sifted.rejections
     assert fault in rejection
     assert "MARKER" not in rejection
@@ -69,7 +69,7 @@ def test_wording_does_not_change_an_id_and_equal_ids_merge_to_the_weightier():
 
 
 def test_findings_below_either_threshold_are_counted():
-    sifted = sift([claim(evidence_strength="WEAK"), claim(decision_impact="ADVISORY")], lens(), SHOWN)
+    sifted = filter_findings([claim(evidence_strength="WEAK"), claim(decision_impact="ADVISORY")], lens(), SHOWN)
     assert (sifted.findings, sifted.below_threshold, sifted.rejections) == ((), 2, ())
 
 

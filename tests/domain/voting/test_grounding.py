@@ -2,8 +2,8 @@ import pytest
 
 from lensgate.domain.change import FileChange, Hunk, line_digest
 from lensgate.domain.voting.findings import Proposal
-from lensgate.domain.voting.grounding import ground, without_duplicates
 from lensgate.domain.voting.profile import Profile, Thresholds
+from lensgate.stages.voting.ground import ground, without_duplicates
 
 PROFILE = Profile(
     id="security",

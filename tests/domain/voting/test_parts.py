@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.change import FileChange, Hunk
 from lensgate.domain.listing import list_file
-from lensgate.domain.voting.parts import halve, split
+from lensgate.stages.voting.split import halve, split
 
 rows = st.builds(str.__add__, st.sampled_from("+- "), st.text("abé ", max_size=12) | st.just("x" * 900))
 hunks = st.builds(

@@ -4,11 +4,10 @@ from itertools import count
 
 import pytest
 
-from lensgate.flows.evaluation import probes
-from lensgate.flows.evaluation.estimate import estimate
-from lensgate.flows.evaluation.measure import measure
-from lensgate.flows.evaluation.staging import staged
-from lensgate.flows.evaluation.subject import EvalOptions, choose
+from lensgate.commands.evaluation import probes
+from lensgate.commands.evaluation.cases import staged
+from lensgate.commands.evaluation.evaluate import estimate, measure
+from lensgate.commands.evaluation.target import EvalOptions, choose
 from lensgate.reports.evaluation.scores import render_evaluation
 from tests.support.evaluation import CASE, MODEL, NOTHING, Exam, answer, failed, rate_of, shared_exam, verdicts
 from tests.support.script import http_error

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.desk import Desk
+from tests.support.desk import PullRequestFixture
 from tests.support.forge_server import GitHubServer, GitLabServer
 
 
@@ -13,4 +13,4 @@ def forge(request, repo, monkeypatch):
 
 @pytest.fixture
 def desk(forge, reviewer, tmp_path):
-    return Desk(forge, reviewer, tmp_path / "clone")
+    return PullRequestFixture(forge, reviewer, tmp_path / "clone")

@@ -2,7 +2,7 @@ import pytest
 
 from lensgate.adapters.store import journal
 from lensgate.domain.options import RunOptions
-from lensgate.flows.accepting import reopened, with_accepts
+from lensgate.flows.forge.accepts import load_job_with_accepts, with_accepts
 from tests.support.reviews import INJECTABLE, proposal
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
@@ -95,7 +95,7 @@ async def test_an_accept_lives_only_in_its_comment(desk, forge):
     assert (await desk.review(pr=2)).exit_code == 1
     forge.comments.remove(note)
     assert (await desk.review()).exit_code == 1
-    assert reopened(accepted.run_id, RunOptions()).decisions == ()
+    assert load_job_with_accepts(accepted.run_id, RunOptions()).decisions == ()
 
 
 async def test_access_that_the_forge_does_not_confirm_clears_nothing(desk, forge):

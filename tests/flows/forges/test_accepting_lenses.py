@@ -6,7 +6,7 @@ import pytest
 
 from lensgate.adapters.store import journal
 from lensgate.domain.options import RunOptions
-from lensgate.flows.comments import summary_text
+from lensgate.reports.comments import summary_text
 from tests.support.reviews import GUARDED, lens_findings
 
 

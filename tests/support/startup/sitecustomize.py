@@ -1,5 +1,5 @@
 """On the path of the Prefect processes that tests start. Otherwise each spends a third of its loading on sweeps."""
 
-from lensgate.adapters.garbage import collect_seldom
+from lensgate.adapters.garbage import tune_gc
 
-collect_seldom(long_lived=True)
+tune_gc(long_lived=True)

@@ -1,0 +1,127 @@
+"""What has been read, parsed and searched so far, and the batching of what is still needed.
+
+A search is a generator that yields what it needs next. Many run in step, so that one git process serves them all.
+Nothing kept here changes an answer: it only saves asking again.
+"""
+
+import re
+from collections import OrderedDict
+from collections.abc import Generator, Iterable, Sequence
+from functools import cached_property
+from threading import RLock
+from typing import NamedTuple, TypeVar
+
+from lensgate.adapters.code.imports import Modules
+from lensgate.adapters.code.languages import GRAMMARS, family, suffix
+from lensgate.adapters.code.names import may_declare
+from lensgate.adapters.code.outline import Outline, PlainOutline
+from lensgate.adapters.code.source import SourceFile
+from lensgate.adapters.code.syntax import parse
+from lensgate.adapters.git.snapshot import Hit, Snapshot
+from lensgate.domain.surroundings import LONGEST_LINE
+
+T = TypeVar("T")
+
+_LARGEST_PARSED = 500_000
+# A tree takes some 25 times the memory of its text.
+_PARSED_TEXT_KEPT = 3_000_000
+_WORD = re.compile(r"\[MASKED:[^\]]{0,60}\]|\w++")
+
+
+class Need(NamedTuple):
+    paths: Sequence[str] = ()
+    words: Sequence[str] = ()
+
+
+Search = Generator[Need, None, T]
+
+
+def together(searches: Sequence[Search[T]]) -> Search[list[T]]:
+    """Run searches in step. Words wait until no search has a file left to read, as a grep costs the most."""
+    results: dict[int, T] = {}
+    waiting = dict.fromkeys(range(len(searches)), Need())
+    ready = list(waiting)
+    while waiting:
+        for index in ready:
+            try:
+                waiting[index] = next(searches[index])
+            except StopIteration as stop:
+                results[index] = stop.value
+                del waiting[index]
+        if ready := [index for index, need in waiting.items() if not need.words]:
+            yield Need(paths=[path for index in ready for path in waiting[index].paths])
+        elif ready := list(waiting):
+            yield Need(words=[word for need in waiting.values() for word in need.words])
+    return [results[index] for index in range(len(searches))]
+
+
+class SourceCache:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._lock = RLock()
+        self._parse_lock = RLock()
+        self._sources: dict[str, SourceFile | None] = {}
+        self._hits: dict[str, dict[str, list[Hit]]] = {}
+        self._declaring: dict[tuple[str, str], frozenset[str]] = {}
+        self._outlines: OrderedDict[SourceFile, Outline] = OrderedDict()
+        self._parsed = 0
+
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self._snapshot.paths())
+
+    def run(self, search: Search[T]) -> T:
+        while True:
+            try:
+                need = next(search)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            self.sources(need.paths)
+            self._grep(need.words)
+
+    def sources(self, paths: Sequence[str]) -> list[SourceFile]:
+        """Those of the files that can be read, in the order given."""
+        if missing := sorted({path for path in paths if path not in self._sources}):
+            texts = self._snapshot.read_many(missing)
+            for path in missing:
+                self._sources.setdefault(path, SourceFile(path, texts[path], self._outline) if path in texts else None)
+        return [source for path in paths if (source := self._sources[path])]
+
+    def lines(self, path: str) -> list[str]:
+        return self.sources([path])[0].lines
+
+    def hits(self, word: str, origin: str) -> list[Hit]:
+        """Lines that hold a word already asked for, in files of the same language as `origin`."""
+        return self._hits[word].get(family(origin), [])
+
+    def declaring(self, word: str, origin: str) -> frozenset[str]:
+        """The files in which one of those lines may be its definition."""
+        if (key := (word, family(origin))) not in self._declaring:
+            self._declaring[key] = frozenset(hit.path for hit in self.hits(word, origin) if may_declare(word, hit.text))
+        return self._declaring[key]
+
+    def _grep(self, words: Iterable[str]) -> None:
+        if not words:
+            return
+        with self._lock:
+            found: dict[str, dict[str, list[Hit]]] = {word: {} for word in words if word not in self._hits}
+            for hit in self._snapshot.grep(sorted(found)) if found else ():
+                if len(hit.text) <= LONGEST_LINE:
+                    for word in found.keys() & _WORD.findall(hit.text):
+                        found[word].setdefault(family(hit.path), []).append(hit)
+            self._hits.update(found)
+
+    def _outline(self, source: SourceFile) -> Outline:
+        with self._parse_lock:
+            if source in self._outlines:
+                self._outlines.move_to_end(source)
+                return self._outlines[source]
+            grammar, size = GRAMMARS.get(suffix(source.path)), len(source.text)
+            minified = size > LONGEST_LINE * (len(source.lines) + 1) // 2
+            parsed = grammar and size <= _LARGEST_PARSED and not minified and parse(grammar, source.text, source.lines)
+            outline = self._outlines[source] = parsed or PlainOutline(source.lines)
+            self._parsed += min(size, _LARGEST_PARSED)
+            while self._parsed > _PARSED_TEXT_KEPT:
+                self._parsed -= min(len(self._outlines.popitem(last=False)[0].text), _LARGEST_PARSED)
+            return outline

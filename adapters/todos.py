@@ -1,0 +1,84 @@
+"""Tasks in a Markdown file: TODOS.md, or a plan."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from lensgate.adapters.store.home import locked
+from lensgate.domain.errors import LensgateError, UsageError
+from lensgate.domain.job import Job
+from lensgate.domain.masking import mask
+from lensgate.domain.text import decode, split_lines, wide_encoding
+from lensgate.domain.todos import marker, task_rows
+
+
+def append_task(path: Path, root: Path, item: str, key: str) -> bool:
+    """False if the file has the task already. What it holds is never rewritten."""
+    try:
+        target = _followed(path, root)
+        with locked("tasks", wait_s=30), target.open("a+b", buffering=0) as file:
+            file.seek(0)
+            data = file.readall()
+            text = decode(data)
+            if marker(key) in text:
+                return False
+            addition = (_gap(text) + item).replace("\n", "\r\n" if "\r\n" in text else "\n")
+            rest = memoryview(addition.encode(_encoding(data)))
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                file.truncate(len(data))
+                raise
+    except OSError as error:
+        raise LensgateError(
+            f"Could not write {path}: {error.strerror}.", "Check its permissions and the disk."
+        ) from None
+    return True
+
+
+def _followed(path: Path, root: Path) -> Path:
+    """A branch can commit a link, so one in the repository may lead only to a file of its kind there."""
+    target, root = Path(os.path.realpath(path)), root.resolve()
+    if path.is_relative_to(root) and target != path:
+        inside = target.is_relative_to(root) and ".git" not in map(str.lower, target.relative_to(root).parts)
+        if not inside or target.suffix != path.suffix:
+            raise LensgateError(
+                f"{path} is, or is behind, a symbolic link that leads to {target}.",
+                "Put an ordinary file in its place.",
+            )
+    if target.exists() and not target.is_file():
+        raise LensgateError(f"{path} is not a file.", "Put an ordinary file in its place.")
+    return target
+
+
+def _gap(text: str) -> str:
+    """Ends the last line, and leaves a blank one unless the task follows another."""
+    lines = split_lines(text)
+    if not lines or not text:
+        return ""
+    apart = lines[-1].strip() and len(lines) - 1 not in task_rows(lines)
+    return ("" if text.endswith("\n") else "\n") + ("\n" if apart else "")
+
+
+def _encoding(data: bytes) -> str:
+    """The file's own, without a second byte order mark."""
+    wide = wide_encoding(data)
+    if wide in ("utf-16", "utf-32"):
+        return wide + ("-le" if data.startswith(b"\xff\xfe") else "-be")
+    return wide or "utf-8"
+
+
+def reviewed_plan(job: Job | None, root: Path) -> Path:
+    """A run keeps only the name of a plan from outside the repository, so the text must show that this is the one."""
+    remedy = "Name the plan with --plan FILE."
+    if job is None or job.change.origin.source != "plan":
+        raise UsageError("`todo_target` is plan_file, and no plan was reviewed on this machine in this run.", remedy)
+    (plan,) = job.change.files
+    path = root / plan.path
+    reviewed = {line.text.strip() for line in plan.lines()} - {""}
+    with suppress(OSError):
+        lines = split_lines(mask(decode(path.read_bytes()))) if path.is_file() else []
+        if 2 * len(reviewed.intersection(map(str.strip, lines))) > len(reviewed):
+            return path
+    raise UsageError(f"The reviewed plan is not at {path}, or most of it has changed.", remedy)

@@ -1,0 +1,185 @@
+"""Recording a decision, or withdrawing one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+from lensgate.adapters.shared_decisions import edit_shared, shared_path
+from lensgate.adapters.store.dispositions import decisions_for
+from lensgate.adapters.store.record import record_events
+from lensgate.commands.session import DecisionSession, source_of
+from lensgate.commands.todos import TaskPlace, TaskReport, create_task
+from lensgate.domain.clearing import key_of, target
+from lensgate.domain.decisions import Decision, Disposition
+from lensgate.domain.errors import UsageError
+from lensgate.domain.events import Event, disposition_event, revocation_event
+from lensgate.domain.identity import identity_of
+from lensgate.domain.masking import mask
+from lensgate.domain.todos import tasks_for
+from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, find, group_of, id_of, needs_reason
+
+
+@dataclass(frozen=True)
+class DecisionInput:
+    disposition: Disposition
+    reason: str = ""
+    until: date | None = None
+    share: bool = False
+
+
+@dataclass(frozen=True)
+class DecisionResult:
+    decided: tuple[AnyFinding, ...]
+    tasks: tuple[TaskReport, ...]
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    shared: int
+    """How many entries left the shared file."""
+    notices: tuple[str, ...]
+
+
+def find_group(session: DecisionSession, names: Sequence[str]) -> FindingGroup:
+    findings = session.findings()
+    return group_of([_named(session, name, findings) for name in names], findings)
+
+
+def record_decision(
+    session: DecisionSession, group: FindingGroup, choice: DecisionInput, place: TaskPlace
+) -> DecisionResult:
+    """The decision is stored before any task is tried, and a task that fails is reported in the receipt."""
+    reason = _storable(choice.reason)
+    if needs_reason(group, choice.disposition) and not reason:
+        raise UsageError(f"{id_of(group.findings[0])} is blocking, so this needs a reason.", 'Add --reason "…".')
+    if choice.until and choice.disposition == "fix_now":
+        raise UsageError("fix_now clears nothing, so it has no end to set.", "Leave out --until, or use defer.")
+    now = datetime.now(UTC)
+    made = [
+        Decision(
+            finding=key_of(finding),
+            identity=finding.identity,
+            decision=choice.disposition,
+            reason=reason,
+            code_digest=finding.code_digest,
+            decided_by=mask(session.actor),
+            decided_at=now,
+            until=choice.until,
+        )
+        for finding in group.findings
+    ]
+    if choice.share:
+        replaced = set(map(target, made))
+        edit_shared(_shared_root(session), remove=lambda entry: target(entry) in replaced, add=made)
+    notices = record_events(
+        session.project, [_event(session, *pair) for pair in zip(group.findings, made, strict=True)]
+    )
+    tasks = tasks_for(group.findings, choice.disposition, reason, session.result)
+    return DecisionResult(group.findings, tuple(create_task(session, task, place) for task in tasks), tuple(notices))
+
+
+def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> Withdrawal:
+    """Every decision on the findings, on this code or older, here and in the shared file."""
+    identities = set(map(identity_of, group.findings))
+    own = {target(each): each for each in group.findings}
+    twins = {target(each): each for each in decidable(session.result) if target(each) not in own}
+
+    def concerned(decision: Decision) -> bool:
+        return target(decision) in own or (identity_of(decision) in identities and target(decision) not in twins)
+
+    stored = decisions_for(session.project)
+    local = any(map(concerned, stored))
+    shared = edit_shared(session.root, remove=concerned) if session.root else 0
+    elsewhere = _elsewhere(session, concerned, removed=shared > 0)
+    if not local and not shared:
+        names = ", ".join(map(id_of, group.findings))
+        raise UsageError(f"There is no decision here to withdraw on {names}.", " ".join(elsewhere))
+
+    now = datetime.now(UTC)
+    # A decision on this very code may carry another identity: neighbours that make one claim go by their order.
+    revoked = {identity_of(each): (each, each.identity) for each in group.findings}
+    revoked |= {identity_of(each): (own[target(each)], each.identity) for each in stored if target(each) in own}
+    events = []
+    for finding, identity in revoked.values():
+        lens, profile = source_of(finding)
+        about = (session.project, session.result.run_id, key_of(finding))
+        events.append(
+            revocation_event(
+                *about,
+                identity=identity,
+                lens=lens,
+                profile=profile,
+                reason=_storable(reason),
+                by=session.actor,
+                at=now,
+            )
+        )
+    # For the same reason a revocation may reach a neighbour's decision, which is then stated again.
+    spared = {target(each): each for each in stored if identity_of(each) in revoked and target(each) in twins}
+    for code, decision in spared.items():
+        again = {"decided_at": now + timedelta(microseconds=1), "identity": twins[code].identity}
+        events.append(_event(session, twins[code], decision.model_copy(update=again)))
+    return Withdrawal(shared, (*elsewhere, *record_events(session.project, events)))
+
+
+def check_sharing(session: DecisionSession) -> None:
+    """So that a file which cannot be edited is found before anyone types a reason."""
+    edit_shared(_shared_root(session), remove=lambda entry: False)
+
+
+def _shared_root(session: DecisionSession) -> Path:
+    if session.root is None:
+        raise UsageError(
+            "--share writes a file in a repository's working tree, and this run has none.", "Leave it out."
+        )
+    return session.root
+
+
+def shared_file(session: DecisionSession) -> str:
+    return shared_path(_shared_root(session))
+
+
+def _elsewhere(session: DecisionSession, concerned: Callable[[Decision], bool], *, removed: bool) -> list[str]:
+    """What this command cannot reach."""
+    job = session.job()
+    applied = (each.decision for each in decidable(session.result) if each.decision)
+    known = (*applied, *(job.config.decisions if job else ()), *(job.decisions if job else ()))
+    sources = {each.source for each in known if concerned(each)}
+    notes = []
+    if "shared" in sources and not removed:
+        notes.append(
+            "The run used a shared decision that this working tree's .lensgate/decisions.yaml lacks. It holds while "
+            "the base branch has it: merge the removal, or bring the file up to date and revoke again."
+        )
+    if "forge" in sources:
+        notes.append("An acceptance on the pull request still holds. Delete its `/lensgate accept` comment.")
+    return notes
+
+
+def _named(session: DecisionSession, name: str, findings: Sequence[AnyFinding]) -> AnyFinding:
+    run = session.result.run_id
+    if found := find(name, findings):
+        return found
+    if find(name, session.result.unreviewed):
+        raise UsageError(f"{name} has not been voted on, so it cannot be decided.", f"Run `lensgate retry {run}`.")
+    if find(name, session.result.discarded):
+        raise UsageError(f"The panel discarded {name}, so it needs no decision.", "`lensgate feedback` can label it.")
+    raise no_such_finding(session, name, findings)
+
+
+def no_such_finding(session: DecisionSession, name: str, findings: Sequence[AnyFinding]) -> UsageError:
+    ids = ", ".join(map(id_of, findings[:8])) + (", …" if len(findings) > 8 else "")
+    held = f"It has {ids}." if findings else "It has none."
+    return UsageError(f"Run {session.result.run_id} has no finding {name!r}.", f"{held} --run names another run.")
+
+
+def _event(session: DecisionSession, finding: AnyFinding, decision: Decision) -> Event:
+    lens, profile = source_of(finding)
+    return disposition_event(session.project, session.result.run_id, decision, lens=lens, profile=profile)
+
+
+def _storable(text: str) -> str:
+    """An argument in another encoding arrives with lone surrogates."""
+    return mask(text.encode(errors="replace").decode()).strip()

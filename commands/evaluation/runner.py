@@ -1,0 +1,97 @@
+"""Running one job with nothing remembered: no cache, no run folder, no events and nobody's decisions."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from lensgate.adapters.models.gateway import Gateway
+from lensgate.adapters.models.provider import Provider, Reply
+from lensgate.adapters.models.retries import jittered
+from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.runs import new_run_id
+from lensgate.domain.calls import Call, CallFailed, ModelEndpoint, Request
+from lensgate.domain.evaluation.case import Case, ValidatorCase
+from lensgate.domain.evaluation.trial import Sent, Trial, Validation
+from lensgate.domain.job import Job
+from lensgate.domain.ports import Progress
+from lensgate.domain.settings import Limits
+from lensgate.flows.review import Runtime, run_panels
+from lensgate.stages.conclude import build_result
+
+_SERIAL_VENDORS = ("local", "ollama_chat")
+
+
+def no_memory() -> Answers:
+    return Answers(None, read_cache=False, write_cache=False)
+
+
+def width(endpoints: list[ModelEndpoint], limits: Limits) -> int:
+    """A model on this machine answers one call at a time, and the others would time out in its queue."""
+    return 1 if any(endpoint.vendor in _SERIAL_VENDORS for endpoint in endpoints) else limits.concurrency
+
+
+@dataclass
+class _RecordingProvider:
+    """Notes what one run sends and gets."""
+
+    provider: Provider
+    sent: list[Sent] = field(default_factory=list)
+    replies: list[str] = field(default_factory=list)
+
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
+        self.sent.append(Sent(endpoint, request))
+        reply = await self.provider.complete(endpoint, request, timeout_s)
+        self.replies.append(reply.text)
+        return reply
+
+    async def aclose(self) -> None:
+        """The provider outlives the run."""
+
+
+class CaseRunner:
+    """All its runs share one provider, and `concurrency` calls in flight."""
+
+    def __init__(
+        self,
+        provider: Provider,
+        concurrency: int,
+        progress: Progress | None = None,
+        backoff: Callable[[int], float] = jittered,
+    ) -> None:
+        self.concurrency = concurrency
+        self._provider = provider
+        self._progress = progress or Progress()
+        self._backoff = backoff
+        self._slots = asyncio.Semaphore(concurrency)
+
+    async def review(self, name: str, case: Case, job: Job) -> Trial:
+        recorder = _RecordingProvider(self._provider)
+        job = job.model_copy(update={"run_id": new_run_id()})
+        setting = Runtime(progress=self._progress, connect=partial(self._gateway, recorder))
+        # Only a contract's checks write to the run's folder.
+        run, panels = await run_panels(job, setting, no_memory(), Path(job.root or ""))
+        result = await asyncio.to_thread(build_result, job, panels, run.code, (), 1, None)
+        sent, replies = tuple(recorder.sent), tuple(recorder.replies)
+        return Trial(name=name, sent=sent, replies=replies, calls=result.meta.calls, case=case, result=result)
+
+    async def validate(self, case: ValidatorCase, call: Call[bool], limits: Limits) -> Validation:
+        recorder = _RecordingProvider(self._provider)
+        async with self._gateway(recorder, limits, no_memory()) as gateway:
+            try:
+                safe = (await gateway.ask(call)).value
+            except CallFailed:
+                safe = None  # Its record says why.
+        return Validation(name=case.id, sent=tuple(recorder.sent), calls=tuple(gateway.records), case=case, safe=safe)
+
+    def _gateway(self, recorder: _RecordingProvider, limits: Limits, answers: Answers) -> Gateway:
+        # A run has the model for only its share of the time, so its deadline grows by as much.
+        shared = {"concurrency": self.concurrency, "deadline_s": limits.deadline_s * self.concurrency}
+        return Gateway(
+            limits.model_copy(update=shared),
+            answers,
+            providers=lambda _: recorder,
+            slot=lambda _: self._slots,
+            backoff=self._backoff,
+        )

@@ -1,0 +1,81 @@
+"""Creating a task at the project's `todo_target`."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from lensgate.adapters.todos import append_task, reviewed_plan
+from lensgate.commands.session import DecisionSession
+from lensgate.domain.errors import LensgateError, UsageError
+from lensgate.domain.todos import TODOS, Task
+from lensgate.reports.todos import task_body, task_item, task_line, task_title
+
+if TYPE_CHECKING:
+    from lensgate.adapters.forges.forge import Forge
+
+
+@dataclass(frozen=True)
+class TaskPlace:
+    """What the user says about the target, where the run does not."""
+
+    plan: Path | None = None
+    request: int | None = None
+
+
+class TaskReport(NamedTuple):
+    task: Task
+    status: Literal["added", "known", "on_forge", "no_target", "failed"]
+    detail: str = ""
+    """A file, a URL, or what went wrong."""
+
+
+def create_task(session: DecisionSession, task: Task, place: TaskPlace) -> TaskReport:
+    try:
+        return _create(session, task, place)
+    except LensgateError as error:
+        return TaskReport(task, "failed", str(error))
+
+
+def _create(session: DecisionSession, task: Task, place: TaskPlace) -> TaskReport:
+    root = (session.root or Path.cwd()).resolve()
+    match session.todo_target:
+        case "issue":
+            return TaskReport(
+                task, "on_forge", _forge(session).create_issue(task_title(task), task_body(task), task.key)
+            )
+        case "pr_checklist":
+            forge = _forge(session)
+            url = forge.add_checklist_item(place.request or _request(session, forge), task_line(task), task.key)
+            return TaskReport(task, "on_forge", url)
+        case "plan_file":
+            path = Path(os.path.normpath(place.plan.absolute())) if place.plan else reviewed_plan(session.job(), root)
+            if not path.exists():
+                raise UsageError(f"The plan {path} does not exist.", "Check the path given to --plan.")
+        case None if not os.path.lexists(root / TODOS):
+            return TaskReport(task, "no_target")
+        case _:
+            path = root / TODOS
+    added = append_task(path, root, task_item(task), task.key)
+    return TaskReport(
+        task, "added" if added else "known", str(path.relative_to(root) if root in path.parents else path)
+    )
+
+
+def _forge(session: DecisionSession) -> "Forge":
+    from lensgate.adapters.forges.connect import forge_for
+
+    remote = session.repo.remote_url() if session.repo else None
+    if remote is None:
+        raise UsageError("This `todo_target` needs a forge, and there is no remote.", "Add one, or use todos_md.")
+    return forge_for(remote)
+
+
+def _request(session: DecisionSession, forge: "Forge") -> int:
+    origin = session.result.meta.origin
+    if origin.request:
+        return origin.request
+    numbers = [each.number for each in forge.open_requests() if each.head == origin.head]
+    if len(numbers) != 1:
+        raise UsageError(f"{len(numbers)} open requests are at the reviewed commit.", "Name the request with --pr N.")
+    return numbers[0]

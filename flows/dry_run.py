@@ -1,0 +1,106 @@
+"""A dry run: the requests that a review would start with are built and sized, and none is sent."""
+
+from typing import Any
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.store.answers import Answers
+from lensgate.domain.calls import Call, cost_usd
+from lensgate.domain.job import Job
+from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
+from lensgate.domain.result import PanelCoverage
+from lensgate.domain.settings import Limits
+from lensgate.flows.contract import planned_calls
+from lensgate.flows.plan_lenses import LensPreview, preview_lenses
+from lensgate.stages.choose_models import endpoint_problems
+from lensgate.stages.conclude import coverage, profile_run
+from lensgate.stages.stakeholder.route import isolation_of, lens_endpoints
+from lensgate.stages.voting.find import Finder
+from lensgate.stages.voting.tally import PartResult, tally_profile
+
+
+def preview(job: Job) -> Preview:
+    code = CodeReader(job.change.revision, job.config.exclude)
+    calls: list[Call[Any]] = []
+    profiles, accounts = {}, []
+    for profile in job.profiles:
+        finder = Finder(job, profile, code)
+        parts = finder.parts() if job.change.readable else []
+        finds = [finder.call(part, can_halve=False) for part in parts]
+        readings = [PartResult(part) for part in parts]
+        oversize = [PartResult(part, dropped=1) for part, call in zip(parts, finds, strict=True) if not _fits(call)]
+        profiles[profile.id] = profile_run(job, profile, readings)
+        accounts.append(tally_profile(profile, [*readings, *oversize], []).account)
+        calls += finds
+    lenses = preview_lenses(job, code)
+    judges = planned_calls(job) if job.contract else []
+    calls += [*(call for lens in lenses for call in lens.calls), *judges]
+    others = [PanelCoverage(read=lens.read) for lens in lenses]
+    if any(map(_fits, judges)):
+        others.append(PanelCoverage(read={file.path: "reviewed" for file in job.change.readable}))
+
+    cache = Answers(None, read_cache=job.use_cache, write_cache=False)
+    planned = tuple(_planned(call, cache) for call in calls)
+    unpaid = [call for call in planned if call.fits and not call.cached]
+    return Preview(
+        origin=job.change.origin,
+        nothing_to_review=job.nothing_to_review,
+        profiles=profiles,
+        lenses=tuple(_lens(job, lens) for lens in lenses),
+        bypass=job.stakeholder.bypass if job.stakeholder else None,
+        questions=job.stakeholder.questions if job.stakeholder else (),
+        coverage=coverage(job.change.files, accounts, others),
+        calls=planned,
+        input_tokens=sum(call.input_tokens for call in unpaid),
+        input_cost_usd=_total([call.input_cost_usd for call in unpaid]),
+        max_cost_usd=_total([call.max_cost_usd for call in unpaid]),
+        limit_warning=_limit_warning(unpaid, job.config.limits),
+        notices=(*job.notices, *endpoint_problems(job)),
+    )
+
+
+def _fits(call: Call[Any]) -> bool:
+    return call.request.room(call.endpoint) >= 0
+
+
+def _planned(call: Call[Any], cache: Answers) -> PlannedCall:
+    request, price = call.request, call.endpoint.price
+    return PlannedCall(
+        name=call.name,
+        model=call.endpoint.model,
+        input_tokens=request.input_tokens,
+        max_output_tokens=request.max_tokens,
+        cached=cache.has(request.key(call.endpoint)),
+        fits=_fits(call),
+        input_cost_usd=cost_usd(price, request.input_tokens, 0) if price else None,
+        max_cost_usd=cost_usd(price, request.input_tokens, request.max_tokens) if price else None,
+    )
+
+
+def _lens(job: Job, rehearsal: LensPreview) -> PlannedLens:
+    selection = rehearsal.selection
+    endpoints = lens_endpoints(job, selection.lens)
+    return PlannedLens(
+        lens=selection.lens.lens,
+        mandatory=selection.mandatory,
+        model=endpoints[0].model,
+        isolation=isolation_of(endpoints),
+        reasons=selection.reasons,
+        missing=selection.missing,
+        problem=rehearsal.problem,
+    )
+
+
+def _limit_warning(calls: list[PlannedCall], limits: Limits) -> str | None:
+    """A call starts only if its longest reply would still be within the limits."""
+    tokens = sum(call.input_tokens for call in calls) + max((call.max_output_tokens for call in calls), default=0)
+    if tokens > limits.max_tokens:
+        return f"These calls need room for {tokens:,} tokens, and max_tokens is {limits.max_tokens:,}."
+    longest = max(((call.max_cost_usd or 0) - (call.input_cost_usd or 0) for call in calls), default=0)
+    cost = sum(call.input_cost_usd or 0 for call in calls) + longest
+    if limits.max_cost_usd is not None and cost > limits.max_cost_usd:
+        return f"These calls need room for ${cost:.2f}, and max_cost_usd is {limits.max_cost_usd:g}."
+    return None
+
+
+def _total(costs: list[float | None]) -> float | None:
+    return None if None in costs else sum(cost or 0 for cost in costs)

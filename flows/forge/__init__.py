@@ -1,0 +1,1 @@
+"""Pull and merge requests: finding one, reading its accept comments, and posting a result on it."""

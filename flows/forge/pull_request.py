@@ -1,0 +1,98 @@
+"""From `--pr`, or from a CI event, to pinned commits."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lensgate.adapters.forges.client import Refused
+from lensgate.adapters.forges.connect import forge_at
+from lensgate.adapters.forges.events import CiEvent, current_event
+from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
+from lensgate.adapters.forges.site import Site, require_site
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, Located, given_flags, locate_request
+from lensgate.domain.errors import ForgeError, UsageError
+from lensgate.domain.forge.request import PullRequest
+from lensgate.domain.job import Job
+from lensgate.domain.masking import mask
+
+_MAX_DESCRIPTION = 20_000
+
+
+@dataclass(frozen=True)
+class Requested:
+    located: Located
+    labels: tuple[str, ...]
+    description: str
+    """Masked. Its author controls it, so it is evidence and never instruction."""
+
+
+def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) -> Requested | None:
+    """None when the change is not a request. In CI, it is the event's unless flags name another change."""
+    if flags := [*given_flags(spec), *(["--untracked"] if spec.untracked else [])]:
+        if number is None:
+            return None
+        raise UsageError(f"--pr and {flags[0]} each name a different change.", "Give one of them.")
+    event = current_event(repo.remote_url()) if repo else None
+    if number is not None and (event is None or event.number != number):
+        event = CiEvent(_site(repo), number)
+    if event is None or repo is None:
+        return None
+    request = _checked(event.site, event.request) if event.request else _ask_about(event)
+    text = mask(f"{request.title}\n\n{request.description}".strip())
+    cut = "\n[The rest of the description is left out.]" if len(text) > _MAX_DESCRIPTION else ""
+    return Requested(_pin(repo, event, request), request.labels, text[:_MAX_DESCRIPTION] + cut)
+
+
+def site_of_job(job: Job) -> Site:
+    if job.change.origin.request is None or job.root is None:
+        raise UsageError("This review is not of a pull request, so --post has nowhere to post.", "Review with --pr N.")
+    return _site(Repository.find(Path(job.root)))
+
+
+def _site(repo: Repository | None) -> Site:
+    if repo is None or (remote := repo.remote_url()) is None:
+        raise UsageError("A request is read through a repository's remote, and there is none.", "Run this in a clone.")
+    event = current_event(remote)
+    return event.site if event else require_site(remote)
+
+
+def _checked(site: Site, described: PullRequest) -> PullRequest:
+    """An old job can be run again, with its old event. That must not undo a label or a new base branch."""
+    try:
+        now = forge_at(site).request(described.number)
+    except (ForgeError, UsageError):
+        # The event is enough for a review. Reading the accepts fails in the same way, and says so.
+        return described
+    if now.base_ref != described.base_ref:
+        raise UsageError(
+            f"This job was started for a request into {described.base_ref}, which now goes into {now.base_ref}.",
+            "Start a new pipeline for it.",
+        )
+    # GitLab's variable holds only the start of a long description.
+    return described.model_copy(update={"labels": (*described.labels, *now.labels), "description": now.description})
+
+
+def _ask_about(event: CiEvent) -> PullRequest:
+    try:
+        return forge_at(event.site).request(event.number)
+    except Refused as error:
+        if error.status not in (401, 403, 404):
+            raise
+        raise UsageError(f"Request {event.number} of {event.site.project} cannot be read. {error}") from None
+
+
+def _pin(repo: Repository, event: CiEvent, request: PullRequest) -> Located:
+    site = event.site
+    own = require_site(repo.remote_url() or "").project.lower() == site.project.lower()
+    remote = remote_name(repo) if own else f"{site.server}/{site.project}.git"
+    # The forge's record of the base can be old, and the rules to apply are those of today.
+    tip = branch_tip(repo, remote, request.base_ref)
+    if queued := event.queued:
+        start, head, head_ref = queued.base_sha, queued.head_sha, queued.head_ref
+    else:
+        # Once a request is merged the tip holds its commits, and nothing would be left to review.
+        start = tip if request.open else request.base or tip
+        folder = "pull" if site.kind == "github" else "merge-requests"
+        head, head_ref = request.head, f"refs/{folder}/{event.number}/head"
+    fetch(repo, remote, {tip, start, head}, [f"refs/heads/{request.base_ref}", head_ref])
+    return locate_request(repo, request.model_copy(update={"base": start, "head": head}), tip)

@@ -1,0 +1,1 @@
+"""Running the steps as Prefect tasks, and a Prefect server of our own."""

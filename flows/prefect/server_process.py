@@ -1,0 +1,82 @@
+"""The process behind `own_server`. It prints its address when it is ready, and lives for as long as its stdin."""
+
+import os
+import socket
+import sys
+import threading
+from contextlib import ExitStack
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from lensgate.adapters.garbage import tune_gc
+from lensgate.adapters.store.home import locked
+from lensgate.flows.prefect.server import PORT_REFUSED, START_S
+
+
+def only_from(origins: list[str], app: ASGIApp) -> ASGIApp:
+    """Whoever can call this API can run commands. CORS alone stops neither a web page's form nor DNS rebinding."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            headers = Headers(scope=scope)
+            host = f"http://{headers.get('host')}"
+            if host not in origins or headers.get("origin", host) not in origins:
+                return await PlainTextResponse(f"Use {origins[0]}.", 403)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    return guarded
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: ASGIApp, url: str, starting: ExitStack) -> None:
+        super().__init__(uvicorn.Config(app, log_level="warning", lifespan="on", timeout_graceful_shutdown=3))
+        self._url = url
+        self._starting = starting
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        with self._starting:
+            await super().startup(sockets)
+        if self.started and not self.should_exit:
+            print(self._url, file=sys.__stdout__, flush=True)
+
+
+def main(port: int) -> None:
+    tune_gc(long_lived=True)
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError:
+        sys.exit(PORT_REFUSED)
+    # asyncio does this only for sockets that it made, and without it each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    origins = [f"http://{host}:{listener.getsockname()[1]}" for host in ("127.0.0.1", "localhost")]
+    os.environ.update(
+        PREFECT_API_URL=f"{origins[0]}/api",
+        PREFECT_SERVER_UI_API_URL=f"{origins[0]}/api",
+        PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS=",".join(origins),
+    )
+    sys.stdout = sys.stderr
+    servers: list[_Server] = []
+    threading.Thread(target=_stop_with_parent, args=(servers,), daemon=True).start()
+    from prefect.server.api.server import create_app
+
+    # Servers that start together would race to migrate the database.
+    starting = ExitStack()
+    starting.enter_context(locked("prefect-server", START_S))
+    servers.append(_Server(only_from(origins, create_app(final=True)), origins[0], starting))
+    servers[0].run([listener])
+
+
+def _stop_with_parent(servers: list[_Server]) -> None:
+    """The pipe closes however the parent ends, so even a killed one leaves no server behind."""
+    os.read(0, 1)
+    if not servers:
+        os._exit(0)
+    # Gently, as a migration may be under way.
+    servers[0].should_exit = True
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

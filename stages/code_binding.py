@@ -1,0 +1,272 @@
+"""Binding findings to their code, so that a decision lapses when that code changes and not when it moves."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from functools import cache, cached_property
+from itertools import groupby
+
+from lensgate.adapters.code.outline import Definition, PlainOutline
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.code.source import SourceFile
+from lensgate.adapters.code.source_cache import SourceCache
+from lensgate.domain.base import digest
+from lensgate.domain.change import Change, FileChange, Line
+from lensgate.domain.clearing import DecisionScope, F, with_decisions
+from lensgate.domain.decisions import Decision
+from lensgate.domain.identity import identities
+from lensgate.domain.stakeholder.findings import LensFinding
+from lensgate.domain.stakeholder.validation import cited_lines
+from lensgate.domain.todos import TODOS, task_rows
+from lensgate.domain.voting.findings import Finding
+
+# The space keeps `#define`, `#!` and `//go:embed` in. Prose has no comments: there `#` starts a heading.
+_COMMENT = re.compile(r"\s*+(?:#|//)(?:\s|$)")
+_PROSE = (".md", ".markdown", ".txt", ".rst")
+
+
+def is_filler(path: str, text: str) -> bool:
+    """A blank line or a comment on a line of its own, which moves code and does not change it."""
+    if not text.strip():
+        return True
+    return bool(_COMMENT.match(text)) and "*/" not in text and text.strip().isprintable() and not path.endswith(_PROSE)
+
+
+def spelled(line: Line) -> str:
+    """The mask would hide that a secret has changed."""
+    return line.sign + line.text.rstrip() + (line.secret_digest or "")
+
+
+def changed_lines(file: FileChange) -> str:
+    changed = [spelled(line) for line in _meaningful(file, list(file.lines())) if line.sign != " "]
+    return digest(file.path, file.kind, file.old_path or "", file.new_mode or "", *changed)
+
+
+def cited_hunks(file: FileChange, cited: Callable[[Line], bool]) -> Iterator[str]:
+    """The hunks around the cited lines, with those marked, so that identical lines stay apart."""
+    for hunk in file.hunks:
+        lines = list(hunk.lines())
+        if any(map(cited, lines)):
+            kept = set(_meaningful(file, lines))
+            yield hunk.section
+            yield from (">" * cited(line) + spelled(line) for line in lines if cited(line) or line in kept)
+
+
+def removed_run(file: FileChange, old_line: int) -> list[str]:
+    """The lines that were removed together with one, which is marked."""
+    for hunk in file.hunks:
+        for sign, run in groupby(hunk.lines(), key=lambda line: line.sign):
+            lines = list(run)
+            if sign == "-" and lines[0].old_number <= old_line <= lines[-1].old_number:
+                return [">" * (line.old_number == old_line) + spelled(line) for line in lines]
+    return []
+
+
+def _meaningful(file: FileChange, lines: Sequence[Line]) -> list[Line]:
+    """A task that a decision adds to a plan must not make that decision lapse."""
+    tasks = task_rows([line.text for line in lines]) if file.path.endswith(_PROSE) else set()
+    return [line for at, line in enumerate(lines) if at not in tasks and not is_filler(file.path, line.text)]
+
+
+_KEYWORD = re.compile(r"\b(?:defp?|fn|fun|func|function|sub) ")
+
+
+class BoundSource:
+    def __init__(self, source: SourceFile) -> None:
+        self._source = source
+        self.path, self.text, self.lines = source.path, source.text, source.lines
+
+    def around(self, cited: Sequence[int], secrets: Mapping[int, str]) -> list[str]:
+        """The names and text of the definitions around the lines. Those are marked, so that twins stay apart.
+
+        `secrets` has a digest for each masked line, as the mask would hide that a secret has changed.
+        """
+        names: dict[str, None] = {}
+        wholes: set[Definition | None] = set()
+        for number in cited:
+            if len(cited) == 1 or self.lines[number - 1].strip():
+                scopes = self._source.scopes(number)
+                names |= dict.fromkeys(scope.name for scope in scopes)
+                wholes.add(self._whole(scopes))
+        marked = set(cited)
+        numbers = marked.union(*(range(each.start, each.end + 1) if each else self._top_level for each in wholes))
+        rows = (f"{int(n in marked)}{self.lines[n - 1].rstrip()}{secrets.get(n, '')}" for n in sorted(numbers))
+        return [self.path, *names, *rows, *sorted(self._copy_number(each) for each in wholes if each)]
+
+    def names(self, number: int) -> list[str]:
+        """Of the definitions around a line, outermost first."""
+        return [scope.name for scope in self._source.scopes(number) if scope.name]
+
+    def neighbours(self, number: int) -> list[int]:
+        """A line removed from the edge of a definition may have belonged to the code before it or the code after."""
+        size = len(self.lines)
+        sides = (range(min(number - 1, size), 0, -1), range(number, size + 1))
+        found = (next((n for n in side if not is_filler(self.path, self.lines[n - 1])), None) for side in sides)
+        return [each for each in found if each]
+
+    def _whole(self, scopes: Sequence[Definition]) -> Definition | None:
+        """The outermost function, as a closure depends on what is around it. Else the innermost type."""
+        sure = [scope for scope in scopes if self._is_definition(scope)]
+        found = next((scope for scope in sure if scope.kind != "type"), sure[-1] if sure else None)
+        return found and found._replace(end=min(found.end, len(self.lines)))
+
+    def _is_definition(self, scope: Definition) -> bool:
+        """With no grammar, `puts run(x)` reads like a function's header, so one must also have the look of a body."""
+        if scope.kind in ("statement", "value"):
+            return False
+        if not isinstance(self._source.outline, PlainOutline):
+            return True
+        header, last = self.lines[scope.name_line - 1], self.lines[scope.end - 1].strip()
+        declared = scope.kind == "type" or last in ("}", "};") or bool(_KEYWORD.search(header))
+        return declared and scope.end > scope.name_line
+
+    @cached_property
+    def _top_level(self) -> list[int]:
+        """A script's statements work together as a function's do, so all of them count."""
+        imports = {number for start, end in self._source.imports for number in range(start, end + 1)}
+        found: list[int] = []
+        number = 1
+        while number <= len(self.lines):
+            last = number
+            if number not in imports and not is_filler(self.path, self.lines[number - 1]):
+                outer = self._source.scopes(number)[0]
+                last = max(number, min(outer.end, len(self.lines)))
+                if not self._is_definition(outer):
+                    found += range(number, last + 1)
+            number = last + 1
+        return found
+
+    def _copy_number(self, whole: Definition) -> str:
+        """Which of several identical definitions this is, as under two branches of an `if`."""
+        parts = (self.lines[: whole.start - 1], self.lines[whole.start - 1 : whole.end], self.lines[whole.end :])
+        before, text, after = map("\n".join, parts)
+        return f"{before.count(text)} before, {after.count(text)} after"
+
+
+_WRITTEN_BY_DECIDING = (TODOS, ".lensgate/decisions.yaml", ".lensgate/decisions.yml")
+
+
+def bind(
+    findings: Iterable[F], change: Change, code: CodeReader, decisions: Sequence[Decision], today: date
+) -> list[F]:
+    binder = _Binder(change, code)
+    known = _identified(list(findings), binder)
+    bound = [
+        each.model_copy(update={"code_digest": str(DecisionScope.of(each, binder.digest(each)))}) for each in known
+    ]
+    return with_decisions(bound, decisions, today)
+
+
+def identify(findings: Iterable[Finding], change: Change, code: CodeReader) -> tuple[Finding, ...]:
+    """For those that take no decision, which statistics and labels still follow from run to run."""
+    return tuple(_identified(list(findings), _Binder(change, code)))
+
+
+def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
+    names: list[str] = identities(findings, binder.place)
+    return [each.model_copy(update={"identity": name}) for each, name in zip(findings, names, strict=True)]
+
+
+class _Binder:
+    def __init__(self, change: Change, code: CodeReader) -> None:
+        self._files = {file.path: file for file in change.files}
+        self._library = SourceCache(code.snapshot) if code.snapshot else None
+        self._source = cache(self._read)
+        self._names = cache(self._names_at)
+
+    def digest(self, finding: Finding | LensFinding) -> str:
+        parts = self._technical(finding) if isinstance(finding, Finding) else self._stakeholder(finding)
+        return digest(*parts, length=32)
+
+    def place(self, finding: Finding | LensFinding) -> list[str]:
+        """Where a finding is, in words that moving its lines leaves alone."""
+        if isinstance(finding, LensFinding):
+            evidence = finding.evidence
+            if evidence.path and evidence.kind in ("file_line", "file_range"):
+                return [evidence.path, *self._names(evidence.path, evidence.line or 1, False)]
+            return [finding.evidence_key]
+        if finding.side == "file":
+            return [_rule(finding), finding.file]
+        removed = finding.side == "removed"
+        names = self._names(finding.file, finding.line, removed)
+        copies = sum(self._names(finding.file, number, removed) == names for number in self._copies_above(finding))
+        return [_rule(finding), finding.file, *names, str(copies)]
+
+    def _names_at(self, path: str, number: int, removed: bool) -> list[str]:
+        """A removed line is placed by the code above the gap."""
+        source = self._source(path)
+        if source is None:
+            return []
+        if removed:
+            number = next(iter(source.neighbours(number)), 0)
+        return source.names(number) if 1 <= number <= len(source.lines) else []
+
+    def _copies_above(self, finding: Finding) -> list[int]:
+        """Lines identical to the cited one. They count whether or not this run reports them."""
+        source, removed = self._source(finding.file), finding.side == "removed"
+        if source and not removed and finding.line <= len(source.lines):
+            *above, cited = (text.strip() for text in source.lines[: finding.line])
+            return [number for number, text in enumerate(above, 1) if text == cited]
+        lines = [line for line in _lines_of(self._files.get(finding.file)) if (line.sign == "-") == removed]
+        for at, line in enumerate(lines):
+            if line.old_number == finding.old_line if removed else line.number == finding.line:
+                return [each.number for each in lines[:at] if each.digest == line.digest]
+        return []
+
+    def _technical(self, finding: Finding) -> list[str]:
+        about = [_rule(finding)]
+        if finding.side == "file":
+            return about + self._absence([finding.file])
+        if finding.side != "removed":
+            return about + self._lines(finding.file, [finding.line])
+        file, source = self._files[finding.file], self._source(finding.file)
+        if source and (beside := source.neighbours(finding.line)):
+            return about + removed_run(file, finding.old_line or 0) + self._enclosing(source, beside)
+        cited = cited_hunks(file, lambda line: line.sign == "-" and line.old_number == finding.old_line)
+        return [*about, changed_lines(file), *cited]
+
+    def _stakeholder(self, finding: LensFinding) -> list[str]:
+        evidence = finding.evidence
+        if evidence.path and evidence.kind in ("file_line", "file_range"):
+            lines = cited_lines(evidence) if evidence.kind == "file_range" else [evidence.line or 1]
+            return [evidence.kind, *self._lines(evidence.path, lines), *self._removed_at(evidence.path, lines)]
+        return [finding.evidence_key, *self._absence([*filter(None, [evidence.path]), *(evidence.paths or ())])]
+
+    def _removed_at(self, path: str, numbers: Sequence[int]) -> list[str]:
+        """A lens cites a removed line by the number of the place where it stood."""
+        here = [line for line in _lines_of(self._files.get(path)) if line.number in numbers]
+        removed = [line.digest for line in here if line.sign == "-"]
+        source = self._source(path) if removed and all(line.sign != "+" for line in here) else None
+        return removed + (self._enclosing(source, source.neighbours(numbers[0])) if source else [])
+
+    def _lines(self, path: str, numbers: Sequence[int]) -> list[str]:
+        source, file = self._source(path), self._files.get(path)
+        if source and numbers[0] >= 1 and numbers[-1] <= len(source.lines):
+            return self._enclosing(source, numbers)
+        if file:
+            return [changed_lines(file), *cited_hunks(file, lambda line: line.number in numbers)]
+        return [*map(str, numbers), *self._absence([path])]
+
+    def _absence(self, paths: Sequence[str]) -> list[str]:
+        """What changed in the cited files or, if in none of them, in all. An unchanged one counts whole."""
+        names = sorted(set(paths))
+        changed = [self._files[path] for path in names if path in self._files]
+        everything = [file for path, file in self._files.items() if path not in _WRITTEN_BY_DECIDING]
+        whole = [source.text for path in names if path not in self._files and (source := self._source(path))]
+        return [*names, *map(changed_lines, changed or everything), *whole]
+
+    def _enclosing(self, source: BoundSource, cited: Sequence[int]) -> list[str]:
+        added = (line for line in _lines_of(self._files.get(source.path)) if line.sign == "+")
+        return source.around(cited, {line.number: line.secret_digest for line in added if line.secret_digest})
+
+    def _read(self, path: str) -> BoundSource | None:
+        return next(map(BoundSource, self._library.sources([path])), None) if self._library else None
+
+
+def _rule(finding: Finding) -> str:
+    """`other` says nothing of the kind of defect, so two scanners' rules can share a fingerprint under it."""
+    return finding.source if finding.category == "other" else ""
+
+
+def _lines_of(file: FileChange | None) -> Iterable[Line]:
+    return file.lines() if file else ()

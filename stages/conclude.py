@@ -1,0 +1,158 @@
+"""The last step: the panels' outputs become one result. No model has a say here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.version import version
+from lensgate.domain.calls import CallRecord, Stage
+from lensgate.domain.change import FileChange
+from lensgate.domain.contract.result import ContractResult
+from lensgate.domain.decisions import Decision
+from lensgate.domain.gaps import Gap, GapReason
+from lensgate.domain.job import Job
+from lensgate.domain.outcome import conclude
+from lensgate.domain.result import Coverage, CoverageStatus, Meta, PanelCoverage, ProfileRun, ReviewResult
+from lensgate.domain.stakeholder.novelty import with_novelty
+from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.usage import total_usage
+from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.profile import LEVELS, Profile
+from lensgate.domain.voting.selection import roles
+from lensgate.stages.code_binding import bind, identify
+from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
+
+
+def coverage(
+    files: Sequence[FileChange], voting: Sequence[PanelCoverage], others: Sequence[PanelCoverage]
+) -> tuple[Coverage, ...]:
+    """A file is reviewed when every profile read all of it. With no profile, one other panel is enough."""
+
+    def status(file: FileChange) -> CoverageStatus:
+        if file.content == "excluded" or file.content == "binary":
+            return file.content
+        reads = [account.read.get(file.path) for account in voting or others]
+        whole = [read == "reviewed" for read in reads]
+        return "reviewed" if (all(whole) if voting else any(whole)) else "partial" if any(reads) else "unreviewed"
+
+    return tuple(
+        Coverage(
+            path=file.path,
+            status=status(file),
+            added=file.count("+"),
+            removed=file.count("-"),
+            old_path=file.old_path,
+        )
+        for file in files
+    )
+
+
+def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list[Gap]:
+    """A gap for each file that went unread although no panel reported a gap that would explain it."""
+    withheld = {file.path for file in job.change.files if file.content == "withheld"}
+    gating = job.contract is not None or any(profile.gating for profile in job.profiles)
+    explained = {gap.file for gap in gaps if gap.reason is not GapReason.SYNTHESIS_FAILED}
+    found = []
+    for row in rows:
+        if row.path in withheld:
+            detail = "It changed, but its text is missing from the diff, or is in an encoding that cannot be read."
+            found.append(Gap(reason=GapReason.CONTENT_WITHHELD, file=row.path, detail=detail, gating=gating))
+        elif row.status in ("partial", "unreviewed") and not explained & {row.path, None}:
+            detail = "It did not fit into any lens's bundle, and no other panel read it."
+            found.append(Gap(reason=GapReason.EVIDENCE_OMITTED, file=row.path, detail=detail, gating=gating))
+    return found
+
+
+DECIDE = Stage("decide", timeout_s=300)
+
+
+@dataclass(frozen=True)
+class Panels:
+    """All that one attempt produced."""
+
+    voting: Sequence[ProfileOutcome]
+    stakeholder: tuple[StakeholderResult, PanelCoverage] | None
+    contract: tuple[ContractResult, PanelCoverage] | None
+    calls: Sequence[CallRecord]
+    notices: Sequence[str]
+    started_at: datetime
+
+
+def build_result(
+    job: Job, panels: Panels, code: CodeReader, decisions: Sequence[Decision], attempt: int, previous: Meta | None
+) -> ReviewResult:
+    now = datetime.now(UTC)
+    kept = bind((each for outcome in panels.voting for each in outcome.kept), job.change, code, decisions, now.date())
+    stakeholder = with_novelty(panels.stakeholder[0], kept) if panels.stakeholder else None
+    if stakeholder:
+        bound = bind(stakeholder.findings, job.change.revealing(), code, decisions, now.date())
+        stakeholder = stakeholder.model_copy(update={"findings": tuple(bound)})
+    contract = panels.contract[0] if panels.contract else None
+
+    voting = [outcome.account for outcome in panels.voting]
+    others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
+    rows = coverage(job.change.files, voting, others)
+    gaps = [gap for account in (*voting, *others) for gap in account.gaps]
+    gaps += unexplained(job, rows, gaps)
+    if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
+        gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
+
+    failed = (
+        any(finding.gating for finding in kept)
+        or any(finding.gating for finding in (stakeholder.findings if stakeholder else ()))
+        or (contract is not None and contract.passed is False)
+    )
+    outcome, exit_code = conclude(failed, gaps, panels.calls, job.tolerance)
+    all_seen = all(row.status not in ("partial", "unreviewed") for row in rows)
+    notices = (*job.notices, *panels.notices, *(each for account in others for each in account.notices))
+    return ReviewResult(
+        run_id=job.run_id,
+        outcome=outcome,
+        exit_code=int(exit_code),
+        kept=tuple(sorted(kept, key=_prominence)),
+        discarded=identify((each for outcome in panels.voting for each in outcome.discarded), job.change, code),
+        unreviewed=identify((each for outcome in panels.voting for each in outcome.unreviewed), job.change, code),
+        quality_score=quality_score(kept) if job.profiles and job.change.readable and all_seen else None,
+        contract=contract,
+        stakeholder=stakeholder,
+        meta=Meta(
+            version=version(),
+            project=job.project,
+            started_at=panels.started_at,
+            finished_at=now,
+            attempt=attempt,
+            origin=job.change.origin,
+            nothing_to_review=job.nothing_to_review,
+            tolerance=job.tolerance,
+            profiles={each.profile.id: profile_run(job, each.profile, each.readings) for each in panels.voting},
+            coverage=rows,
+            incomplete=tuple(gaps),
+            notices=tuple(dict.fromkeys(notices)),
+            usage=total_usage(panels.calls, (now - panels.started_at).total_seconds(), previous),
+            calls=tuple(sorted(panels.calls, key=lambda call: (call.name, call.key))),
+        ),
+    )
+
+
+def profile_run(job: Job, profile: Profile, readings: Sequence[PartResult]) -> ProfileRun:
+    dropped = sum(reading.dropped for reading in readings)
+    named = roles(profile, job.config) if job.change.readable else {}
+    return ProfileRun(
+        policy=profile.policy,
+        fail_on=profile.fail_on,
+        lenses=tuple(lens.id for lens in profile.lenses),
+        models={role: job.endpoints[name].model for role, name in named.items()},
+        parts=len(readings),
+        proposed=dropped + sum(len(reading.findings) for reading in readings),
+        dropped=dropped,
+    )
+
+
+def _gating(gap: Gap) -> Gap:
+    """When lenses are all that reads the change, even optional ones cannot all fail and leave it passed."""
+    return gap.model_copy(update={"gating": True})
+
+
+def _prominence(finding: Finding) -> tuple[bool, int, str, int]:
+    return not finding.gating, LEVELS.index(finding.confidence or "low"), finding.file, finding.line

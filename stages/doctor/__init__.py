@@ -1,1 +1,0 @@
-"""Trying a model before it is trusted."""

@@ -1,0 +1,169 @@
+"""Tying a claim to the change. The evidence is cut from the diff here; a model's text is never evidence."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from lensgate.domain.base import digest
+from lensgate.domain.change import FileChange, Line
+from lensgate.domain.listing import file_heading, list_lines, shown_path
+from lensgate.domain.voting.findings import Candidate, Finding, Proposal
+from lensgate.domain.voting.profile import Profile
+
+EVIDENCE_ROWS = 4
+_LONG_ROW = 2000
+_SIDES: dict[str, Literal["added", "removed", "context"]] = {"+": "added", "-": "removed", " ": "context"}
+
+
+class HunkPosition(NamedTuple):
+    """A line, as its place among the lines of its hunk."""
+
+    lines: Sequence[Line]
+    at: int
+
+    @property
+    def line(self) -> Line:
+        return self.lines[self.at]
+
+
+def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
+    """Files under each name that a listing shows for them. A current name wins over another file's former one."""
+    files = tuple(files)
+    former = {file.old_path: file for file in files if file.old_path and file.kind == "renamed"}
+    return former | {name: file for file in files for name in (shown_path(file.path), file.path)}
+
+
+def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str = "finder") -> Finding | None:
+    """None when neither the quote nor the line is in the file's hunks."""
+    hunks = [list(hunk.lines()) for hunk in file.hunks]
+    quoted = _nearest((anchor for lines in hunks for anchor in _occurrences(proposal.quote, lines)), proposal.line)
+    anchor = quoted or _nearest(_numbered(hunks, proposal.line), proposal.line)
+    if hunks and anchor is None:
+        return None
+    category = next((known for known in profile.categories if known.lower() == proposal.category.lower()), "other")
+    fingerprint = digest(profile.id, file.path, category, anchor.line.digest if anchor else "", length=32)
+    return Finding(
+        id=fingerprint[:8],
+        fingerprint=fingerprint,
+        profile=profile.id,
+        file=file.path,
+        line=max(anchor.line.number, 1) if anchor else 1,
+        side=_SIDES[anchor.line.sign] if anchor else "file",
+        old_line=anchor.line.old_number if anchor and anchor.line.sign != "+" else None,
+        old_file=file.old_path,
+        category=category,
+        summary=proposal.summary.strip(),
+        recommendation=proposal.recommendation.strip(),
+        evidence=_evidence(anchor) if anchor else file_heading(file),
+        quote_matched=quoted is not None,
+        source=source,
+    )
+
+
+def _squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def _occurrences(quote: str, lines: Sequence[Line]) -> Iterator[HunkPosition]:
+    """Every line that the quote covers, in the new text or the old. A quote may run over several lines."""
+    wanted = _squeeze(quote)
+    for other_side in "-+" if wanted else "":
+        side = [at for at, line in enumerate(lines) if line.sign != other_side]
+        texts = [_squeeze(lines[at].text) for at in side]
+        ends, joined = list(accumulate(map(len, texts))), "".join(texts)
+        found = joined.find(wanted)
+        while found >= 0:
+            first, last = bisect_right(ends, found), bisect_right(ends, found + len(wanted) - 1)
+            yield from (HunkPosition(lines, side[index]) for index in range(first, last + 1) if texts[index])
+            found = joined.find(wanted, max(ends[first], found + len(wanted)))
+
+
+def _numbered(hunks: Iterable[Sequence[Line]], number: int) -> Iterator[HunkPosition]:
+    for lines in hunks:
+        yield from (HunkPosition(lines, at) for at, line in enumerate(lines) if max(line.number, 1) == number)
+
+
+def _nearest(anchors: Iterable[HunkPosition], number: int) -> HunkPosition | None:
+    """At the same distance an added line wins, then a removed one."""
+    return min(anchors, key=lambda at: (abs(at.line.number - number), "+- ".index(at.line.sign)), default=None)
+
+
+def _evidence(anchor: HunkPosition) -> str:
+    """The cited line and its neighbours, up to any that is long enough to crowd it out."""
+    lines, start, stop = anchor.lines, anchor.at, anchor.at + 1
+    while start > max(0, anchor.at - EVIDENCE_ROWS) and len(lines[start - 1].text) < _LONG_ROW:
+        start -= 1
+    while stop < min(len(lines), anchor.at + 1 + EVIDENCE_ROWS) and len(lines[stop].text) < _LONG_ROW:
+        stop += 1
+    return list_lines(lines[start:stop])
+
+
+def identity(finding: Finding) -> tuple[str, str, int, int, str, str]:
+    """Findings with the same identity are duplicates.
+
+    Removed lines share the number of the place where they stood, so their old numbers tell them apart. `other` says
+    nothing of the kind of defect, so two scanners' rules stay apart under it.
+    """
+    removed = finding.old_line or 0 if finding.side == "removed" else 0
+    rule = finding.source if finding.category == "other" else ""
+    return finding.profile, finding.file, finding.line, removed, finding.category, rule
+
+
+def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
+    """The first of each stays."""
+    first: dict[object, Finding] = {}
+    for finding in findings:
+        first.setdefault(identity(finding), finding)
+    return list(first.values())
+
+
+# ruff's SARIF names no CWE. Without one, its result would not merge with the finder's report of the same defect.
+_RUFF_RULES = {
+    "CWE-22": "S202",
+    "CWE-78": "S602 S603 S604 S605 S606 S609",
+    "CWE-79": "S308 S701 S702 S704",
+    "CWE-89": "S608 S610 S611",
+    "CWE-94": "S102 S307",
+    "CWE-295": "S323 S501 S507",
+    "CWE-327": "S303 S304 S305 S324 S505",
+    "CWE-330": "S311",
+    "CWE-502": "S301 S302 S506",
+    "CWE-798": "S105 S106 S107",
+}
+_RUFF_CWE = {rule: cwe for cwe, rules in _RUFF_RULES.items() for rule in rules.split()}
+
+
+def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange], profile: Profile) -> list[Finding]:
+    by_path = {file.path: file for file in files}
+    findings = []
+    for candidate in candidates:
+        file = _file_of(candidate.file, by_path)
+        span = range(candidate.line, max(candidate.line, candidate.end_line) + 1)
+        line = next((line for line in file.lines() if line.sign == "+" and line.number in span), None) if file else None
+        if file is None or line is None:
+            continue
+        proposal = Proposal(
+            file=file.path,
+            line=line.number,
+            quote=line.text,
+            category=_category(candidate, profile),
+            summary=candidate.message,
+            recommendation="" if candidate.help == candidate.message else candidate.help,
+        )
+        if finding := ground(proposal, file, profile, source=f"{candidate.tool}:{candidate.rule}"):
+            findings.append(finding)
+    return findings
+
+
+def _file_of(path: str, by_path: Mapping[str, FileChange]) -> FileChange | None:
+    """An absolute path was written in another checkout, and is matched by its longest known ending."""
+    steps = path.split("/")
+    absolute = path.startswith("/") or steps[0].endswith(":")
+    endings = ("/".join(steps[skip:]) for skip in range(len(steps) if absolute else 1))
+    return next((by_path[ending] for ending in endings if ending in by_path), None)
+
+
+def _category(candidate: Candidate, profile: Profile) -> str:
+    known = _RUFF_CWE.get(candidate.rule) if candidate.tool.lower() == "ruff" else None
+    return next((name for name in (*candidate.cwes, known) if name and name in profile.categories), "other")

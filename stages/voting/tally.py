@@ -1,0 +1,173 @@
+"""Counting votes. A failed vote counts against a finding, but is never the reason that it is thrown out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from lensgate.domain.calls import Failure, FailureKind
+from lensgate.domain.gaps import Gap, GapReason, worth_retrying
+from lensgate.domain.result import CoverageStatus, PanelCoverage, ReviewResult
+from lensgate.domain.voting.findings import Finding, Vote
+from lensgate.domain.voting.profile import LEVELS, Level, Profile, Thresholds
+from lensgate.stages.voting.ground import identity, without_duplicates
+from lensgate.stages.voting.split import Part
+
+
+class Tally(NamedTuple):
+    verdict: Literal["kept", "unreviewed", "discarded"]
+    level: Level | None
+    unsettled: bool
+    """The failed votes could have given it a level, or a higher one."""
+
+
+def grade(keeps: int, policy: Thresholds) -> Level | None:
+    needed = policy.high, policy.medium, policy.low
+    return next((level for level, k in zip(LEVELS, needed, strict=True) if k is not None and keeps >= k), None)
+
+
+def tally(votes: Sequence[Vote], policy: Thresholds) -> Tally:
+    keeps = sum(vote.keep is True for vote in votes)
+    failed = sum(vote.keep is None for vote in votes)
+    level, at_best = grade(keeps, policy), grade(keeps + failed, policy)
+    return Tally("kept" if level else "unreviewed" if at_best else "discarded", level, unsettled=at_best != level)
+
+
+def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
+    """A vote that was too large to ask is a gap even when it could not have changed the verdict."""
+    failed = [vote for vote in finding.votes if vote.keep is None]
+    kinds = tuple(sorted({vote.error_kind for vote in failed if vote.error_kind}))
+    unsettled, oversize = tally(finding.votes, profile.policy).unsettled, FailureKind.TOO_LARGE in kinds
+    if not (unsettled or oversize):
+        return None
+    return Gap(
+        reason=GapReason.REQUEST_TOO_LARGE if oversize else GapReason.VOTE_FAILED,
+        profile=profile.id,
+        file=finding.file,
+        finding=finding.id,
+        detail="; ".join(f"{vote.lens}: {vote.error}" for vote in failed),
+        failures=kinds,
+        gating=profile.gating,
+        retryable=unsettled and worth_retrying(kinds),
+    )
+
+
+def harmless_failures(result: ReviewResult) -> dict[str, Failure]:
+    """By request key, the failed votes whose answers could not have changed a verdict."""
+    open_keys = {
+        vote.call_key
+        for finding in (*result.kept, *result.unreviewed)
+        if tally(finding.votes, result.meta.profiles[finding.profile].policy).unsettled
+        for vote in finding.votes
+    }
+    return {
+        vote.call_key: Failure(kind=vote.error_kind, detail=(vote.error or "").partition(": ")[2])
+        for finding in (*result.kept, *result.discarded)
+        for vote in finding.votes
+        if vote.error_kind and vote.call_key not in open_keys
+    }
+
+
+def quality_score(kept: Iterable[Finding]) -> float:
+    return max(0.0, 10 - sum(2 if finding.confidence == "high" else 0.5 for finding in kept))
+
+
+@dataclass(frozen=True)
+class PartResult:
+    """The finder's answer for one part."""
+
+    part: Part
+    findings: tuple[Finding, ...] = ()
+    dropped: int = 0
+    failure: Failure | None = None
+
+    @property
+    def succeeded(self) -> bool:
+        """Findings that all point at nothing are no answer: the real ones may be among them."""
+        return self.failure is None and (bool(self.findings) or not self.dropped)
+
+
+@dataclass(frozen=True)
+class ProfileOutcome:
+    profile: Profile
+    readings: Sequence[PartResult]
+    kept: Sequence[Finding]
+    discarded: Sequence[Finding]
+    unreviewed: Sequence[Finding]
+    account: PanelCoverage
+
+
+def tally_profile(profile: Profile, readings: Sequence[PartResult], findings: Iterable[Finding]) -> ProfileOutcome:
+    """`findings` carry their votes. Those beyond `max_findings` have none."""
+    piles: dict[str, list[Finding]] = {"kept": [], "discarded": [], "unreviewed": []}
+    gaps = [gap for reading in readings for gap in _finder_gaps(reading, profile)]
+    for finding in _numbered(_strongest(findings)):
+        if not finding.votes:
+            piles["unreviewed"].append(finding)
+            gaps.append(_capped(finding, profile))
+            continue
+        verdict, level, _ = tally(finding.votes, profile.policy)
+        gating = level is not None and profile.fails_at(level)
+        piles[verdict].append(finding.model_copy(update={"confidence": level, "gating": gating}))
+        if gap := vote_gap(finding, profile):
+            gaps.append(gap)
+    account = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(readings))
+    return ProfileOutcome(profile, readings, piles["kept"], piles["discarded"], piles["unreviewed"], account)
+
+
+def _strongest(findings: Iterable[Finding]) -> list[Finding]:
+    """Overlapping parts can report one defect twice. Merging after the vote keeps timing out of the result."""
+
+    def weakness(finding: Finding) -> tuple[bool, int, int, str]:
+        ballots = Counter(vote.keep for vote in finding.votes)
+        return not finding.votes, -ballots[True] - ballots[None], -ballots[True], finding.summary
+
+    return sorted(without_duplicates(sorted(findings, key=weakness)), key=identity)
+
+
+def _numbered(findings: Iterable[Finding]) -> Iterable[Finding]:
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        seen[finding.id] += 1
+        repeat = seen[finding.id]
+        yield finding if repeat == 1 else finding.model_copy(update={"id": f"{finding.id}-{repeat}"})
+
+
+def _capped(finding: Finding, profile: Profile) -> Gap:
+    return Gap(
+        reason=GapReason.FINDINGS_CAPPED,
+        profile=profile.id,
+        file=finding.file,
+        finding=finding.id,
+        detail="Its part had more findings than limits.max_findings. Raise the limit, or fix the others first.",
+        gating=profile.gating,
+    )
+
+
+def _finder_gaps(reading: PartResult, profile: Profile) -> list[Gap]:
+    if reading.succeeded:
+        return []
+    if reading.failure is None:
+        reason, kind = GapReason.FINDING_UNREADABLE, FailureKind.UNUSABLE
+        detail = f"The finder proposed {reading.dropped} finding(s), and none pointed at the change."
+    else:
+        kind, detail = reading.failure.kind, str(reading.failure)
+        reason = GapReason.REQUEST_TOO_LARGE if kind is FailureKind.TOO_LARGE else GapReason.FINDER_FAILED
+    return [
+        Gap(
+            reason=reason,
+            profile=profile.id,
+            file=file.path,
+            detail=detail,
+            failures=(kind,),
+            gating=profile.gating,
+            retryable=worth_retrying((kind,)),
+        )
+        for file in reading.part
+    ]
+
+
+def _read(readings: Sequence[PartResult]) -> dict[str, CoverageStatus]:
+    missed = {file.path for reading in readings if not reading.succeeded for file in reading.part}
+    seen = (file.path for reading in readings if reading.succeeded for file in reading.part)
+    return {path: "partial" if path in missed else "reviewed" for path in seen}
