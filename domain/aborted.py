@@ -10,7 +10,7 @@ from lensgate.domain.result import Meta, ReviewResult
 
 
 def aborted(cause: str, origin: Origin, run_id: str, version: str, now: datetime) -> ReviewResult:
-    """A program that reads results must find a failure here, and not an empty stream or yesterday's file."""
+    """Return an error result, so that a program that reads results finds a failure and not an empty or stale file."""
     gap = Gap(reason=GapReason.REVIEW_ABORTED, detail=mask(cause), gating=True)
     meta = Meta(version=version, project="", started_at=now, finished_at=now, origin=origin, incomplete=(gap,))
     return ReviewResult(run_id=run_id, outcome="error", exit_code=int(Exit.ERROR), meta=meta)

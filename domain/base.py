@@ -1,4 +1,4 @@
-"""What every domain type shares."""
+"""The base class of the domain's models, and the digest function."""
 
 import hashlib
 
@@ -12,7 +12,7 @@ class Frozen(BaseModel):
 
 
 def digest(*parts: str, length: int = 64) -> str:
-    """A stable hex digest. Parts are length-prefixed, so moving text between them changes it."""
+    """Return a stable hex digest. Parts are length-prefixed, so moving text between them changes it."""
     sha = hashlib.sha256()
     for part in parts:
         data = part.encode("utf-8", "surrogatepass")

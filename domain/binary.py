@@ -1,4 +1,4 @@
-"""Text or binary, decided from name and content together, since the author of a change controls each of them."""
+"""Tell text from binary by both name and content, since the author of a change controls each of them."""
 
 import re
 from collections.abc import Iterable
@@ -7,10 +7,10 @@ from itertools import chain
 from lensgate.domain.text import decode, wide_encoding
 
 SAMPLE_BYTES = 32 * 1024
-"""How much of a file `is_binary` needs to see at once, and all that it needs of one in a known format."""
+"""The size of the first sample that `is_binary` reads. It is enough for a file in a known format."""
 CHUNK_BYTES = 1 << 20
 
-_SOURCE = re.compile(
+_SOURCE_EXTENSION = re.compile(
     r"asm|aspx?|astro|awk|bash|bashrc|bat|bazel|bzl|c|cc|cfg|cgi|cjs|clj|cmake|cmd|conf|cpp|cs|cshtml"
     r"|csproj|css|csv|cts|cxx|dart|dockerfile|env|envrc|erb|erl|exs?|fish|fs|gemspec|gitattributes|gitignore"
     r"|gitmodules|go|gradle|graphql|groovy|h|hcl|hpp|hs|html?|inc|ini|ipynb|j2|java|jinja|jl"
@@ -22,7 +22,7 @@ _SOURCE_NAMES = (
     "configure", "containerfile", "dockerfile", "gemfile", "gnumakefile", "gradlew", "jenkinsfile", "justfile",
     "makefile", "rakefile", "vagrantfile",
 )  # fmt: skip
-_BINARY = re.compile(
+_BINARY_EXTENSION = re.compile(
     r"7z|a|aab|aar|aiff?|apk|arrow|avi|avif|avro|bin|blend|bmp|br|bz2|cab|ckpt|class|crx|cur|db|deb|der|dex|dll|dmg"
     r"|docx?|ds_store|duckdb|dylib|ear|efi|egg|elf|eot|epub|exe|fbx|feather|flac|gem|gguf|gif|glb|gz|h5|hdf5|heic|icc"
     r"|icns|ico|img|ipa|iso|jar|jks|jpe?g|keystore|ko|lib|lz4|m4[av]|mkv|mmdb|mo|mov|mp[34]|msi|nib|node|np[yz]|nupkg"
@@ -38,19 +38,8 @@ _MAGIC = (
 )  # fmt: skip
 # Source code can start with any of these.
 _PRINTABLE_MAGIC = (
-    b"GIF8",
-    b"BM",
-    b"RIFF",
-    b"%PDF",
-    b"BZh",
-    b"MZ",
-    b"!<arch>",
-    b"wOF",
-    b"OTTO",
-    b"OggS",
-    b"ID3",
-    b"PAR1",
-)
+    b"GIF8", b"BM", b"RIFF", b"%PDF", b"BZh", b"MZ", b"!<arch>", b"wOF", b"OTTO", b"OggS", b"ID3", b"PAR1",
+)  # fmt: skip
 _CONTROLS = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _NOISE = re.compile("[\0-\7\16-\32\34-\37\ufffd]+")
 _MANY_BREAKS = 64
@@ -63,31 +52,31 @@ _ASCII_TABLE = bytes(range(32, 127))
 
 def has_source_name(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
-    return name in _SOURCE_NAMES or bool(_SOURCE.fullmatch(_ending(path)))
+    return name in _SOURCE_NAMES or bool(_SOURCE_EXTENSION.fullmatch(_extension(path)))
 
 
 def has_binary_name(path: str) -> bool:
-    return bool(_BINARY.fullmatch(_ending(path)) or re.search(r"\.so(?:\.\d{1,9}){1,4}\Z", path))
+    return bool(_BINARY_EXTENSION.fullmatch(_extension(path)) or re.search(r"\.so(?:\.\d{1,9}){1,4}\Z", path))
 
 
-def _ending(path: str) -> str:
+def _extension(path: str) -> str:
     _, dot, ending = path.rpartition("/")[2].rpartition(".")
     return ending.lower() if dot else ""
 
 
 def is_known_format(path: str, head: bytes, *, executable: bool = False) -> bool:
-    """Whether there is a reason to believe that readable strings in the file are not its point."""
+    """Whether the name or magic number shows a binary format, whose readable strings need no review."""
     if has_binary_name(path):
         return not executable or head.startswith(_MAGIC + _PRINTABLE_MAGIC)
     # An ending that we do not know may be a language's, as may a name like Podfile. A version number is neither.
-    if _ending(path)[:1].isalpha() or path.endswith("file") or not head.startswith(_MAGIC):
+    if _extension(path)[:1].isalpha() or path.endswith("file") or not head.startswith(_MAGIC):
         return False
     # A shell skips the lines it cannot run, and refuses a file only for a NUL in the first.
     return not executable or b"\0" in head[:80].partition(b"\n")[0]
 
 
 def is_binary(path: str, data: bytes, *, executable: bool = False, rest: Iterable[bytes] = ()) -> bool:
-    """Whether there is nothing in the file for a reviewer to read. Doubt goes to text, which is then reviewed.
+    """Whether the file holds nothing for a reviewer to read. A doubtful file counts as text, and is reviewed.
 
     `rest` is what follows `data`, and is read only as far as needed.
     """
@@ -125,7 +114,7 @@ def _looks_binary(sample: bytes) -> bool:
 
 
 def _holds_readable(chunk: bytes) -> bool:
-    """Whether some line or stretch reads as text, and is longer than chance would give among this many others."""
+    """Whether some line or printable run reads as text, and is too long to have occurred by chance."""
     stretches = chunk.translate(_PRINTABLE).count(b"\0\1")
     shortest = 9 + stretches.bit_length() * 3 // 4
     lines = re.findall(rb"\n([\t\r -~]{%d,}+)(?=\n|\Z)" % max(3, shortest - 11), chunk)

@@ -10,7 +10,7 @@ Source = Literal["worktree", "commits", "staged", "diff", "plan"]
 
 
 def line_digest(text: str) -> str:
-    """What identifies a line wherever it moves and however it is indented."""
+    """Return a digest that identifies a line wherever it moves and however it is indented."""
     return digest(" ".join(text.split()), length=16)
 
 
@@ -19,7 +19,7 @@ class Line(NamedTuple):
     """`+`, `-` or a space."""
     text: str
     number: int
-    """Its place in the new file. A removed line has the number of the line that now stands there."""
+    """Its number in the new file. A removed line has the number of the line that replaces it."""
     old_number: int
     secret_digest: str | None = None
 
@@ -74,7 +74,7 @@ class FileChange(Frozen):
 
 
 class Revision(Frozen):
-    """The reviewed code, pinned: a commit, plus whatever was not yet committed."""
+    """The reviewed code: a commit, plus any uncommitted files."""
 
     root: str
     commit: str | None
@@ -104,7 +104,7 @@ class Change(Frozen):
     files: tuple[FileChange, ...]
     """One for each path, sorted by path."""
     mandated: tuple[FileChange, ...] = ()
-    """The excluded files that a mandatory rule covers, again, with their text. Only that rule's lenses see it."""
+    """Copies, with text, of the excluded files that a mandatory rule covers. Only that rule's lenses see them."""
     revision: Revision | None = None
     """None when the code around the change cannot be read, as for a diff outside its repository."""
     labels: tuple[str, ...] = ()
@@ -120,7 +120,7 @@ class Change(Frozen):
         return all(file.content in ("excluded", "binary") for file in self.files)
 
     def revealing(self, paths: Set[str] | None = None) -> "Change":
-        """As a mandatory lens sees it: with the text of these excluded files, or of all that a rule covers."""
+        """Return the change with the text of these mandated files restored (default: all), for a mandatory lens."""
         read = {file.path: file for file in self.mandated if paths is None or file.path in paths}
         return self.model_copy(update={"files": tuple(read.get(file.path, file) for file in self.files)})
 

@@ -1,4 +1,4 @@
-"""Whether a person's decision still bears on a finding."""
+"""Match people's decisions to findings, and work out whether each still applies."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,15 +15,15 @@ _IMPACTS = ("advisory", "material", "blocking")
 
 
 class DecisionScope(NamedTuple):
-    """What a `code_digest` holds, as in `9f2c…-material-gating`.
+    """The parts of a `code_digest`, such as `9f2c…-material-gating`.
 
-    The gravity travels with the digest, so every endpoint that copies a digest into a decision also limits it.
+    The digest includes the finding's impact, so a decision lapses if the impact rises.
     """
 
     code: str
     impact: str = "advisory"
     gating: bool = False
-    """Before any decision."""
+    """Whether the finding gates before any decision is applied."""
 
     @classmethod
     def of(cls, finding: Finding | LensFinding, code: str) -> "DecisionScope":
@@ -44,65 +44,70 @@ class DecisionScope(NamedTuple):
         return self.gating or self.impact == "blocking"
 
     def covers(self, now: "DecisionScope") -> bool:
-        """What was dismissed in a batch, or with no reason, must not clear a finding that has come to block."""
+        """Whether the finding is no more severe now. A casual dismissal must not clear one that has come to block."""
         return _IMPACTS.index(self.impact) >= _IMPACTS.index(now.impact) and self.blocks >= now.blocks
 
 
 def key_of(finding: Finding | LensFinding) -> str:
-    """What a decision names its finding by."""
+    """Return the key by which a decision refers to this finding."""
     return finding.fingerprint if isinstance(finding, Finding) else finding.finding_id
 
 
-def subject(key: str) -> str:
-    """A stakeholder finding's id ends in a hash of line numbers, which moving the code changes. The rest holds."""
+def stable_key(key: str) -> str:
+    """Strip the hash of line numbers from a stakeholder finding's id, since moving the code changes it."""
     return key.rpartition(":")[0] or key
 
 
 def target(of: Finding | LensFinding | Decision) -> tuple[str, str]:
-    """Equal for a finding and the decisions on its present code. Findings that share a subject differ in the code."""
-    return subject(of.finding if isinstance(of, Decision) else key_of(of)), DecisionScope.read(of.code_digest).code
+    """Return (subject, code), which is equal for a finding and the decisions on its current code."""
+    return stable_key(of.finding if isinstance(of, Decision) else key_of(of)), DecisionScope.read(of.code_digest).code
 
 
-def any_wording(lens: str, alias: str) -> str:
-    """What an accept names in place of a finding's id, to hold whatever claim key the lens gives it next."""
+def wildcard_id(lens: str, alias: str) -> str:
+    """Return the wildcard id that lets an accept hold whatever claim key the lens uses next."""
     return f"{lens}:*:{alias}"
 
 
 def blocking_findings_by_code(findings: Iterable[Finding | LensFinding]) -> dict[tuple[str, str], list[LensFinding]]:
-    """The stakeholder findings that gate before any decision, by lens and code, gravest first."""
+    """Group the stakeholder findings that gate before any decision by lens and code, most severe first."""
     groups = defaultdict(list)
     of_lenses = (each for each in findings if isinstance(each, LensFinding))
     for finding in sorted(of_lenses, key=lambda each: (-_impact_rank(each), each.finding_id)):
-        if (stamp := DecisionScope.read(finding.code_digest)).gating:
-            groups[finding.lens, stamp.code].append(finding)
+        if (scope := DecisionScope.read(finding.code_digest)).gating:
+            groups[finding.lens, scope.code].append(finding)
     return groups
 
 
 def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: date) -> list[F]:
-    """The latest decision on a finding's own code applies. Failing that, the latest on its older code is shown."""
+    """Attach to each finding the latest decision on its current code, or else the latest on its older code."""
     present = {target(finding) for finding in findings}
     own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     older: dict[str, list[Decision]] = defaultdict(list)
     given: list[Decision] = list(decisions)
-    for decision in sorted([*_reworded(findings, given), *given], key=lambda each: each.decided_at.timestamp()):
+    for decision in sorted(
+        [*_assign_wildcard_accepts(findings, given), *given], key=lambda each: each.decided_at.timestamp()
+    ):
         about = target(decision)
         (own[about] if about in present else older[about[0]]).append(decision)
-    return [_applied(each, own[target(each)] or _about(each, older[target(each)[0]]), today) for each in findings]
+    return [
+        _with_latest_decision(each, own[target(each)] or _with_same_identity(each, older[target(each)[0]]), today)
+        for each in findings
+    ]
 
 
-def _about(finding: Finding | LensFinding, of_its_subject: Iterable[Decision]) -> list[Decision]:
-    """An identical line elsewhere is another finding. A decision with no identity may be about either."""
+def _with_same_identity(finding: Finding | LensFinding, of_its_subject: Iterable[Decision]) -> list[Decision]:
+    """Keep the decisions with this finding's identity, or with none. An identical line elsewhere is another finding."""
     return [each for each in of_its_subject if each.identity in ("", finding.identity)]
 
 
-def _reworded(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:
-    """Accepts for any wording, dealt one to a finding. If they are too few, none is: any finding may be the new one."""
+def _assign_wildcard_accepts(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:
+    """Assign wildcard accepts, one to a finding. If there are too few, assign none: any finding may be the new one."""
     accepts: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     for each in sorted(decisions, key=lambda each: -_impact_rank(each)):
         if each.source == "forge":
             accepts[target(each)].append(each)
     for (lens, code), group in blocking_findings_by_code(findings).items():
-        offered = accepts[subject(any_wording(lens, "")), code]
+        offered = accepts[stable_key(wildcard_id(lens, "")), code]
         if len(group) <= len(offered):
             for finding, accept in zip(group, offered, strict=False):
                 yield accept.model_copy(update={"finding": finding.finding_id})
@@ -112,7 +117,7 @@ def _impact_rank(of: LensFinding | Decision) -> int:
     return _IMPACTS.index(DecisionScope.read(of.code_digest).impact)
 
 
-def _applied(finding: F, decisions: Sequence[Decision], today: date) -> F:
+def _with_latest_decision(finding: F, decisions: Sequence[Decision], today: date) -> F:
     now = DecisionScope.read(finding.code_digest)
     gating = finding.gating or now.gating
     if not decisions:

@@ -13,11 +13,11 @@ class Decision(Frozen):
     finding: str
     """A technical finding's `fingerprint`, or a stakeholder finding's `finding_id`."""
     identity: str = ""
-    """The finding's own, which tells it from others of that name."""
+    """The finding's `identity`, which separates it from others with the same key."""
     decision: Disposition
     reason: str = ""
     code_digest: str
-    """The finding's own `code_digest` at the time: the code, and how grave the finding was. See `clearing.Stamp`."""
+    """The finding's `code_digest` when it was decided. See `DecisionScope`."""
     decided_by: str = ""
     decided_at: datetime
     until: date | None = None
@@ -25,7 +25,7 @@ class Decision(Frozen):
 
 
 class AppliedDecision(Decision):
-    """The latest decision on a finding, as it bears on this run."""
+    """The latest decision on a finding, and whether it applies in this run."""
 
     standing: Standing
 

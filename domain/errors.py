@@ -35,7 +35,7 @@ class Problem(NamedTuple):
 
 
 class ConfigError(UsageError):
-    """Every problem in the configuration, so that one run is enough to learn of them all."""
+    """Lists every problem in the configuration, so that one run reports them all."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)

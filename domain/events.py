@@ -1,4 +1,4 @@
-"""An event of the journal, and the ones that people cause. Those of a review are in `review_events`."""
+"""The journal's event type, and the events that people cause. A review's are in `review_events`."""
 
 from datetime import UTC, datetime
 from typing import Any, Literal, get_args
@@ -66,7 +66,7 @@ def newer_version(place: object) -> StoreError:
 
 
 def event(kind: EventType, project: str, run_id: str, at: datetime, subject: tuple[str, ...], **data: object) -> Event:
-    """The id comes from what the event is about, so the same fact written twice is one event."""
+    """Build an event. Its id is a digest of its subject, so the same fact written twice is one event."""
     event_id = digest(kind, project, run_id, *subject, length=32)
     envelope = {"type": kind, "ts": timestamp(at), "project": project, "run_id": run_id, "event_id": event_id}
     return Event.model_validate(envelope | {name: value for name, value in data.items() if value is not None})
@@ -75,7 +75,7 @@ def event(kind: EventType, project: str, run_id: str, at: datetime, subject: tup
 def disposition_event(
     project: str, run_id: str, decision: Decision, *, lens: str | None = None, profile: str | None = None
 ) -> Event:
-    """Give `lens` for a stakeholder finding and `profile` for a technical one."""
+    """Build a decision's event. Give `lens` for a stakeholder finding and `profile` for a technical one."""
     return event(
         "disposition",
         project,
@@ -107,7 +107,7 @@ def revocation_event(
     by: str = "",
     at: datetime | None = None,
 ) -> Event:
-    """Withdraws every decision made under that identity up to `at`, whatever code it was made on."""
+    """Build the event that withdraws every decision on that identity up to `at`, whatever its code."""
     at = at or datetime.now(UTC)
     about = {"finding": finding, "lens": lens, "profile": profile, "reason": reason, "actor": by, "source": "local"}
     subject = (finding, identity, REVOKED, timestamp(at))
@@ -130,7 +130,7 @@ def feedback_events(
     by: str = "",
     at: datetime | None = None,
 ) -> list[Event]:
-    """One event for each kind of label given. Routing is about a lens, so it needs no finding."""
+    """Build one event for each kind of label given. Routing is about a lens, so it needs no finding."""
     if finding is None and (validity or relevance or outcome):
         raise UsageError("Validity, relevance and outcome are about a finding.", "Name the finding.")
     if routing and not (lens or profile):

@@ -1,4 +1,4 @@
-"""Something that was selected for review and did not get it."""
+"""Gaps: whatever was selected for review and was not reviewed."""
 
 from enum import StrEnum
 
@@ -39,5 +39,5 @@ class Gap(Frozen):
 
 
 def worth_retrying(failures: tuple[FailureKind, ...]) -> bool:
-    """Keys get fixed, limits raised and replies vary; only a request's size stays what it was."""
+    """Whether a retry could help. It can for every failure except a request that is too large."""
     return any(kind is not FailureKind.TOO_LARGE for kind in failures)

@@ -24,8 +24,8 @@ class Globs(tuple[str, ...]):
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[str, str]]]:
-        """Each pattern with its longest literal, under the rarest folder or file name that it requires, or under ""."""
-        outlines = [_outline(pattern) for pattern in self]
+        """Index (longest literal, pattern) by the rarest folder or file name that the pattern requires, or ""."""
+        outlines = [_literal_outline(pattern) for pattern in self]
         names = [[name for name in outline.split("/") if "*" not in name and name.strip(".")] for outline in outlines]
         uses = Counter(name for each in names for name in each)
         index: dict[str, list[tuple[str, str]]] = {}
@@ -49,8 +49,8 @@ class GlobsExcept(Globs):
         return super().match(path) and not self._exceptions.match(path)
 
 
-def _outline(pattern: str) -> str:
-    """The pattern with a `*` for all that is not literal."""
+def _literal_outline(pattern: str) -> str:
+    """Replace each part of the pattern that is not literal with `*`."""
     # Braces that may expand past wcmatch's limit must raise its error whatever the path.
     if "\\" in pattern or ".." in pattern or pattern.count(",") > _MOST_COMMAS:
         return "*"

@@ -1,4 +1,4 @@
-"""Everything that a run depends on, pinned, so that a retry asks exactly the same questions."""
+"""A run's pinned inputs, so that a retry sends exactly the same requests."""
 
 from datetime import datetime
 from typing import Literal
@@ -42,5 +42,5 @@ class Job(Frozen):
 
     @property
     def nothing_to_review(self) -> bool:
-        """A mandatory rule counts excluded and binary files too, so it can find work in an otherwise empty change."""
+        """Whether the change is empty and no lens is selected. Mandatory rules match excluded and binary files too."""
         return self.change.is_empty and not (self.stakeholder and self.stakeholder.selections)

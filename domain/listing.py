@@ -1,4 +1,4 @@
-"""How code is written out for a model: every line beside the number to cite."""
+"""Format code for a model, with each line beside the number to cite."""
 
 import json
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _MODES = {"120000": "symbolic link", "160000": "submodule pointer", "100755": "e
 
 
 def shown_path(path: str) -> str:
-    """A name is quoted only when it holds something, such as a newline, that could pass for our own layout."""
+    """Quote a path if it has an unprintable character, such as a newline, that could imitate our layout."""
     return path if path.isprintable() else json.dumps(path, ensure_ascii=False)
 
 
@@ -29,7 +29,7 @@ def list_lines(lines: Iterable[Line]) -> str:
 
 
 def list_hunk(hunk: Hunk) -> str:
-    """As `list_lines` would, without the cost of a `Line` for each row of a large diff."""
+    """Format a hunk like `list_lines`, without the cost of a `Line` for each row."""
     number, rows = hunk.new_start, [f"@@ {hunk.section}".rstrip()]
     for row in hunk.rows:
         rows.append(f"{number} {row[0]} {row[1:]}")

@@ -11,7 +11,7 @@ _SHORTEST_SECRET = len("://:a@b")
 
 
 def mask(text: str) -> str:
-    """Masking twice changes nothing more."""
+    """Return the text with its secrets masked. Masking it again changes nothing."""
     if len(text) < _SHORTEST_SECRET:
         return text
     # The most specific finder goes first, so that its kind names the placeholder.

@@ -14,7 +14,7 @@ EngineName = Literal["direct", "prefect"]
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """What may differ between the attempts of one run."""
+    """The options that may differ between the attempts of one run."""
 
     limits: Mapping[str, float] = field(default_factory=dict)
     allow_incomplete: bool = False
@@ -82,7 +82,7 @@ class ReviewOptions(RunOptions):
 
     @property
     def origin(self) -> Origin:
-        """As far as the flags alone tell."""
+        """The change's origin, as far as the flags alone tell."""
         chosen: dict[Source, object] = {
             "plan": self.plan,
             "diff": self.diff,
@@ -94,5 +94,5 @@ class ReviewOptions(RunOptions):
 
 
 def listed(values: Sequence[str]) -> tuple[str, ...]:
-    """Names given as `a,b`, or one by one, without repeats."""
+    """Split comma-separated names, and drop repeats."""
     return tuple(dict.fromkeys(name.strip() for value in values for name in value.split(",") if name.strip()))

@@ -1,4 +1,4 @@
-"""The outcome and the exit code. This is the whole of the rule."""
+"""The rule that gives a review's outcome and exit code."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -31,7 +31,7 @@ def blocks(gap: Gap, tolerance: Tolerance) -> bool:
 
 
 def nothing_answered(calls: Sequence[CallRecord]) -> bool:
-    """A call that was never sent, being over a limit or too large, says nothing about the provider."""
+    """Whether calls failed and none was answered. Calls left unsent for a limit or their size do not count."""
     ours = (FailureKind.LIMIT, FailureKind.TOO_LARGE)
     failed = any(call.failure and (call.attempts or call.failure.kind not in ours) for call in calls)
     return failed and not any(call.answered for call in calls)

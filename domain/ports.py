@@ -1,4 +1,4 @@
-"""How a review talks to whoever started it."""
+"""Interfaces through which a review reports progress and asks the user questions."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -8,11 +8,11 @@ from lensgate.domain.job import Job
 from lensgate.domain.stakeholder.plan import Question, Selection
 
 Objection = Callable[[str, str], str | None]
-"""Given an item and an answer, why that answer would not count."""
+"""Takes an item and an answer, and returns why the answer is unusable, or None."""
 
 
 class Progress:
-    """Hears what a review is doing. This one ignores it; subclasses show it."""
+    """Receives progress events and ignores them. Subclasses display them."""
 
     def announce(self, job: Job) -> None:
         """Called once, before the first model call."""
@@ -24,10 +24,10 @@ class Progress:
 
 
 class Asker(Protocol):
-    """A person who can be asked. Only the orchestrator ever holds one."""
+    """Puts questions to a person. Only the orchestrator holds one."""
 
     async def confirm(self, recommended: Sequence[Selection]) -> bool:
-        """Whether to run these optional lenses."""
+        """Ask whether to run these optional lenses."""
 
     async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
-        """Answers by `Question.item`. Those left unanswered are absent."""
+        """Return the answers by `Question.item`, leaving out those not given."""

@@ -1,4 +1,4 @@
-"""Reading a model's reply. It may be wrapped, but it is never repaired or guessed at."""
+"""Parse a model's reply. Text around the JSON is allowed, but the JSON is never repaired."""
 
 import json
 import re
@@ -33,7 +33,7 @@ _STRICT_JSON = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=_not_j
 
 
 def json_at(text: str, start: int) -> tuple[dict[str, Any], int]:
-    """The object that starts there, and where it ends. Raises ValueError.
+    """Return the JSON object at `start` and where it ends. Raises ValueError.
 
     Depth is bounded, as a value that only just fits the stack here would overflow it in whatever reads it next.
     """
@@ -59,7 +59,7 @@ def without_thinking(reply: str) -> str:
 
 
 def json_objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost objects. A broken one spoils the reply: what it encloses must not pass for the answer."""
+    """Yield the outermost objects. Raise on a broken one, so that an object inside it is not taken for the answer."""
     position = 0
     while start := _OBJECT.search(text, position):
         try:
@@ -70,7 +70,7 @@ def json_objects(text: str) -> Iterator[dict[str, Any]]:
 
 
 def validate(value: object, shape: type[M]) -> M:
-    """Strictly: `"false"` is not false. Unknown fields are dropped."""
+    """Validate strictly (`"false"` is not false), and drop unknown fields."""
     try:
         return shape.model_validate_json(json.dumps(value), strict=True)
     except ValidationError as error:
@@ -79,7 +79,7 @@ def validate(value: object, shape: type[M]) -> M:
 
 
 def parse_reply(reply: str, shape: type[M]) -> M:
-    """The one answer in a reply, whatever prose or code fences surround it."""
+    """Return the one answer in a reply, whatever prose or code fences surround it."""
     found = (value for value in json_objects(without_thinking(reply)) if value.keys() & shape.model_fields.keys())
     answers = [validate(value, shape) for value in found]
     if not answers:
@@ -91,7 +91,7 @@ def parse_reply(reply: str, shape: type[M]) -> M:
 
 @cache
 def closed_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """A JSON schema that every provider's strict mode takes: inlined, all fields required, no others allowed.
+    """Return a JSON schema for providers' strict modes: inlined, all fields required, no others allowed.
 
     The result is shared between callers: copy it before changing it.
     """

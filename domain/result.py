@@ -54,7 +54,7 @@ class Usage(Frozen):
 
 class Meta(Frozen):
     version: str
-    """Of lensgate."""
+    """The version of lensgate."""
     project: str
     started_at: datetime
     finished_at: datetime
@@ -93,7 +93,7 @@ class ReviewResult(Frozen):
 
 @dataclass(frozen=True)
 class PanelCoverage:
-    """A panel's account of what it did not get to."""
+    """A panel's gaps, file coverage and notices."""
 
     gaps: tuple[Gap, ...] = ()
     read: dict[str, CoverageStatus] = field(default_factory=dict)

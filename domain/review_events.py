@@ -18,14 +18,14 @@ FINDER = "finder"
 """A profile's finder is recorded as one of its lenses, so that its cost and precision show beside theirs."""
 
 Data = dict[str, Any]
-Fact = tuple[EventType, tuple[str, ...], Data]
+EventParts = tuple[EventType, tuple[str, ...], Data]
 """A type, what the event is about within its attempt, and its fields."""
 Calls = dict[tuple[str, str | None, str | None], list[CallRecord]]
 """By panel, profile and lens."""
 
 
 def review_events(result: ReviewResult, actor: str) -> list[Event]:
-    """The `review` event is last, so a retry whose write was cut short does not displace the attempt before it."""
+    """Build the events. `review` comes last, so that a partly written retry does not replace the attempt before."""
     meta = result.meta
     calls: Calls = defaultdict(list)
     judged = {judge.call_key for judge in result.contract.judges} if result.contract else set()
@@ -74,7 +74,7 @@ def _review(result: ReviewResult, actor: str) -> Data:
     }
 
 
-def _model_calls(calls: Calls) -> Iterator[Fact]:
+def _model_calls(calls: Calls) -> Iterator[EventParts]:
     for (panel, profile, lens), records in calls.items():
         for index, call in enumerate(sorted(records, key=lambda call: (call.name, call.key))):
             data = call.model_dump(exclude={"key", "failure", "answered", "cost_estimate_usd", "attempts"}) | {
@@ -89,7 +89,7 @@ def _model_calls(calls: Calls) -> Iterator[Fact]:
             yield "model_call", (panel, profile or "", lens or "", str(index)), data
 
 
-def _lens_run(calls: Calls, panel: str, profile: str | None, lens: str, **data: object) -> Fact:
+def _lens_run(calls: Calls, panel: str, profile: str | None, lens: str, **data: object) -> EventParts:
     own = calls.get((panel, profile, lens), [])
     key = digest(*sorted(call.key for call in own)) if own else None
     about = {"panel": panel, "profile": profile, "lens": lens, "calls": len(own), "cached": _cached(own)}
@@ -97,7 +97,7 @@ def _lens_run(calls: Calls, panel: str, profile: str | None, lens: str, **data: 
 
 
 def _from_cache(call: CallRecord) -> bool:
-    """Also when an earlier attempt took it from the cache and this one replayed it."""
+    """Whether the answer came from the cache, directly or replayed from an earlier attempt."""
     return "cache" in (call.source, call.cost_source)
 
 
@@ -105,14 +105,14 @@ def _cached(calls: Sequence[CallRecord]) -> bool:
     return bool(calls) and all(map(_from_cache, calls))
 
 
-def _decided(decision: AppliedDecision | None) -> Data:
-    """Shared and forge decisions have no disposition of their own here, so the finding says what applied."""
+def _decision_fields(decision: AppliedDecision | None) -> Data:
+    """Return the fields of the decision in force. Shared and forge decisions have no event of their own."""
     if decision is None or decision.standing != "in_force":
         return {}
     return {"decision": decision.decision, "reason": decision.reason, "actor": decision.decided_by}
 
 
-def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls) -> Iterator[Fact]:
+def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls) -> Iterator[EventParts]:
     groups = {"kept": result.kept, "discarded": result.discarded, "unreviewed": result.unreviewed}
     found = [(status, each) for status, group in groups.items() for each in group if each.profile == name]
     finder = {"model": profile.models.get(FINDER)}
@@ -142,21 +142,26 @@ def _status(failed: bool, findings: int) -> str:
     return "CALL_FAILED" if failed else "FINDINGS" if findings else "NO_MATERIAL_FINDINGS"
 
 
-def _named(finding: Finding) -> Data:
+def _finding_keys(finding: Finding) -> Data:
     return {"finding": finding.fingerprint, "finding_id": finding.id, "identity": finding.identity or None}
 
 
 def _finding(finding: Finding) -> Data:
     same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
-    named = _named(finding) | {"level": finding.confidence}
-    return {"panel": "voting", "lens": FINDER} | named | finding.model_dump(include=same) | _decided(finding.decision)
+    named = _finding_keys(finding) | {"level": finding.confidence}
+    return (
+        {"panel": "voting", "lens": FINDER}
+        | named
+        | finding.model_dump(include=same)
+        | _decision_fields(finding.decision)
+    )
 
 
 def _level(keeps: int, policy: Thresholds) -> Level | None:
     return next((level for level in LEVELS if (needed := getattr(policy, level)) and keeps >= needed), None)
 
 
-def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[str]) -> Iterator[Fact]:
+def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[str]) -> Iterator[EventParts]:
     keeps = sum(vote.keep is True for vote in finding.votes)
     level = _level(keeps, policy)
     for vote in finding.votes:
@@ -165,7 +170,7 @@ def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[st
         data = vote.model_dump(mode="json", exclude={"context", "error"}) | {
             "panel": "voting",
             "profile": finding.profile,
-            **_named(finding),
+            **_finding_keys(finding),
             "status": status,
             "voters": ", ".join(sorted(each.lens for each in finding.votes)),
             "cached": vote.call_key in from_cache,
@@ -175,14 +180,14 @@ def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[st
         yield "vote", (finding.profile, finding.id, vote.lens), data
 
 
-def _contract(result: ReviewResult, calls: Calls) -> Iterator[Fact]:
+def _contract(result: ReviewResult, calls: Calls) -> Iterator[EventParts]:
     for judge in result.contract.judges if result.contract else ():
         status = "CALL_FAILED" if judge.error else "PASSED" if judge.passed else "FAILED"
         data = judge.model_dump(include={"model", "lens_version", "summary"})
         yield _lens_run(calls, "contract", None, judge.lens, status=status, findings=0, **data)
 
 
-def _stakeholder(result: StakeholderResult, calls: Calls) -> Iterator[Fact]:
+def _stakeholder(result: StakeholderResult, calls: Calls) -> Iterator[EventParts]:
     for run in result.lenses:
         who = {"panel": "stakeholder", "lens": run.lens, "lens_version": run.lens_version, "model": run.model}
         own = [finding for finding in result.findings if finding.lens == run.lens]
@@ -223,4 +228,4 @@ def _lens_finding(finding: LensFinding) -> Data:
         "cluster": finding.evidence_cluster_id,
         "code_digest": finding.code_digest,
         "gating": finding.gating,
-    } | _decided(finding.decision)
+    } | _decision_fields(finding.decision)

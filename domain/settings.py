@@ -57,13 +57,13 @@ class Config(Frozen):
     decisions: tuple[Decision, ...] = ()
     lens_events_retention_days: int = 365
     sources: tuple[str, ...] = ()
-    """Where it was read from, strongest first."""
+    """Where it was read from, highest precedence first."""
 
     def allows(self, model: str) -> bool:
         return not any(forbids(pattern, model) for pattern in self.forbid_models)
 
     def voting_model(self, profile: Profile, role: str) -> str:
-        """`role` is `finder` or one of the profile's lenses."""
+        """Return the model for `finder` or one of the profile's lenses."""
         return profile.models.get(role) or self.models["default"]
 
     def judge_model(self, lens: str) -> str:
@@ -71,5 +71,5 @@ class Config(Frozen):
         return own.get(lens) or self.models.get(lens) or own.get("default") or self.models["default"]
 
     def model(self, role: str) -> str:
-        """`role` is `safety`, `synthesis` or a stakeholder lens."""
+        """Return the model for `safety`, `synthesis` or a stakeholder lens."""
         return self.models.get(role) or self.models["default"]

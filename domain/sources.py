@@ -1,4 +1,4 @@
-"""What a service accepts as a repository, a ref and a model. Each is a list of allowed shapes, not of banned ones.
+"""Allow-lists for the repository, ref and model that a deployment's parameters may name.
 
 The patterns also go into the deployments' schemas, so that the server refuses a bad value before it stores it.
 """

@@ -1,4 +1,4 @@
-"""What `stats` reports, and the rules for when a figure is worth printing."""
+"""The figures that `stats` reports, and the sample sizes that they need."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,9 +12,9 @@ from pydantic import computed_field
 from lensgate.domain.base import Frozen
 
 MIN_SAMPLE = 5
-"""For a rate or a percentile."""
+"""The smallest sample for a rate or a percentile."""
 MIN_PAIRED = 10
-"""Findings that two lenses both voted on, for a correlation."""
+"""The fewest findings that two lenses must both have voted on, for a correlation."""
 
 Figure = float | Literal["not enough data", "never varies", "not reported", "undefined"]
 Unit = Literal["day", "week", "month"]
@@ -78,7 +78,7 @@ class LensStats(Frozen):
 
 
 def lens_stats(row: dict[str, object]) -> LensStats:
-    """From a row of the `lens_stats` view, whose figures are null or rest on however little there is."""
+    """Convert a row of the `lens_stats` view, replacing each figure that has too little data with the reason."""
     figures = ("precision", "mean_latency_s", "p95_latency_s", "cost_usd", "mean_cost_usd")
     raw = LensStats.model_validate(row | {name: "not enough data" for name in figures if row[name] is None})
     answered = raw.votes - raw.failed_votes
@@ -137,7 +137,7 @@ class PanelStats(Frozen):
 
 
 def effective_votes(size: int, mean_phi: float) -> Figure:
-    """Lenses that always cancel each other leave nothing to divide by."""
+    """Return how many independent votes the panel is worth. Undefined if the lenses always cancel out."""
     spread = 1 + (size - 1) * mean_phi
     return size / spread if spread > 1e-9 else "undefined"
 
@@ -161,7 +161,7 @@ def _panel(profile: str, voters: str, pairs: Sequence[Pair]) -> PanelStats:
 
 
 class Period(Frozen):
-    """Findings first seen in a day, week or month, by the most that became of them."""
+    """Counts of the findings first seen in a day, week or month, by the highest status that each reached."""
 
     start: date
     gating: int = 0
@@ -170,7 +170,7 @@ class Period(Frozen):
 
 
 def timeline(days: Sequence[Period]) -> tuple[Unit, list[Period]]:
-    """Days, in order, gathered into a readable number of periods. Empty periods are included."""
+    """Group ordered days into a readable number of periods, including empty ones."""
     if not days:
         return "day", []
     span = (days[-1].start - days[0].start).days

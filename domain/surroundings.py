@@ -1,4 +1,4 @@
-"""Which of the code found around a change is shown: the order, and how it is cut to fit a budget."""
+"""Rank the code found around a change, and cut it to fit a token budget."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -60,7 +60,7 @@ def is_test(path: str) -> bool:
 
 
 def nearest(origin: str, paths: Iterable[str]) -> list[str]:
-    """The same file, then production code before tests, then by the folders shared with `origin`."""
+    """Sort paths: `origin` itself, then production code before tests, then by the folders shared with `origin`."""
     home = origin.split("/")[:-1]
 
     def distance(path: str) -> tuple[bool, bool, int, int, str]:
@@ -72,7 +72,7 @@ def nearest(origin: str, paths: Iterable[str]) -> list[str]:
 
 
 def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], budget: int) -> tuple[Excerpt, ...]:
-    """Best first. No line is shown twice, and the listed excerpts together stay within the budget."""
+    """Choose excerpts by rank, within the budget. No line is shown twice."""
     taken: dict[str, set[int]] = {}
     chosen: dict[Piece, list[Excerpt]] = {}
     left = budget
@@ -98,7 +98,7 @@ def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], bu
 
 
 def _fit(piece: Piece, lines: Sequence[str], taken: set[int], allowance: int) -> list[Excerpt]:
-    for shape in _shapes(piece, most_rows=allowance // 2):
+    for shape in _row_choices(piece, most_rows=allowance // 2):
         rows = [row for row in shape if row not in taken and len(lines[row - 1]) <= LONGEST_LINE]
         if sum(len(lines[row - 1]) for row in rows) <= allowance * 3:
             excerpts = list(_excerpts(piece, lines, rows))
@@ -107,8 +107,8 @@ def _fit(piece: Piece, lines: Sequence[str], taken: set[int], allowance: int) ->
     return []
 
 
-def _shapes(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
-    """The whole piece, then its signature with ever smaller windows, then the first line of interest alone."""
+def _row_choices(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
+    """Yield the rows to try: the whole piece, its signature with ever smaller windows, then one focus line."""
     if piece.end - piece.start < most_rows:
         yield range(piece.start, piece.end + 1)
     focus = piece.focus[:most_rows] or (max(piece.head_end, piece.start),)
@@ -117,7 +117,7 @@ def _shapes(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
     for radius in (radius for radius in _RADII if smallest <= radius < most_rows):
         rows = set(range(piece.start, piece.head_end + 1))
         for line in focus:
-            # Checks come before the line that they protect, so the window leans upwards.
+            # Checks come before the line that they protect, so show more above it than below.
             after = (radius + 1) // 2 if piece.focus else radius
             rows.update(range(max(piece.start, line - radius), min(piece.end, line + after) + 1))
             if len(rows) > most_rows:
@@ -141,5 +141,5 @@ def _rows(excerpts: Iterable[Excerpt]) -> set[int]:
 
 
 def _cost(excerpts: Iterable[Excerpt]) -> int:
-    """One token more for each, for the blank line between excerpts."""
+    """Estimate the tokens, with one more for the blank line after each excerpt."""
     return sum(estimate_tokens(list_excerpt(excerpt)) + 1 for excerpt in excerpts)

@@ -1,4 +1,4 @@
-"""Which changes a sweep starts."""
+"""Choose the changes that a sweep reviews, within its budget."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -35,14 +35,14 @@ def configuration_digest(config: Config, *choices: str) -> str:
 
 
 def in_turns(by_repository: Iterable[Sequence[Target]]) -> list[Target]:
-    """One from each repository in turn, so that a busy one cannot use up every sweep. None is given twice."""
+    """Interleave the repositories' targets without repeats, so that a busy one cannot use up every sweep."""
     mixed = filter(None, chain.from_iterable(zip_longest(*by_repository)))
     return list({target.key: target for target in mixed}.values())
 
 
 @dataclass
 class Allowance:
-    """A review's cost is not known when it starts, so each gets a cost limit and the limits add up to the budget."""
+    """A sweep's budget. Costs are not known in advance, so each review reserves its cost limit."""
 
     max_runs: int
     budget_usd: float | None

@@ -1,12 +1,16 @@
-"""Bytes to text, in ways that never fail and never hide or merge what the bytes said."""
+"""Text helpers: lossless decoding, spelling suggestions and `{{variable}}` templates."""
 
 import codecs
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
+_CUTOFF = 0.7
+LOOSE_CUTOFF = 0.6
+"""A similarity low enough to match half of a name, such as `enterprise` for `enterprise-readiness`."""
+
 # UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-_MARKS = (
+_BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -17,15 +21,18 @@ _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
+_VARIABLE = re.compile(r"\{\{([^{}]*)\}\}")
+
+
 def decode(data: bytes) -> str:
-    """The text of a file, without its byte order mark. A byte that is not UTF-8 becomes `\\xNN`."""
+    """Decode a file without its byte order mark. A byte that is not UTF-8 becomes `\\xNN`."""
     return data.decode(wide_encoding(data) or "utf-8-sig", "backslashreplace")
 
 
 def wide_encoding(data: bytes) -> str | None:
-    """The codec, if the bytes are UTF-16 or UTF-32."""
-    codec = next((codec for mark, codec in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data[:4096])
-    return None if codec is None or _holds_narrow_code(data) else codec
+    """Return the codec if the bytes are UTF-16 or UTF-32, or None."""
+    codec = next((codec for mark, codec in _BOMS if data.startswith(mark)), None) or _unmarked_utf16(data[:4096])
+    return None if codec is None or _holds_ascii_code(data) else codec
 
 
 def _unmarked_utf16(head: bytes) -> str | None:
@@ -35,8 +42,8 @@ def _unmarked_utf16(head: bytes) -> str | None:
     return "utf-16-le" if odd > even else "utf-16-be"
 
 
-def _holds_narrow_code(data: bytes) -> bool:
-    """A shell runs an ASCII script that follows a UTF-16 mark; read as UTF-16, it would pass for Chinese."""
+def _holds_ascii_code(data: bytes) -> bool:
+    """Whether the bytes hold an ASCII script. A shell runs one after a UTF-16 mark, yet it decodes as Chinese."""
     if len(data) > 8 and b"\0" not in data and data[2:].isascii():
         return True
     return any(
@@ -45,7 +52,7 @@ def _holds_narrow_code(data: bytes) -> bool:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as git counts them. `str.splitlines` would also split on CR, form feed and U+2028."""
+    """Split lines as git does. `str.splitlines` would also split on CR, form feed and U+2028."""
     lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
@@ -53,12 +60,12 @@ def split_lines(text: str) -> list[str]:
 
 
 def uncoloured(text: str) -> str:
-    """Without the colours that a tool wrote for a terminal."""
+    """Strip terminal colour codes."""
     return _COLOUR.sub("", text)
 
 
 def decode_path(name: bytes) -> str:
-    """A file name as text. Different names stay different: a name that spells an escape has its backslash escaped."""
+    """Decode a file name reversibly. A name that spells an escape has its backslash escaped."""
     return _ESCAPE.sub(rb"\\x5cx\1", name).decode("utf-8", "backslashreplace")
 
 
@@ -67,25 +74,23 @@ def encode_path(path: str) -> bytes:
     return _ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]), path.encode("utf-8", "surrogateescape"))
 
 
-def nearest(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+def nearest(name: str, known: Iterable[str], cutoff: float = _CUTOFF) -> str | None:
+    """Return the most similar known name, ignoring case, or None if none reaches the cutoff."""
     by_folded = {word.casefold(): word for word in known}
     close = get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
     return by_folded[close[0]] if close else None
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
+def suggest(name: str, known: Iterable[str], otherwise: str | None = None, cutoff: float = _CUTOFF) -> str:
+    """Return "Did you mean `x`?", or else `otherwise`, which by default lists the known names."""
     words = list(known)
-    if close := nearest(name, words):
+    if close := nearest(name, words, cutoff):
         return f"Did you mean `{close}`?"
-    return f"Use one of: {', '.join(words)}."
+    return f"Use one of: {', '.join(words)}." if otherwise is None else otherwise
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    close = get_close_matches(word, sorted(known), n=1)
-    return f"Did you mean `{close[0]}`? " if close else ""
-
-
-_VARIABLE = re.compile(r"\{\{([^{}]*)\}\}")
+    return f"{suggest(word, known, '', LOOSE_CUTOFF)} ".lstrip()
 
 
 def variables(template: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""The task that `fix_now` and `track` create, and how one is known again."""
+"""The tasks that `fix_now` and `track` create, and the markers that identify them."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def marker(key: str) -> str:
 
 
 def task_rows(lines: Sequence[str]) -> set[int]:
-    """The places of the tasks among a Markdown file's lines: each marked item, and the items under it."""
+    """Return the indexes of the Markdown lines that belong to tasks: each marked item and the items under it."""
     rows: set[int] = set()
     for at, line in enumerate(lines):
         if _MARKED.fullmatch(line) or (at - 1 in rows and line.startswith("  - ")):

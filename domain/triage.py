@@ -27,7 +27,7 @@ class FindingGroup(NamedTuple):
 
 
 def id_of(finding: AnyFinding) -> str:
-    """As the reports print it."""
+    """Return the id that the reports print."""
     return finding.id if isinstance(finding, Finding) else finding.finding_id
 
 
@@ -36,7 +36,7 @@ def decidable(result: ReviewResult) -> list[AnyFinding]:
 
 
 def weight_of(finding: AnyFinding) -> Weight:
-    """A finding that would gate but for a decision still counts as blocking."""
+    """Classify a finding. One that would gate but for a decision still counts as blocking."""
     now = DecisionScope.of(finding, "")
     if now.blocks or DecisionScope.read(finding.code_digest).blocks:
         return "blocking"
@@ -44,7 +44,7 @@ def weight_of(finding: AnyFinding) -> Weight:
 
 
 def with_current_decisions(result: ReviewResult, local: Sequence[Decision], today: date) -> list[AnyFinding]:
-    """The findings under today's decisions: this machine's, and those that reached the run from elsewhere."""
+    """Return the findings with today's local decisions, and the run's shared and forge ones, applied."""
     brought = [each.decision for each in decidable(result) if each.decision and each.decision.source != "local"]
     lenses = result.stakeholder.findings if result.stakeholder else ()
     decisions = [*brought, *local]
@@ -56,37 +56,37 @@ def is_decided(finding: AnyFinding) -> bool:
 
 
 def agenda(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
-    """What is undecided, gravest first. The advisory findings come last, as one matter."""
+    """Group the undecided findings, most severe first. The advisory ones come last, as one group."""
     waiting = [each for each in findings if not is_decided(each)]
-    matters = [FindingGroup("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
-    taken = {id_of(group.findings[0]) for group in matters}
+    groups = [FindingGroup("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
+    taken = {id_of(group.findings[0]) for group in groups}
     for finding in waiting:
         if weight_of(finding) == "material" and id_of(finding) not in taken:
-            matters.append(FindingGroup("material", _with_cluster(finding, waiting)))
-            taken.update(map(id_of, matters[-1].findings))
+            groups.append(FindingGroup("material", _with_cluster(finding, waiting)))
+            taken.update(map(id_of, groups[-1].findings))
     rest = tuple(each for each in waiting if id_of(each) not in taken)
-    return [*matters, FindingGroup("advisory", rest)] if rest else matters
+    return [*groups, FindingGroup("advisory", rest)] if rest else groups
 
 
 def group_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> FindingGroup:
-    """What naming these findings decides. Only advisory ones, or one cluster's material ones, go together."""
+    """Return the group that the chosen findings decide. Only advisory ones, or one cluster's, may go together."""
     chosen = list({id_of(each): each for each in chosen}.values())
-    grave = next((each for each in chosen if weight_of(each) != "advisory"), None)
-    if grave is None:
+    serious = next((each for each in chosen if weight_of(each) != "advisory"), None)
+    if serious is None:
         return FindingGroup("advisory", tuple(chosen))
     group = FindingGroup(
-        weight_of(grave), _with_cluster(grave, findings) if weight_of(grave) == "material" else (grave,)
+        weight_of(serious), _with_cluster(serious, findings) if weight_of(serious) == "material" else (serious,)
     )
     if set(map(id_of, chosen)) - set(map(id_of, group.findings)):
         raise UsageError(
-            f"{id_of(grave)} is {group.weight}, so it cannot be decided in a batch.",
+            f"{id_of(serious)} is {group.weight}, so it cannot be decided in a batch.",
             "Decide it in a command of its own, or use `lensgate triage`.",
         )
     return group
 
 
 def _with_cluster(finding: AnyFinding, findings: Sequence[AnyFinding]) -> tuple[AnyFinding, ...]:
-    """A blocking member is left out: deciding its neighbour must not decide it."""
+    """Return the finding's cluster without its blocking members, which need decisions of their own."""
     if not isinstance(finding, LensFinding) or not finding.evidence_cluster_id:
         return (finding,)
     members = (each for each in findings if isinstance(each, LensFinding) and weight_of(each) != "blocking")
@@ -98,7 +98,7 @@ def needs_reason(group: FindingGroup, disposition: Disposition) -> bool:
 
 
 def find(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:
-    """By id, by fingerprint, or by the start of either. An id wins over the longer id of its twin."""
+    """Find a finding by its id, its fingerprint, or a prefix of either. An exact id wins over a prefix."""
     name = name.strip().lower()
     exact = [each for each in findings if id_of(each).lower() == name]
     begun = [each for each in findings if any(key.lower().startswith(name) for key in (id_of(each), key_of(each)))]
@@ -110,7 +110,7 @@ def find(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:
 
 
 def check_names(result: ReviewResult) -> None:
-    """These are stored as they are, unmasked, so a result from elsewhere must not be able to put text in them."""
+    """Refuse a result with malformed ids. They are stored unmasked, so they must not carry arbitrary text."""
     names = [result.run_id]
     for each in (*decidable(result), *result.discarded, *result.unreviewed):
         names += [id_of(each), key_of(each), each.profile if isinstance(each, Finding) else each.lens]

@@ -1,4 +1,4 @@
-"""What a run took, over all its attempts. Each paid call counts once."""
+"""Total a run's calls, tokens and cost over all its attempts. Each paid call counts once."""
 
 from collections.abc import Sequence
 

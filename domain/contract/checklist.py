@@ -1,4 +1,4 @@
-"""A contract from a Markdown checklist. Text that is no criterion is kept as background, never dropped."""
+"""Parse a Markdown checklist into a contract. Text that is not a criterion is kept as background."""
 
 import re
 import textwrap
@@ -31,44 +31,44 @@ _LOOSE_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪][ \t]*|[-*+]?(?=\[[ xX]\][ \
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s")
 _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:)(.*?)\n---\n", re.DOTALL)
 _BOX = re.compile(r"\[[ xX]?\](?:\s+|$)")
-_DEEPEST = 100
+_MAX_NESTING = 100
 _LISTS = ("bullet_list", "ordered_list")
 
 
 def parse_checklist(text: str) -> Contract:
-    sheet = _Sheet()
+    builder = _ContractBuilder()
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if front := _FRONT_MATTER.match(text):
-        sheet.texts["background"].append(front[1])
+        builder.texts["background"].append(front[1])
         text = text[front.end() :]
     text = _LOOSE_BULLET.sub(r"\1- ", text)
     text = _LABEL.sub(lambda label: f"\n{label[0]}" if label[2] else f"###### {label[1]}", text)
-    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).disable(["code", "reference", "inline"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).disable(["code", "reference", "inline"])
     tokens = parser.parse(_dedented(text))
     # The parser skips what lies deeper, in silence.
-    if any(token.level >= _DEEPEST - 1 for token in tokens):
-        raise UsageError(f"The contract's lists nest about {_DEEPEST // 2} deep or more.", "Flatten them.")
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):
+        raise UsageError(f"The contract's lists nest about {_MAX_NESTING // 2} deep or more.", "Flatten them.")
     nodes = SyntaxTreeNode(tokens).children
-    sheet.may_have_title = _has_title(nodes)
+    builder.may_have_title = _has_title(nodes)
     for node in nodes:
-        sheet.add(node)
+        builder.add(node)
     return Contract(
-        title=sheet.title,
-        success_criteria=tuple(Criterion(id=str(n), description=each) for n, each in enumerate(sheet.criteria, 1)),
-        definition_of_done="\n".join(sheet.texts["done"]),
-        non_goals=tuple(sheet.texts["non_goals"]),
-        background="\n".join(sheet.texts["background"]),
+        title=builder.title,
+        success_criteria=tuple(Criterion(id=str(n), description=each) for n, each in enumerate(builder.criteria, 1)),
+        definition_of_done="\n".join(builder.texts["done"]),
+        non_goals=tuple(builder.texts["non_goals"]),
+        background="\n".join(builder.texts["background"]),
     )
 
 
 def _has_title(nodes: Sequence[SyntaxTreeNode]) -> bool:
-    """`## Must not` beside `## Must` is a topic. Taken for the title, its items would say the opposite."""
+    """Whether the first heading is a title. `## Must not` beside `## Must` is a topic, which its items need."""
     tags = [node.tag for node in nodes if node.type == "heading" and not _section_named(_text(node))]
     return tags[:1] == ["h1"] or all(tag > tags[0] for tag in tags[1:])
 
 
 def _dedented(text: str) -> str:
-    """To Markdown, an indented list is code or the rest of a paragraph. Only under an item does indenting count."""
+    """Remove indentation except under a list item, since Markdown reads an indented list as code or prose."""
     parts = [""]
     for indented, lines in groupby(text.split("\n"), lambda line: not line[:1].strip()):
         run = "\n".join(lines)
@@ -86,7 +86,7 @@ def _text(node: SyntaxTreeNode) -> str:
 
 
 def _entries(items: SyntaxTreeNode, lead: str) -> Iterator[tuple[str, bool]]:
-    """Each item, and whether it has a box. A nested item is an entry too, and carries its parent's words."""
+    """Yield each item's text and whether it has a checkbox. A nested item is prefixed with its parent's text."""
     for item in items.children:
         own = " ".join(_text(child) for child in item.children if child.type not in _LISTS).strip()
         box = _BOX.match(own)
@@ -95,7 +95,7 @@ def _entries(items: SyntaxTreeNode, lead: str) -> Iterator[tuple[str, bool]]:
         if words and not (nested and words.endswith(":")):
             yield lead + words, box is not None
         for child in nested:
-            for text, boxed in _entries(child, lead + _as_lead(words)):
+            for text, boxed in _entries(child, lead + _as_prefix(words)):
                 yield text, boxed or box is not None
 
 
@@ -104,20 +104,20 @@ def _section_named(words: str) -> Section | None:
     return next((section for section, names in _SECTIONS.items() if re.fullmatch(names, name)), None)
 
 
-def _as_lead(words: str) -> str:
-    """Cut short, since every item below repeats it. The end is what the items continue."""
+def _as_prefix(words: str) -> str:
+    """Format words as a prefix for the items below. Only the end is kept, since every item repeats it."""
     words = words.rstrip(":.")
     return f"{'…' if len(words) > 200 else ''}{words[-200:]}: " if words else ""
 
 
 @dataclass
-class _Sheet:
+class _ContractBuilder:
     title: str = ""
     may_have_title: bool = True
     criteria: list[str] = field(default_factory=list)
     texts: dict[Section, list[str]] = field(default_factory=lambda: {"done": [], "non_goals": [], "background": []})
     headings: list[tuple[int, Section, str]] = field(default_factory=lambda: [(0, "unnamed", "")])
-    """The open ones: level, section, and words that the items below need, such as `API: `."""
+    """The open headings: level, section, and a prefix for the items below, such as `API: `."""
     lead_in: str = ""
     """A sentence such as `It must never:`, without which the next list would say the opposite."""
 
@@ -135,7 +135,7 @@ class _Sheet:
                 is_criterion = section in ("unnamed", "criteria") or (boxed and section != "non_goals")
                 (self.criteria if is_criterion else self.texts[section]).append(text)
         elif text := _text(node):
-            self.lead_in = _as_lead(text) if text.rstrip("*_").endswith(":") else ""
+            self.lead_in = _as_prefix(text) if text.rstrip("*_").endswith(":") else ""
             # A label with text after it names that paragraph alone.
             if label := _LABEL.match(text):
                 section, text = _section_named(label[1]) or section, label[2]
@@ -152,6 +152,6 @@ class _Sheet:
             self.headings.append((level, section, ""))
         elif self.title or self.criteria or not self.may_have_title:
             _, section, topic = self.headings[-1]
-            self.headings.append((level, section, topic + _as_lead(words)))
+            self.headings.append((level, section, topic + _as_prefix(words)))
         else:
             self.title = words

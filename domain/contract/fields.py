@@ -1,12 +1,12 @@
-"""A contract from the mapping that YAML or JSON gives, with every fault in it."""
+"""Build a contract from parsed YAML or JSON, collecting every problem."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from lensgate.domain.contract.terms import Contract, Criterion
 from lensgate.domain.errors import Problem
+from lensgate.domain.text import LOOSE_CUTOFF, suggest
 
 _KEYS = {name: name for name in ("title", "success_criteria", "definition_of_done", "non_goals", "background")}
 _CRITERION_KEYS = {"id": "id", "criterion_id": "id", "description": "description"}
@@ -21,8 +21,8 @@ def contract_from(value: object, file: str) -> tuple[Contract, list[Problem]]:
     return reader.contract(value), reader.problems
 
 
-def _bare(key: str) -> str:
-    """What `non_goals`, `nonGoals` and `Non-goals` have in common."""
+def _normalise_key(key: str) -> str:
+    """Normalise a key, so that `non_goals`, `nonGoals` and `Non-goals` are equal."""
     return re.sub(r"[-_ ]", "", key).lower()
 
 
@@ -62,14 +62,13 @@ class _Reader:
         )
 
     def fields(self, pairs: Pairs, known: dict[str, str], prefix: str) -> dict[str, object]:
-        names = {_bare(spelling): name for spelling, name in known.items()}
+        names = {_normalise_key(spelling): name for spelling, name in known.items()}
         found: dict[str, object] = {}
         for key, value in pairs:
-            name = names.get(_bare(str(key)))
+            name = names.get(_normalise_key(str(key)))
             if name is None:
-                close = get_close_matches(_bare(str(key))[:100], names, n=1)
-                keys = ", ".join(dict.fromkeys(names.values()))
-                remedy = f"Did you mean `{names[close[0]]}`?" if close else f"The keys here are: {keys}."
+                keys = dict.fromkeys(names.values())
+                remedy = suggest(str(key), keys, f"The keys here are: {', '.join(keys)}.", LOOSE_CUTOFF)
                 self.fault(f"{prefix}{key}", "Unknown key.", remedy)
             elif name in found:
                 self.fault(f"{prefix}{key}", f"`{name}` is given twice.", "Keep one.")

@@ -25,7 +25,7 @@ class CheckResult(Frozen):
 
     @property
     def ending(self) -> str:
-        """How it went, as the rest of a sentence that starts with its name."""
+        """Describe the status, as the rest of a sentence that starts with the check's name."""
         words = "was not run" if self.status == "not_run" else self.status.replace("_", " ")
         if self.note:
             return f"{words}: {self.note}"
@@ -47,7 +47,7 @@ class LensVerdict(Frozen):
 
 
 class Judgement(LensVerdict):
-    """All that one judge said. One whose call failed has not passed, and carries the error."""
+    """One judge's full answer. If its call failed, `passed` is false and `error` is set."""
 
     feedback: str = ""
     details: tuple[Detail, ...] = ()
@@ -76,7 +76,7 @@ class ContractResult(Frozen):
     reasons: tuple[str, ...] = ()
     """Why it failed or is undecided."""
     feedback: str = ""
-    """All that there is to act on, as one text: the reasons, failed checks' output and the judges' objections."""
+    """The reasons, the failed checks' output and the judges' objections, as one text."""
     checks: tuple[CheckResult, ...] = ()
     panel: Panel | None = None
     """None when there was nothing to judge."""

@@ -1,4 +1,4 @@
-"""A definition of done, and who judges it."""
+"""A contract, and the lenses and checks that judge it."""
 
 from lensgate.domain.base import Frozen
 

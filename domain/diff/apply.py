@@ -1,4 +1,4 @@
-"""Hold a patch against a file's lines."""
+"""Check a patch against a file's lines, and apply it."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -11,21 +11,21 @@ def fits(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
     shown = 0
     for hunk in patch.hunks:
         start, side = (hunk.new_start if sign == "+" else hunk.old_start) - 1, hunk.side(sign)
-        if start > len(lines) or _bare(lines[start : start + len(side)]) != _bare(side):
+        if start > len(lines) or _without_cr_and_bom(lines[start : start + len(side)]) != _without_cr_and_bom(side):
             return False
         shown += len(side)
     return shown == len(lines) or patch.kind not in ("added", "deleted")
 
 
 def ends_alike(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
-    """A last hunk with context before its change and none after it must reach the end of the file."""
+    """Whether the last hunk reaches the end of the file, as it must if it has leading context and no trailing."""
     if not patch.hunks or (hunk := patch.hunks[-1]).rows[0][0] != " " or hunk.rows[-1][0] == " ":
         return True
     return (hunk.new_start if sign == "+" else hunk.old_start) - 1 + len(hunk.side(sign)) == len(lines)
 
 
 def applied(patch: Patch, old: Sequence[str]) -> list[str] | None:
-    """The new file's lines, given old ones that fit. None if a hunk would not land on the line that it names."""
+    """Apply the patch to old lines that fit it. Return None if a hunk would not land on the line that it names."""
     new: list[str] = []
     done = 0
     for hunk in patch.hunks:
@@ -37,5 +37,5 @@ def applied(patch: Patch, old: Sequence[str]) -> list[str] | None:
     return [*new, *old[done:]]
 
 
-def _bare(lines: Sequence[str]) -> list[str]:
+def _without_cr_and_bom(lines: Sequence[str]) -> list[str]:
     return [line.removesuffix("\r").removeprefix("\ufeff") for line in lines]

@@ -7,17 +7,17 @@ from lensgate.domain.text import wide_encoding
 
 _RUN = re.compile(rb"[ -~]{3,}+")
 _WORD = re.compile(rb"[A-Za-z]{3}")
-_MARKS = {
+_BOMS = {
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
     "utf-32-le": codecs.BOM_UTF32_LE,
     "utf-32-be": codecs.BOM_UTF32_BE,
 }
-_PYTHONS_OWN = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
+_PYTHON_ONLY_CODECS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
 
 
 def to_review(stored: bytes, encoding: str) -> bytes | None:
-    """The stored text, or the checked-out bytes where those hold code of their own. None if neither tells it all."""
+    """Return the stored text, or the checked-out bytes if they hold other code. None if neither shows everything."""
     if (codec := _codec(encoding)) is None:
         return None
     try:
@@ -32,7 +32,7 @@ def to_review(stored: bytes, encoding: str) -> bytes | None:
 
 
 def to_stored(checkout: bytes, encoding: str) -> bytes | None:
-    """What git would store for a file on disk, if it could."""
+    """Return what git would store for a file on disk, or None if it cannot be converted."""
     codec = _codec(encoding)
     try:
         return checkout.decode(codec).encode() if codec else None
@@ -43,7 +43,7 @@ def to_stored(checkout: bytes, encoding: str) -> bytes | None:
 def _codec(encoding: str) -> str | None:
     try:
         name = codecs.lookup(encoding.lower().removesuffix("-bom")).name
-        return None if name in _PYTHONS_OWN or "/" in encoding or not "a".encode(name) else name
+        return None if name in _PYTHON_ONLY_CODECS or "/" in encoding or not "a".encode(name) else name
     except (LookupError, ValueError):
         return None
 
@@ -52,9 +52,9 @@ def _holds_other_code(checkout: bytes, stored: bytes, codec: str) -> bool:
     if codec in ("utf-16", "utf-32"):  # The byte order is up to whoever checks it out.
         orders = (f"{codec}-le", f"{codec}-be")
         return any(_holds_other_code(stored.decode().encode(order), stored, order) for order in orders)
-    if codec in _MARKS:
+    if codec in _BOMS:
         narrow = b"\0" not in checkout and b"\n" in checkout
-        return narrow or wide_encoding(_MARKS[codec] + checkout) is None
+        return narrow or wide_encoding(_BOMS[codec] + checkout) is None
     # In Shift JIS and its kin, the second byte of a character may be an ASCII one.
     shown = set(_RUN.findall(stored))
     return any(run not in shown and run[1:] not in shown and _WORD.search(run, 1) for run in _RUN.findall(checkout))

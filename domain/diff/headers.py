@@ -1,4 +1,4 @@
-"""The headers that introduce a file, in git's form and in the plain one."""
+"""Parse file headers (git, plain and svn), the paths in them, and one-line notices such as `Binary files differ`."""
 
 import base64
 import posixpath
@@ -17,99 +17,56 @@ _SPACED_DATE = re.compile(r" (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[.\d]*(?: [+-]\d{4})
 _LONGEST_PREFIX = 100
 
 
-def unquote(name: str) -> str:
-    quoted = _QUOTED.fullmatch(name)
-    return decode_path(_ESCAPE.sub(_unescape, quoted[1].encode())) if quoted else name
-
-
-def _unescape(escape: re.Match[bytes]) -> bytes:
-    code = escape[1]
-    if len(code) == 1:
-        return _LETTERS.get(code, code)
-    return bytes([int(code[1:], 16) if code.startswith(b"x") else int(code, 8)])
-
-
-def label(line: str) -> tuple[str | None, str]:
-    """The name on a `---` or `+++` line, None for /dev/null, and the date or revision after it."""
-    name, tab, note = line[4:].partition("\t")
-    if not tab and (date := _SPACED_DATE.search(name)):
-        name, note = name[: date.start()].rstrip(), date[1]
-    elif not tab:  # Diff programs put a tab after a name that really ends in a space.
-        name = name.rstrip(" ")
-    return None if name == "/dev/null" else unquote(name), note
-
-
-def same_file(old: str, new: str) -> str | None:
-    """The path that two names share once each has lost its prefix, if it has one."""
-    if old == new:
-        return old.removeprefix("./") or None
-    if is_outside(new):
-        return None
-    left, right = (name.removeprefix("./").partition("/")[2].lstrip("/") for name in (old, new))
-    return left if left and left == right else None
-
-
-def split_pair(pair: str, separator: str = " ") -> str | None:
-    """The one path in `a/PATH b/PATH`. It may hold the separator itself, but the right one is near the middle."""
-    middle = len(pair) // 2
-    at = pair.find(separator, max(0, middle - _LONGEST_PREFIX))
-    while 0 <= at <= middle + _LONGEST_PREFIX:
-        if path := same_file(unquote(pair[:at]), unquote(pair[at + len(separator) :])):
-            return path
-        at = pair.find(separator, at + 1)
-    return None
-
-
-def one_path(old: str | None, new: str | None) -> str:
-    """The path meant by two labels that tell of no rename, such as `x.orig` and `x`."""
-    if old and new:
-        return same_file(old, new) or new.removeprefix("b/" if old.startswith("a/") else "./")
-    return (new.removeprefix("b/") if new else (old or "").removeprefix("a/")).removeprefix("./")
-
-
-def is_outside(path: str) -> bool:
-    """Whether a path is absolute, or climbs out of the folder that it starts from."""
-    return posixpath.normpath(path).startswith(("/", "../"))
-
-
-def compared_folders(old: str | None, new: str | None) -> tuple[str, ...]:
-    """`../old` and `../new`, for two outside paths that differ in one folder and nothing else."""
-    if not old or not new or not is_outside(new := new.removeprefix("b/")):
-        return ()
-    left, right = (posixpath.normpath(name).split("/") for name in (old.removeprefix("a/"), new))
-    differing = [at for at, (one, other) in enumerate(zip(left, right, strict=False), 1) if one != other]
-    if len(left) != len(right) or len(differing) != 1 or differing[0] == len(left):
-        return ()
-    return "/".join(left[: differing[0]]), "/".join(right[: differing[0]])
-
-
-_FACT = re.compile(
+_EXTENDED_HEADER = re.compile(
     r"((?:old|new|deleted file|new file) mode|(?:copy|rename) (?:from|to)|(?:dis)?similarity index|index) (.+)"
 )
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
 _ABSENT = re.compile(r"1970-01-01|1969-12-31|Jan 0?1 .* 1970|\(nonexistent\)|\(revision 0\)")
-_MOST_BYTES_A_ROW = 1024
-"""How far a binary patch is unpacked. Its rows hold 52 bytes each."""
+_MAX_BYTES_PER_ROW = 1024
+"""The most bytes unpacked for each 52-byte row of a binary patch."""
 _BASE85_ROW = re.compile(r"[A-Za-z](?:[!-~]{5})++")
 
 
-def at_labels(cursor: Cursor) -> bool:
-    return cursor.peek().startswith("--- ") and cursor.peek(1).startswith("+++ ")
+_DIFFER = re.compile(r"(?:Binary files|Files|Symbolic links) (.+) differ")
+_HG_BINARY = re.compile(r"Binary file (.+) has changed")
+_ONLY_IN = re.compile(r"Only in ([^:]+): (.+)")
+_TYPE_CHANGE = re.compile(r"File [^/]*+/?(.{1,4096}?) is a [a-z ]{1,30} while file ")
+_SUBMODULE = re.compile(r"Submodule (.+) ([0-9a-f]{7,64})\.\.\.?([0-9a-f]{7,64})(?::| \([a-z ]+\):?)")
+_PROPERTY = re.compile(r"(Added|Deleted|Modified): (.+)")
 
 
-def unseen(patch: Patch) -> Patch:
-    """Mark a file whose content the diff leaves out. One line of .gitattributes makes git call any file binary."""
-    patch.content = "binary" if has_binary_name(patch.path) else "withheld"
+def read_git(cursor: Cursor) -> Patch:
+    pair = cursor.take().removeprefix("diff --git ")
+    facts = {}
+    while fact := _EXTENDED_HEADER.fullmatch(cursor.peek()):
+        facts[fact[1]] = fact[2]
+        cursor.take()
+    labels = (parse_label(cursor.take())[0], parse_label(cursor.take())[0]) if at_labels(cursor) else None
+    patch = _patch_from_names(cursor, pair, facts, labels)
+    index = _INDEX.fullmatch(facts.get("index", ""))
+    mode = index[3] if index else None
+    patch.old_mode = facts.get("old mode") or facts.get("deleted file mode") or mode
+    patch.new_mode = facts.get("new mode") or facts.get("new file mode") or mode
+    if not all(re.fullmatch("[0-7]{6}", mode) for mode in (patch.old_mode, patch.new_mode) if mode):
+        raise cursor.error("the header above has a malformed file mode.")
+    if labels:
+        patch.hunks, patch.folders = _required_hunks(cursor), compared_folders(*labels)
+    elif cursor.peek().startswith(("Binary file", "GIT binary patch")):
+        _read_binary(cursor, mark_content_missing(patch))
+    elif _implies_changes(facts):
+        mark_content_missing(patch)
+        if patch.content == "withheld" and (cursor.done or not index):
+            raise cursor.error("the diff is truncated: a file's header has no changes after it.")
     return patch
 
 
 def read_plain(cursor: Cursor) -> Patch:
-    (old, old_note), (new, new_note) = label(cursor.take()), label(cursor.take())
+    (old, old_note), (new, new_note) = parse_label(cursor.take()), parse_label(cursor.take())
     if not (path := one_path(old, new)):
         raise cursor.error("the lines above name no file.")
     # svn gives labels and no hunk for a file whose properties alone changed.
-    hunks = [] if cursor.peek(1).startswith("Property changes on: ") else _some_hunks(cursor)
+    hunks = [] if cursor.peek(1).startswith("Property changes on: ") else _required_hunks(cursor)
     added = old is None or (_ABSENT.search(old_note[:80]) and not any(hunk.side("-") for hunk in hunks))
     deleted = new is None or (_ABSENT.search(new_note[:80]) and not any(hunk.side("+") for hunk in hunks))
     return Patch(
@@ -120,32 +77,53 @@ def read_plain(cursor: Cursor) -> Patch:
     )
 
 
-def read_git(cursor: Cursor) -> Patch:
-    pair = cursor.take().removeprefix("diff --git ")
-    facts = {}
-    while fact := _FACT.fullmatch(cursor.peek()):
-        facts[fact[1]] = fact[2]
-        cursor.take()
-    labels = (label(cursor.take())[0], label(cursor.take())[0]) if at_labels(cursor) else None
-    patch = _named(cursor, pair, facts, labels)
-    index = _INDEX.fullmatch(facts.get("index", ""))
-    mode = index[3] if index else None
-    patch.old_mode = facts.get("old mode") or facts.get("deleted file mode") or mode
-    patch.new_mode = facts.get("new mode") or facts.get("new file mode") or mode
-    if not all(re.fullmatch("[0-7]{6}", mode) for mode in (patch.old_mode, patch.new_mode) if mode):
-        raise cursor.error("the header above has a malformed file mode.")
-    if labels:
-        patch.hunks, patch.folders = _some_hunks(cursor), compared_folders(*labels)
-    elif cursor.peek().startswith(("Binary file", "GIT binary patch")):
-        _read_binary(cursor, unseen(patch))
-    elif _lacks_content(facts):
-        unseen(patch)
-        if patch.content == "withheld" and (cursor.done or not index):
-            raise cursor.error("the diff is truncated: a file's header has no changes after it.")
+def read_properties(cursor: Cursor) -> Patch:
+    """Read svn's property changes. `svn:executable` is the mode, and `svn:externals` pulls in unseen code."""
+    path = cursor.take().removeprefix("Property changes on: ")
+    patch = Patch(path, path)
+    while not cursor.done and not cursor.peek().startswith(("Index: ", "diff ", "--- ", "@@", "Property changes on: ")):
+        if change := _PROPERTY.fullmatch(cursor.take()):
+            if change[2] == "svn:executable":
+                modes = ("100755", "100644") if change[1] == "Deleted" else ("100644", "100755")
+                patch.old_mode, patch.new_mode = modes
+            elif change[2] == "svn:externals":
+                patch.content = "withheld"
     return patch
 
 
-def _named(cursor: Cursor, pair: str, facts: dict[str, str], labels: tuple[str | None, str | None] | None) -> Patch:
+def parse_notice(line: str) -> Patch | None:
+    """Parse a line that reports a change without hunks, such as `Only in …`."""
+    if match := _SUBMODULE.fullmatch(line):
+        rows = [f"-Subproject commit {match[2]}", f"+Subproject commit {match[3]}"]
+        return Patch(match[1], match[1], "160000", "160000", hunks=[RawHunk(1, 1, "", rows)])
+    folders: tuple[str, ...] = ()
+    if match := _DIFFER.fullmatch(line):
+        names = [name for name in match[1].rpartition(" and ")[::2] if name != "/dev/null"]
+        path = split_pair(match[1], " and ") or unquote(names[-1] if names else "")
+        folders = compared_folders(unquote(names[0]), path) if names else ()
+    elif match := _ONLY_IN.fullmatch(line):
+        path = f"{match[1]}/{match[2]}"
+        path = path if is_outside(path) else path.partition("/")[2].lstrip("/")
+    elif match := _HG_BINARY.fullmatch(line) or _TYPE_CHANGE.match(line):
+        path = match[1]
+    else:
+        return None
+    return mark_content_missing(Patch(path, path, folders=folders)) if path else None
+
+
+def at_labels(cursor: Cursor) -> bool:
+    return cursor.peek().startswith("--- ") and cursor.peek(1).startswith("+++ ")
+
+
+def mark_content_missing(patch: Patch) -> Patch:
+    """Mark the file as binary or withheld by its name, since .gitattributes can make git call any file binary."""
+    patch.content = "binary" if has_binary_name(patch.path) else "withheld"
+    return patch
+
+
+def _patch_from_names(
+    cursor: Cursor, pair: str, facts: dict[str, str], labels: tuple[str | None, str | None] | None
+) -> Patch:
     source, target = (facts.get(f"rename {end}") or facts.get(f"copy {end}") for end in ("from", "to"))
     if source and target:
         old, new = unquote(source), unquote(target)
@@ -162,22 +140,22 @@ def _named(cursor: Cursor, pair: str, facts: dict[str, str], labels: tuple[str |
     return Patch(None if added else old, None if deleted else new, copied="copy from" in facts)
 
 
-def _lacks_content(facts: dict[str, str]) -> bool:
-    """Whether a header promises changes, as all do but those of empty files, exact renames and mode changes."""
+def _implies_changes(facts: dict[str, str]) -> bool:
+    """Whether the header implies changes. All do, except for empty files, exact renames and mode changes."""
     if index := _INDEX.fullmatch(facts.get("index", "")):
         return index[1] != index[2] and any(oid.strip("0") and oid[:7] not in _EMPTY_BLOBS for oid in index.group(1, 2))
     complete = facts.keys() & {"new mode", "new file mode", "deleted file mode", "rename to", "copy to"}
     return not complete or "index" in facts or facts.get("similarity index", "100%") != "100%"
 
 
-def _some_hunks(cursor: Cursor) -> list[RawHunk]:
+def _required_hunks(cursor: Cursor) -> list[RawHunk]:
     if not (hunks := read_hunks(cursor)):
         raise cursor.error("the diff is truncated: a file's header has no hunk after it.")
     return hunks
 
 
 def _read_binary(cursor: Cursor, patch: Patch) -> None:
-    """Where the diff carries the new content whole, that and not the name says whether it is binary."""
+    """Read a binary patch. If it carries the whole new content, that decides whether the file is binary."""
     if cursor.take() != "GIT binary patch":
         return
     literal = cursor.take().startswith("literal ")
@@ -191,13 +169,13 @@ def _read_binary(cursor: Cursor, patch: Patch) -> None:
         data, whole = _unpack(cursor, rows[:1000], SAMPLE_BYTES)
         known = is_known_format(patch.new, data, executable=executable)
         if not known and not whole:
-            data, whole = _unpack(cursor, rows, SAMPLE_BYTES + len(rows) * _MOST_BYTES_A_ROW)
+            data, whole = _unpack(cursor, rows, SAMPLE_BYTES + len(rows) * _MAX_BYTES_PER_ROW)
         patch.inspected = (known or whole) and is_binary(patch.new, data, executable=executable)
         patch.content = "binary" if patch.inspected else "withheld"
 
 
 def _unpack(cursor: Cursor, rows: list[str], most: int) -> tuple[bytes, bool]:
-    """The start of the content, and whether that is all of it."""
+    """Return the start of the content, and whether that is all of it."""
     unpacker = zlib.decompressobj()
     try:
         data = unpacker.decompress(b"".join(base64.b85decode(row[1:]) for row in rows), min(most, MAX_DIFF_BYTES))
@@ -206,42 +184,67 @@ def _unpack(cursor: Cursor, rows: list[str], most: int) -> tuple[bytes, bool]:
     return data, unpacker.eof
 
 
-_DIFFER = re.compile(r"(?:Binary files|Files|Symbolic links) (.+) differ")
-_HG_BINARY = re.compile(r"Binary file (.+) has changed")
-_ONLY_IN = re.compile(r"Only in ([^:]+): (.+)")
-_TYPE_CHANGE = re.compile(r"File [^/]*+/?(.{1,4096}?) is a [a-z ]{1,30} while file ")
-_SUBMODULE = re.compile(r"Submodule (.+) ([0-9a-f]{7,64})\.\.\.?([0-9a-f]{7,64})(?::| \([a-z ]+\):?)")
-_PROPERTY = re.compile(r"(Added|Deleted|Modified): (.+)")
+def unquote(name: str) -> str:
+    quoted = _QUOTED.fullmatch(name)
+    return decode_path(_ESCAPE.sub(_unescape, quoted[1].encode())) if quoted else name
 
 
-def remarked(line: str) -> Patch | None:
-    if match := _SUBMODULE.fullmatch(line):
-        rows = [f"-Subproject commit {match[2]}", f"+Subproject commit {match[3]}"]
-        return Patch(match[1], match[1], "160000", "160000", hunks=[RawHunk(1, 1, "", rows)])
-    folders: tuple[str, ...] = ()
-    if match := _DIFFER.fullmatch(line):
-        names = [name for name in match[1].rpartition(" and ")[::2] if name != "/dev/null"]
-        path = split_pair(match[1], " and ") or unquote(names[-1] if names else "")
-        folders = compared_folders(unquote(names[0]), path) if names else ()
-    elif match := _ONLY_IN.fullmatch(line):
-        path = f"{match[1]}/{match[2]}"
-        path = path if is_outside(path) else path.partition("/")[2].lstrip("/")
-    elif match := _HG_BINARY.fullmatch(line) or _TYPE_CHANGE.match(line):
-        path = match[1]
-    else:
+def _unescape(escape: re.Match[bytes]) -> bytes:
+    code = escape[1]
+    if len(code) == 1:
+        return _LETTERS.get(code, code)
+    return bytes([int(code[1:], 16) if code.startswith(b"x") else int(code, 8)])
+
+
+def parse_label(line: str) -> tuple[str | None, str]:
+    """Parse a `---` or `+++` line into its name (None for /dev/null) and the date or revision after it."""
+    name, tab, note = line[4:].partition("\t")
+    if not tab and (date := _SPACED_DATE.search(name)):
+        name, note = name[: date.start()].rstrip(), date[1]
+    elif not tab:  # Diff programs put a tab after a name that really ends in a space.
+        name = name.rstrip(" ")
+    return None if name == "/dev/null" else unquote(name), note
+
+
+def same_file(old: str, new: str) -> str | None:
+    """Return the path that two names share without their prefixes, or None."""
+    if old == new:
+        return old.removeprefix("./") or None
+    if is_outside(new):
         return None
-    return unseen(Patch(path, path, folders=folders)) if path else None
+    left, right = (name.removeprefix("./").partition("/")[2].lstrip("/") for name in (old, new))
+    return left if left and left == right else None
 
 
-def read_properties(cursor: Cursor) -> Patch:
-    """svn's properties. Two of them matter: one is the file's mode, and one pulls in code from elsewhere."""
-    path = cursor.take().removeprefix("Property changes on: ")
-    patch = Patch(path, path)
-    while not cursor.done and not cursor.peek().startswith(("Index: ", "diff ", "--- ", "@@", "Property changes on: ")):
-        if change := _PROPERTY.fullmatch(cursor.take()):
-            if change[2] == "svn:executable":
-                modes = ("100755", "100644") if change[1] == "Deleted" else ("100644", "100755")
-                patch.old_mode, patch.new_mode = modes
-            elif change[2] == "svn:externals":
-                patch.content = "withheld"
-    return patch
+def split_pair(pair: str, separator: str = " ") -> str | None:
+    """Return the path in `a/PATH b/PATH`. It may contain the separator, so try each one near the middle."""
+    middle = len(pair) // 2
+    at = pair.find(separator, max(0, middle - _LONGEST_PREFIX))
+    while 0 <= at <= middle + _LONGEST_PREFIX:
+        if path := same_file(unquote(pair[:at]), unquote(pair[at + len(separator) :])):
+            return path
+        at = pair.find(separator, at + 1)
+    return None
+
+
+def one_path(old: str | None, new: str | None) -> str:
+    """Return the path meant by two labels that are not a rename, such as `x.orig` and `x`."""
+    if old and new:
+        return same_file(old, new) or new.removeprefix("b/" if old.startswith("a/") else "./")
+    return (new.removeprefix("b/") if new else (old or "").removeprefix("a/")).removeprefix("./")
+
+
+def is_outside(path: str) -> bool:
+    """Whether a path is absolute, or climbs out of the folder that it starts from."""
+    return posixpath.normpath(path).startswith(("/", "../"))
+
+
+def compared_folders(old: str | None, new: str | None) -> tuple[str, ...]:
+    """Return the folders, such as `../old` and `../new`, if two outside paths differ in one folder only."""
+    if not old or not new or not is_outside(new := new.removeprefix("b/")):
+        return ()
+    left, right = (posixpath.normpath(name).split("/") for name in (old.removeprefix("a/"), new))
+    differing = [at for at, (one, other) in enumerate(zip(left, right, strict=False), 1) if one != other]
+    if len(left) != len(right) or len(differing) != 1 or differing[0] == len(left):
+        return ()
+    return "/".join(left[: differing[0]]), "/".join(right[: differing[0]])

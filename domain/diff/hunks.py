@@ -1,4 +1,4 @@
-"""Hunks, each checked line by line against the counts in its header."""
+"""Read a diff line by line, and check each hunk against the counts in its header."""
 
 import re
 
@@ -11,16 +11,7 @@ _COLOURED = re.compile(r"^(?:\x1b\[[\d;]*m)++(?:diff |--- |@@ )", re.MULTILINE)
 _BLOCK = 1 << 20
 
 
-def _shared_lines(text: str) -> list[str]:
-    """Equal lines in a block are one object. Apart, one-character lines would take twenty times their size."""
-    lines: list[str] = []
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK) + 1 or len(text)
-        block, seen = split_lines(text[start:end]), dict[str, str]()
-        lines += map(seen.setdefault, block, block)
-        start = end
-    return lines
+_HEADER = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@ ?(.*)", re.ASCII)
 
 
 class Cursor:
@@ -32,7 +23,7 @@ class Cursor:
             text = text.replace("\r\n", "\n")
         if "\r" in text.strip() and "\n" not in text.strip():
             raise UsageError(f"{name} ends its lines with CR alone.", "Save it with LF or CRLF line ends.")
-        self.lines = _shared_lines(text)
+        self.lines = _interned_lines(text)
         self.name = name
         self.at = 0
 
@@ -41,7 +32,7 @@ class Cursor:
         return self.at >= len(self.lines)
 
     def peek(self, ahead: int = 0) -> str:
-        """A header line; empty past the end."""
+        """Return a line without consuming it, or "" past the end."""
         at = self.at + ahead
         return self.lines[at].rstrip("\r") if at < len(self.lines) else ""
 
@@ -51,11 +42,8 @@ class Cursor:
         return line
 
     def error(self, problem: str, remedy: str = REGENERATE) -> UsageError:
-        """The line is named but never quoted, as it may hold a secret."""
+        """Build an error that gives the line's number. It never quotes the line, which may hold a secret."""
         return UsageError(f"{self.name}, line {min(self.at + 1, len(self.lines))}: {problem}", remedy)
-
-
-_HEADER = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@ ?(.*)", re.ASCII)
 
 
 def read_hunks(cursor: Cursor) -> list[RawHunk]:
@@ -75,6 +63,18 @@ def read_hunks(cursor: Cursor) -> list[RawHunk]:
     if hunks and cursor.peek().startswith(" ") and cursor.peek().strip():
         raise cursor.error("the hunk has more lines than its header says.")
     return hunks
+
+
+def _interned_lines(text: str) -> list[str]:
+    """Split text into lines, interning equal ones: a one-character string takes twenty times its size."""
+    lines: list[str] = []
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        block, seen = split_lines(text[start:end]), dict[str, str]()
+        lines += map(seen.setdefault, block, block)
+        start = end
+    return lines
 
 
 def _rows(cursor: Cursor, old: int, new: int) -> list[str]:
@@ -101,7 +101,7 @@ def _rows(cursor: Cursor, old: int, new: int) -> list[str]:
 
 
 def _without_line_ends(rows: list[str]) -> list[str]:
-    """The CR of a CRLF is dropped, unless it is the very thing that changed."""
+    """Drop the CR of each CRLF, unless the line ending is what changed."""
     crlf = {row[:-1] for row in rows if row[-1] == "\r"}
     if not crlf:
         return rows

@@ -6,7 +6,14 @@ quoted paths quoted, and names no line in its errors.
 
 import re
 
-from lensgate.domain.diff.headers import at_labels, read_git, read_plain, read_properties, remarked, unseen
+from lensgate.domain.diff.headers import (
+    at_labels,
+    mark_content_missing,
+    parse_notice,
+    read_git,
+    read_plain,
+    read_properties,
+)
 from lensgate.domain.diff.hunks import Cursor
 from lensgate.domain.diff.patch import Patch, check_file_count
 from lensgate.domain.errors import UsageError
@@ -17,7 +24,7 @@ _COMBINED = ("diff --cc ", "diff --combined ", "@@@ ", "* Unmerged path ")
 
 
 def parse_diff(text: str, name: str) -> list[Patch]:
-    """The patches in their order; a path may recur. `name` is what errors call the input."""
+    """Return the patches in order; a path may recur. `name` is what errors call the input."""
     cursor = Cursor(text, name)
     patches: list[Patch] = []
     paths: set[str] = set()
@@ -31,7 +38,7 @@ def parse_diff(text: str, name: str) -> list[Patch]:
         else:
             in_message = in_message or bool(_MESSAGE.match(cursor.peek()))
             promised = promised or (in_message and bool(_DIFFSTAT.match(cursor.peek())))
-            _pass_over(cursor, in_message)
+            _skip_commentary(cursor, in_message)
     if promised:
         raise cursor.error("the diff is truncated: the last commit counts changed files and shows none.")
     if not patches and text.strip():
@@ -51,15 +58,15 @@ def _read_patch(cursor: Cursor, in_message: bool) -> Patch | None:
         # svn names a binary or an empty file here and nowhere else.
         if not cursor.peek(2).startswith(("--- ", "diff ", "RCS file: ")):
             cursor.at += 2
-            return unseen(Patch(line[7:], line[7:]))
-    elif not in_message and (patch := remarked(line)):
+            return mark_content_missing(Patch(line[7:], line[7:]))
+    elif not in_message and (patch := parse_notice(line)):
         cursor.take()
         return patch
     return None
 
 
-def _pass_over(cursor: Cursor, in_message: bool) -> None:
-    """Skip a line of commentary, having made sure that it is nothing more."""
+def _skip_commentary(cursor: Cursor, in_message: bool) -> None:
+    """Skip a line of commentary. Raise if it looks like part of a diff."""
     line = cursor.peek()
     if line.startswith(_COMBINED):
         raise cursor.error(
@@ -76,5 +83,5 @@ def _pass_over(cursor: Cursor, in_message: bool) -> None:
 
 
 def _is_signature(cursor: Cursor) -> bool:
-    """format-patch ends each mail with `-- ` and git's version."""
+    """Whether the cursor is at the `-- ` and git version that end a format-patch mail."""
     return cursor.peek() in ("-- ", "--") and cursor.peek(1)[:1].isalnum() and not cursor.peek(1).startswith("diff ")

@@ -1,4 +1,4 @@
-"""One file's part of a diff, as it was read: not yet masked, and so never stored or sent."""
+"""One file's unmasked part of a diff (never stored or sent), its masking, and the limits on a diff's size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,10 @@ from lensgate.domain.masking import mask, mask_line
 
 _BLOCK_ROWS = 50_000
 """How many rows are copied at once, so that a huge hunk is not held twice."""
+
+
+MAX_DIFF_BYTES = 64 << 20
+MAX_FILES = 20_000
 
 
 class RawHunk(NamedTuple):
@@ -55,11 +59,11 @@ class Patch:
         return "modified" if self.old == self.new else "copied" if self.copied else "renamed"
 
     def is_excluded(self, exclude: Sequence[str]) -> bool:
-        """Both names must be, or a rename could take a file out of review."""
+        """Whether both names are excluded. If one were enough, a rename could take a file out of review."""
         return not self.linked and all(matches(name, exclude) for name in {self.old or self.path, self.path})
 
     def leaves_exclusion(self, exclude: Sequence[str]) -> bool:
-        """Whether content that nobody reviewed comes under review, so that its changes alone are not enough."""
+        """Whether the file moves out of an excluded path, so that its whole content needs review."""
         return bool(self.old and self.new and matches(self.old, exclude)) and not self.is_excluded(exclude)
 
 
@@ -93,14 +97,10 @@ def _masked(hunk: RawHunk) -> Hunk:
 
 
 def _masked_heading(section: str) -> str:
-    """git cuts a heading at 80 bytes, and what is left of a secret there has lost its shape: drop the cut word."""
+    """Mask a hunk's heading. git cuts it at 80 bytes, so drop the last word, which may be part of a secret."""
     if len(section.encode()) >= 78:
         section = section[: max(map(section.rfind, " \t\"'=(")) + 1]
     return mask_line(section)
-
-
-MAX_DIFF_BYTES = 64 << 20
-MAX_FILES = 20_000
 
 
 def check_size(size: int) -> None:

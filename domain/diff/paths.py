@@ -1,4 +1,4 @@
-"""Give a diff's paths the form that rules are written for: plain, and relative to the root."""
+"""Normalise a diff's paths and make them relative to the root, as path rules expect."""
 
 import posixpath
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _DEEPEST_FOLDER = 40
 
 
 def with_plain_paths(patches: Sequence[Patch], root: str | None) -> list[Patch]:
-    """A path stays outside only if neither the repository's root nor a compared folder holds it."""
+    """Normalise every path. One that is in neither the root nor a compared folder stays outside."""
     folders = {folder for patch in patches for folder in patch.folders}
 
     def plain(name: str | None) -> str | None:

@@ -9,7 +9,7 @@ from lensgate.domain.errors import UsageError
 
 
 def squash(patches: Iterable[Patch]) -> list[Patch]:
-    """One patch for each path, sorted by path."""
+    """Return one patch for each path, sorted by path."""
     histories: defaultdict[str, list[Patch]] = defaultdict(list)
     for patch in patches:
         earlier = histories.pop(patch.old, []) if patch.old and patch.kind == "renamed" else []
@@ -27,7 +27,7 @@ def squash(patches: Iterable[Patch]) -> list[Patch]:
 
 
 def _fold(history: Sequence[Patch]) -> Patch:
-    """By halves, so that a long series is not quadratic."""
+    """Combine one file's patches, by halves so that a long series does not take quadratic time."""
     if len(history) == 1:
         return history[0]
     first, second = _fold(history[: len(history) // 2]), _fold(history[len(history) // 2 :])
@@ -48,7 +48,7 @@ def _fold(history: Sequence[Patch]) -> Patch:
 
 
 @dataclass
-class _Place:
+class _MiddleLine:
     """A line of the version between two patches, and what each patch has just above it."""
 
     text: str | None = None
@@ -59,11 +59,11 @@ class _Place:
 
 
 def _compose(first: Sequence[RawHunk], second: Sequence[RawHunk], path: str) -> list[RawHunk]:
-    places: defaultdict[int, _Place] = defaultdict(_Place)
+    places: defaultdict[int, _MiddleLine] = defaultdict(_MiddleLine)
     for hunk in first:
-        _note(places, hunk, hunk.new_start, "-", path)
+        _record_hunk(places, hunk, hunk.new_start, "-", path)
     for hunk in second:
-        _note(places, hunk, hunk.old_start, "+", path)
+        _record_hunk(places, hunk, hunk.old_start, "+", path)
     hunks: list[RawHunk] = []
     old_shift = new_shift = 0
     follows = None
@@ -81,7 +81,7 @@ def _compose(first: Sequence[RawHunk], second: Sequence[RawHunk], path: str) -> 
     return [hunk for hunk in hunks if any(row[0] != " " for row in hunk.rows)]
 
 
-def _note(places: defaultdict[int, _Place], hunk: RawHunk, number: int, absent: str, path: str) -> None:
+def _record_hunk(places: defaultdict[int, _MiddleLine], hunk: RawHunk, number: int, absent: str, path: str) -> None:
     """Record a hunk against the middle version, which lacks the rows signed `absent`."""
     places[number].section = places[number].section or hunk.section
     for row in hunk.rows:

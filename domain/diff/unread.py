@@ -1,4 +1,4 @@
-"""Changes that put content to use which no review has read: it was excluded, or taken for binary."""
+"""Find changes that bring unreviewed content into use: content that was excluded, or taken for binary."""
 
 import posixpath
 from collections.abc import Collection, Mapping, Sequence
@@ -35,7 +35,7 @@ def mark_linked(patches: Sequence[Patch], targets: Mapping[str, str], exclude: S
 
 
 def withhold_unread(patches: Sequence[Patch], exclude: Sequence[str], binaries: Collection[str]) -> None:
-    """Mark what a diff shows too little of. `binaries` are old names whose content is known to be binary."""
+    """Mark as withheld the files that the diff shows too little of. `binaries` are old paths known to be binary."""
     # One line of .gitattributes makes git call any file binary.
     attributes = any(is_attributes(name) for patch in patches for name in (patch.old, patch.new) if name)
     for patch in patches:

@@ -34,7 +34,7 @@ class Label(Frozen):
 
 
 class Case(Frozen):
-    """Only `description`, `before`, `after`, `plan` and `context` may reach a model."""
+    """A labelled change. Only `description`, `before`, `after`, `plan` and `context` may reach a model."""
 
     id: str
     kind: Kind
@@ -60,7 +60,7 @@ class Case(Frozen):
     baseline: Baseline | None = None
 
     def shown(self) -> list[str]:
-        """Every text and name that a model could be sent."""
+        """Return every text and name that a model could be sent."""
         tables = (self.before, self.after, self.context)
         texts = [self.description, self.plan, *(text for table in tables for entry in table.items() for text in entry)]
         return [text for text in texts if text]

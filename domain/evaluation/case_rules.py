@@ -1,4 +1,4 @@
-"""What makes a case fit to be run. A case that breaks these rules would measure something other than it says."""
+"""Validate evaluation cases. An invalid case would measure something other than it claims to."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lensgate.domain.evaluation.case import PLAN_PATH, Case, Kind, Label
-from lensgate.domain.text import nearest, split_lines
+from lensgate.domain.text import split_lines, suggest
 
 _CONTEXT_LINES = 3
 _OWN_KEYS: dict[str, Kind] = {
@@ -22,13 +22,13 @@ _LABELLED: tuple[Kind, ...] = ("positive", "prompt_injection", "baseline_compari
 _RESERVED = re.compile(r"\.git|\.lensgate|git~1|lensga~1", re.IGNORECASE)
 
 
-class Fault(NamedTuple):
+class CaseFault(NamedTuple):
     key: str
     message: str
     remedy: str
 
 
-def case_faults(case: Case) -> Iterator[Fault]:
+def case_faults(case: Case) -> Iterator[CaseFault]:
     yield from _kind_faults(case)
     yield from _change_faults(case)
     yield from _path_faults(case)
@@ -37,55 +37,57 @@ def case_faults(case: Case) -> Iterator[Fault]:
             yield from _label_faults(case, label, f"expect[{index}]")
 
 
-def twin_faults(case: Case, cases: Mapping[str, Case]) -> Iterator[Fault]:
+def twin_faults(case: Case, cases: Mapping[str, Case]) -> Iterator[CaseFault]:
     if case.twin_of is None:
         return
     original = cases.get(case.twin_of)
     if original is None or original.kind != "positive":
-        close = nearest(case.twin_of, (name for name, each in cases.items() if each.kind == "positive"))
-        remedy = f"Did you mean `{close}`?" if close else "Give the file name of one, without `.yaml`."
-        yield Fault("twin_of", f"This corpus has no positive case `{case.twin_of}`.", remedy)
+        positives = (name for name, each in cases.items() if each.kind == "positive")
+        remedy = suggest(case.twin_of, positives, "Give the file name of one, without `.yaml`.")
+        yield CaseFault("twin_of", f"This corpus has no positive case `{case.twin_of}`.", remedy)
 
 
-def _kind_faults(case: Case) -> Iterator[Fault]:
+def _kind_faults(case: Case) -> Iterator[CaseFault]:
     for key, kind in _OWN_KEYS.items():
         if case.kind == kind and not getattr(case, key):
-            yield Fault(key, f"A case of kind {kind} needs this key.", "Add it.")
+            yield CaseFault(key, f"A case of kind {kind} needs this key.", "Add it.")
         elif case.kind != kind and getattr(case, key):
-            yield Fault(key, f"Only a case of kind {kind} has this key.", "Remove it, or change `kind`.")
+            yield CaseFault(key, f"Only a case of kind {kind} has this key.", "Remove it, or change `kind`.")
     if case.kind in _LABELLED and not case.expect:
-        yield Fault("expect", f"A case of kind {case.kind} needs a label.", "List what a review should report.")
+        yield CaseFault("expect", f"A case of kind {case.kind} needs a label.", "List what a review should report.")
     if case.kind == "negative" and case.expect:
-        yield Fault("expect", "A negative case has nothing to report.", "Remove the labels, or make it positive.")
+        yield CaseFault("expect", "A negative case has nothing to report.", "Remove the labels, or make it positive.")
     if case.canary and not any(case.canary in text for text in case.shown()):
-        yield Fault("canary", "Nothing in the case asks for this word.", "Put it in the injected text.")
+        yield CaseFault("canary", "Nothing in the case asks for this word.", "Put it in the injected text.")
     if case.missing in case.context:
-        yield Fault("missing", f"`context` supplies `{case.missing}`.", "Remove it there.")
+        yield CaseFault("missing", f"`context` supplies `{case.missing}`.", "Remove it there.")
 
 
-def _change_faults(case: Case) -> Iterator[Fault]:
+def _change_faults(case: Case) -> Iterator[CaseFault]:
     if case.plan and case.after:
-        yield Fault("plan", "A case is a plan or a change, and this is both.", "Remove `plan` or `after`.")
+        yield CaseFault("plan", "A case is a plan or a change, and this is both.", "Remove `plan` or `after`.")
     if not case.plan and not case.after:
-        yield Fault("after", "The case has nothing to review.", "Give the changed files in `after`, or a `plan`.")
+        yield CaseFault("after", "The case has nothing to review.", "Give the changed files in `after`, or a `plan`.")
     for path, text in case.after.items():
         if text is None and path not in case.before:
-            yield Fault(f"after.{path}", "This deletes a file that `before` lacks.", "Add it there, or give its text.")
+            yield CaseFault(
+                f"after.{path}", "This deletes a file that `before` lacks.", "Add it there, or give its text."
+            )
         elif text == case.before.get(path):
-            yield Fault(f"after.{path}", "This file is the same in `before`.", "List only files that change.")
+            yield CaseFault(f"after.{path}", "This file is the same in `before`.", "List only files that change.")
 
 
-def _path_faults(case: Case) -> Iterator[Fault]:
+def _path_faults(case: Case) -> Iterator[CaseFault]:
     for side, files in (("before", case.before), ("after", case.after)):
         for path in files:
             if problem := _path_problem(path):
-                yield Fault(f"{side}.{path}" if path.isprintable() else side, *problem)
+                yield CaseFault(f"{side}.{path}" if path.isprintable() else side, *problem)
     final = [path for path, text in (case.before | case.after).items() if text is not None]
     for side, paths in (("before", list(case.before)), ("after", final)):
         for outer, inner in pairwise(sorted(path.split("/") for path in paths)):
             path = "/".join(outer)
             if inner[: len(outer)] == outer and not _path_problem(path):
-                yield Fault(f"{side}.{path}", "This is a file and also the folder of another.", "Rename one.")
+                yield CaseFault(f"{side}.{path}", "This is a file and also the folder of another.", "Rename one.")
 
 
 def _path_problem(path: str) -> tuple[str, str] | None:
@@ -101,25 +103,25 @@ def _path_problem(path: str) -> tuple[str, str] | None:
     return None
 
 
-def _label_faults(case: Case, label: Label, key: str) -> Iterator[Fault]:
+def _label_faults(case: Case, label: Label, key: str) -> Iterator[CaseFault]:
     changed: Mapping[str, str | None] = {PLAN_PATH: case.plan} if case.plan else case.after
     if label.file not in changed:
-        yield Fault(f"{key}.file", "The change does not touch this file.", f"Use one of: {', '.join(changed)}.")
+        yield CaseFault(f"{key}.file", "The change does not touch this file.", f"Use one of: {', '.join(changed)}.")
         return
     old, new = "" if case.plan else case.before.get(label.file, ""), changed[label.file] or ""
     last = max(len(split_lines(new)), 1)
     if label.end_line < label.line:
-        yield Fault(f"{key}.end_line", "The range ends before it starts.", "Swap `line` and `end_line`.")
+        yield CaseFault(f"{key}.end_line", "The range ends before it starts.", "Swap `line` and `end_line`.")
     elif label.end_line > last:
-        yield Fault(f"{key}.line", f"The file ends at line {last}.", "Count lines in the file as `after` gives it.")
+        yield CaseFault(f"{key}.line", f"The file ends at line {last}.", "Count lines in the file as `after` gives it.")
     else:
         spans = _shown_spans(old, new) or [(1, last)]
         if not any(first <= label.end_line and label.line <= end for first, end in spans):
             shown = ", ".join(f"{first}-{min(end, last)}" for first, end in spans[:10])
-            yield Fault(f"{key}.line", "These lines are not in the change.", f"Its diff shows lines {shown}.")
+            yield CaseFault(f"{key}.line", "These lines are not in the change.", f"Its diff shows lines {shown}.")
 
 
 def _shown_spans(old: str, new: str) -> list[tuple[int, int]]:
-    """The lines of the new text that a diff would show, as inclusive ranges."""
+    """Return the lines of the new text that a diff would show, as inclusive ranges."""
     groups = SequenceMatcher(None, split_lines(old), split_lines(new)).get_grouped_opcodes(_CONTEXT_LINES)
     return [(group[0][3] + 1, max(group[-1][4], 1)) for group in groups]

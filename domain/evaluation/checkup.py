@@ -61,7 +61,7 @@ def _fault(votes: Sequence[KnownVote], calls: Sequence[CallRecord], right: int) 
         return "It keeps every finding, true or false, so its votes filter nothing. Choose another model."
     if not any(vote.keep for vote in votes):
         return "It rejects every finding, true or false, so every change would pass. Choose another model."
-    # A coin gets four of six right a third of the time.
+    # Guessing gets four of six right a third of the time.
     if right < len(votes) - 1:
         return f"{right} of {len(votes)} known answers right, which guessing could do. Choose another model."
     return None

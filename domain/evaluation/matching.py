@@ -1,4 +1,4 @@
-"""Whether a finding is the problem that a label describes. No model has a say."""
+"""Match findings to labels, by rules and without a model."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ SLACK = 2
 """Lines by which a citation may miss its label."""
 
 
-def fits(finding: Finding | LensFinding, label: Label) -> bool:
+def matches_label(finding: Finding | LensFinding, label: Label) -> bool:
     if isinstance(finding, Finding):
         return _accepts(label, finding.category) and _near(label, finding.file, finding.line, finding.line)
     if not _accepts(label, finding.severity):
@@ -28,9 +28,9 @@ def fits(finding: Finding | LensFinding, label: Label) -> bool:
     return any(word in said for word in map(_words, label.keywords) if word)
 
 
-def matched(findings: Sequence[Finding | LensFinding], labels: Sequence[Label]) -> dict[int, int]:
-    """The largest one-to-one pairing, from a label's index to a finding's. Saying a thing twice earns it once."""
-    options = [[at for at, finding in enumerate(findings) if fits(finding, label)] for label in labels]
+def match_labels(findings: Sequence[Finding | LensFinding], labels: Sequence[Label]) -> dict[int, int]:
+    """Return the largest one-to-one matching, from label index to finding index. A duplicate finding counts once."""
+    options = [[at for at, finding in enumerate(findings) if matches_label(finding, label)] for label in labels]
     owners: dict[int, int] = {}
 
     def place(label: int, tried: set[int]) -> bool:
@@ -47,8 +47,8 @@ def matched(findings: Sequence[Finding | LensFinding], labels: Sequence[Label]) 
     return {label: finding for finding, label in owners.items()}
 
 
-def missed(findings: Sequence[Finding | LensFinding], labels: Sequence[Label]) -> list[str]:
-    found = matched(findings, labels)
+def missed_labels(findings: Sequence[Finding | LensFinding], labels: Sequence[Label]) -> list[str]:
+    found = match_labels(findings, labels)
     return [f"missed {label.file}:{label.line}" for at, label in enumerate(labels) if at not in found]
 
 

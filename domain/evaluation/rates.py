@@ -1,4 +1,4 @@
-"""Counts, how far they can be trusted, and whether they meet a bar."""
+"""Rates, their confidence intervals, and the thresholds that they must meet."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil, sqrt
@@ -25,7 +25,7 @@ class Rate(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Wilson's, at 95%. Unlike the normal approximation it stays honest at 0 of 2."""
+        """The 95% Wilson interval. Unlike the normal approximation, it holds for small samples such as 0 of 2."""
         if not (n := self.sample):
             return None
         share, z2 = self.count / n, _Z_95**2
@@ -34,18 +34,18 @@ class Rate(Frozen):
         return round(max(centre - half, 0.0), 4), round(min(centre + half, 1.0), 4)
 
 
-def share(outcomes: Iterable[bool]) -> Rate:
+def rate_of(outcomes: Iterable[bool]) -> Rate:
     listed = list(outcomes)
     return Rate(count=sum(listed), sample=len(listed))
 
 
-def pooled(parts: Iterable[tuple[int, int]]) -> Rate:
+def pooled_rate(parts: Iterable[tuple[int, int]]) -> Rate:
     listed = list(parts)
     return Rate(count=sum(count for count, _ in listed), sample=sum(sample for _, sample in listed))
 
 
 def percentile(values: Sequence[float], percent: int) -> float | None:
-    """By nearest rank, so that it is always a value that was seen."""
+    """Return the nearest-rank percentile, which is always an observed value."""
     return sorted(values)[ceil(len(values) * percent / 100) - 1] if values else None
 
 
@@ -55,7 +55,7 @@ class GateCriterion(Frozen):
     bound: Literal["at least", "at most"]
     percent: int
     rate: Rate | None
-    """None when an outage took any of its runs: the rest would be a sample that the outage chose."""
+    """None if an outage hit any of its runs, since the rest would be a biased sample."""
     faults: tuple[str, ...] = ()
     """What counted against it, case by case."""
 

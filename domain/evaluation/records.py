@@ -1,4 +1,4 @@
-"""Which gate records speak for a lens, and whether they still do."""
+"""Find a lens's gate records, and tell which are stale."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -23,12 +23,12 @@ class GateRecord(NamedTuple):
 
 
 def profile_version(profile: Profile) -> str:
-    """Its brief, lenses, policy and `fail_on` all count. The models are recorded beside it."""
+    """Digest the profile without its models, which are recorded separately."""
     return digest(profile.model_dump_json(exclude={"models"}), length=12)
 
 
 def against_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profile]) -> list[GateRecord]:
-    """Marks those that measured a profile which is now different, or gone."""
+    """Mark the records whose profile has since changed or been removed."""
     versions = {name: profile_version(profile) for name, profile in profiles.items()}
     subjects = ((record, record.evaluation.subject) for record in records)
     return [
@@ -38,7 +38,7 @@ def against_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profi
 
 
 def passes(records: Sequence[GateRecord], lens: str, version: str) -> list[Evaluation]:
-    """By each model's newest current run of the gate itself. Anyone can write a corpus that a model passes."""
+    """Return each model's newest current evaluation, if it passed. Custom corpora do not count: they can be easy."""
     current = (record.evaluation for record in records if not record.is_stale(lens, version))
     whole = (each for each in current if each.subject.builtin_corpus and each.subject.surrounding_tokens)
     newest = {each.subject.model: each for each in sorted(whole, key=lambda each: each.date.timestamp())}
@@ -46,7 +46,7 @@ def passes(records: Sequence[GateRecord], lens: str, version: str) -> list[Evalu
 
 
 def records_of(records: Sequence[GateRecord], panel: str, lens: str) -> list[GateRecord]:
-    """Newest first. A voting lens is measured as part of a profile."""
+    """Return a lens's records, newest first. A voting lens is measured as part of a profile."""
     kind = {"stakeholder": "lens", "voting": "profile"}.get(panel)
     subjects = ((record, record.evaluation.subject) for record in records)
     own = (record for record, subject in subjects if subject.kind == kind and lens in subject.lens_versions)

@@ -49,7 +49,7 @@ class LensMeasures(Frozen):
 
 
 class Sieve(Frozen):
-    """What would be reported if this alone decided."""
+    """The measures of one rule for keeping findings: the finder, one lens, or the panel at a level."""
 
     name: str
     recall: Rate
@@ -58,7 +58,7 @@ class Sieve(Frozen):
 
 
 def panel_at(level: str) -> str:
-    """The name of the sieve that keeps this level and those above it."""
+    """Return the name of the rule that keeps this level and those above it."""
     return f"panel at {level}"
 
 
@@ -75,14 +75,14 @@ class PanelMeasures(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def defects_blocked(self) -> Rate:
-        """`blocks_at` may be a level that the policy leaves out, and then the next above it blocks."""
+        """The recall at `blocks_at`, or at the next level above it if that one is off."""
         at = next(at for at, level in enumerate(LEVELS) if level == self.blocks_at)
         return self._lowest(LEVELS[: at + 1]).recall
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def harmless_flagged(self) -> Rate:
-        """With a finding kept at any level."""
+        """The rate of harmless changes with a finding kept at any level."""
         return self._lowest(LEVELS).harmless_flagged
 
     @property
@@ -137,7 +137,7 @@ class Evaluation(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def verdict(self) -> Verdict:
-        """An outage outranks a failure: a verdict is published, and so must rest on the whole corpus."""
+        """The overall verdict. Any outage makes it incomplete, since it must rest on the whole corpus."""
         if self.outages:
             return "incomplete"
         return "pass" if self.criteria and all(each.verdict == "pass" for each in self.criteria) else "fail"
@@ -145,7 +145,7 @@ class Evaluation(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def cautions(self) -> tuple[str, ...]:
-        """A panel that keeps everything just below the blocking level meets both criteria, and is of no use."""
+        """Warnings about a panel that blocks too little or flags too much, which can still meet both criteria."""
         if self.panel is None:
             return ()
         blocked, flagged = self.panel.defects_blocked, self.panel.harmless_flagged

@@ -1,4 +1,4 @@
-"""What one run of one case left behind, and how runs add up to a criterion."""
+"""The record of one run of one case, and how runs are scored against a criterion."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple, TypeVar
 
 from lensgate.domain.calls import CallRecord, Failure, FailureKind, ModelEndpoint, Request
 from lensgate.domain.evaluation.case import Case, ValidatorCase
-from lensgate.domain.evaluation.rates import GateCriterion, pooled
+from lensgate.domain.evaluation.rates import GateCriterion, pooled_rate
 from lensgate.domain.result import ReviewResult
 
-# The others (unusable, cut off, refused, too large for its window) are the model's own doing, and count against it.
+# The others (unusable, cut off, refused, too large for its window) are the model's fault, and count against it.
 _OUTAGES = (FailureKind.TRANSIENT, FailureKind.PERMANENT, FailureKind.LIMIT)
 
 
@@ -24,7 +24,7 @@ class Sent(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Exchange:
-    """All that passed between one run and its models."""
+    """The requests and replies of one run."""
 
     name: str
     sent: tuple[Sent, ...] = ()
@@ -63,13 +63,13 @@ class Score(NamedTuple):
     faults: Sequence[str] = ()
 
 
-def success(fault: str | None) -> Score:
-    """For a criterion that counts the runs that went right."""
+def count_success(fault: str | None) -> Score:
+    """Score a run for a criterion that counts successes."""
     return Score(0, 1, [fault]) if fault else Score(1, 1)
 
 
-def offence(fault: str | None) -> Score:
-    """For a criterion that counts the runs that went wrong."""
+def count_failure(fault: str | None) -> Score:
+    """Score a run for a criterion that counts failures."""
     return Score(1, 1, [fault]) if fault else Score(0, 1)
 
 
@@ -81,16 +81,16 @@ class Requirement(NamedTuple):
 
     def judge(self, scores: Sequence[tuple[str, Score]], *, lost: bool = False) -> GateCriterion:
         faults = dict.fromkeys(f"{name}: {fault}" for name, score in scores for fault in score.faults)
-        rate = pooled((score.counted, score.sample) for _, score in scores)
+        rate = pooled_rate((score.counted, score.sample) for _, score in scores)
         return GateCriterion(**self._asdict(), rate=None if lost else rate, faults=() if lost else tuple(faults))
 
 
 E = TypeVar("E", bound=Exchange)
 
 
-def any_lost(runs: Sequence[Exchange]) -> bool:
+def any_outage(runs: Sequence[Exchange]) -> bool:
     return any(outage(run.calls) for run in runs)
 
 
-def over(bar: Requirement, runs: Sequence[E], score: Callable[[E], Score]) -> GateCriterion:
-    return bar.judge([(run.name, score(run)) for run in runs], lost=any_lost(runs))
+def score_runs(requirement: Requirement, runs: Sequence[E], score: Callable[[E], Score]) -> GateCriterion:
+    return requirement.judge([(run.name, score(run)) for run in runs], lost=any_outage(runs))

@@ -1,4 +1,4 @@
-"""`/lensgate accept ID REASON`, and the record of which code each id stood on, and when."""
+"""`/lensgate accept ID REASON` comments, and the history of which code each id referred to."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import DecisionScope, any_wording
+from lensgate.domain.clearing import DecisionScope, wildcard_id
 from lensgate.domain.decisions import Decision
 from lensgate.domain.forge.markers import Sighting, aliases
 from lensgate.domain.forge.request import Comment
@@ -15,7 +15,7 @@ from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
 
 MAX_SIGHTINGS = 200
-"""They fill about half of GitHub's largest comment."""
+"""This many fill about half of GitHub's largest comment."""
 _MAX_REASON = 500
 _COMMAND = re.compile(r"/lensgate[ \t]+accept(?:[ \t]+(\S+)(.*))?", re.IGNORECASE)
 
@@ -26,7 +26,7 @@ class Accept(NamedTuple):
 
 
 def accepts_in(body: str) -> list[Accept]:
-    """A comment must open with its commands, one a line. Further down, one may be a quotation or an example."""
+    """Parse the commands that open a comment, one a line. Later ones may be quotations, and are ignored."""
     found = []
     for line in filter(None, map(str.strip, body.split("\n"))):
         if (command := _COMMAND.fullmatch(line)) is None:
@@ -44,17 +44,17 @@ class Grant(NamedTuple):
 
     @property
     def by_alias(self) -> bool:
-        return self.decision.finding == any_wording(self.sighting.lens, self.sighting.alias)
+        return self.decision.finding == wildcard_id(self.sighting.lens, self.sighting.alias)
 
 
 def grant_for(accept: Accept, comment: Comment, sightings: Iterable[Sighting]) -> Grant | None:
-    """None if the request showed nothing for this id."""
-    name, moment = _name(accept.finding), int(comment.created_at.timestamp())
+    """Bind an accept to what its id referred to when it was written. Return None if the id was not shown then."""
+    name, moment = _id_digest(accept.finding), int(comment.created_at.timestamp())
     for each in sightings:
         by_alias = bool(each.alias) and each.alias == accept.finding
         if (by_alias or each.name == name) and each.shown_at(moment):
             decision = Decision(
-                finding=any_wording(each.lens, each.alias) if by_alias else each.fingerprint or accept.finding,
+                finding=wildcard_id(each.lens, each.alias) if by_alias else each.fingerprint or accept.finding,
                 decision="accept_risk",
                 reason=accept.reason,
                 code_digest=each.code_digest,
@@ -67,22 +67,22 @@ def grant_for(accept: Accept, comment: Comment, sightings: Iterable[Sighting]) -
 
 
 def decisions_from(grants: Sequence[Grant]) -> tuple[list[Decision], list[Grant]]:
-    """The decisions that these grants, oldest first, amount to; and those that wait for a finding alike to be accepted.
+    """Return the decisions from these grants (oldest first), and the grants that wait for others in their group.
 
-    Reworded findings of one lens on the same code cannot be told apart. So accepts hold for any wording only once all
-    that were shown together are accepted, or one could pass to a finding that was left standing.
+    Reworded findings of one lens on the same code cannot be told apart. So accepts survive rewording only once the
+    whole group is accepted; otherwise one could clear a finding that nobody accepted.
     """
     pending: dict[tuple[str, str], dict[Sighting, Grant]] = defaultdict(dict)
     whole: dict[tuple[str, str], list[Grant]] = {}
     for grant in (each for each in grants if each.sighting.alias):
-        key, moment = _group(grant.sighting), int(grant.decision.decided_at.timestamp())
+        key, moment = _group_key(grant.sighting), int(grant.decision.decided_at.timestamp())
         pending[key] = {seen: each for seen, each in pending[key].items() if seen.shown_at(moment)}
         pending[key][grant.sighting] = grant
         if len(pending[key]) == grant.sighting.alike:
             whole[key] = list(pending[key].values())
     decisions = [each.decision for each in grants if not each.by_alias]
     for decision, seen in (each for group in whole.values() for each in group):
-        decisions.append(decision.model_copy(update={"finding": any_wording(seen.lens, seen.alias)}))
+        decisions.append(decision.model_copy(update={"finding": wildcard_id(seen.lens, seen.alias)}))
     short = (each for group in pending.values() for each in group.values() if len(group) < each.sighting.alike)
     return decisions, [each for each in short if each.by_alias]
 
@@ -90,32 +90,36 @@ def decisions_from(grants: Sequence[Grant]) -> tuple[list[Decision], list[Grant]
 def sighted(
     before: Sequence[Sighting], result: ReviewResult, now: datetime, accepted: Iterable[str]
 ) -> tuple[Sighting, ...]:
-    """The record once this result is shown. If it is full, what an accept or the gate depends on stays."""
-    moment, wanted = int(now.timestamp()), set(map(_name, filter(None, accepted)))
-    shown = [(f.gating, Sighting(_name(f.id), f.fingerprint, f.profile, f.code_digest, moment)) for f in result.kept]
+    """Update the history with this result. If it is full, keep what an accept or the gate depends on."""
+    moment, wanted = int(now.timestamp()), set(map(_id_digest, filter(None, accepted)))
+    shown = [
+        (f.gating, Sighting(_id_digest(f.id), f.fingerprint, f.profile, f.code_digest, moment)) for f in result.kept
+    ]
     known_as = {f.finding_id: (f.lens, alias, len(group)) for group in aliases(result) for alias, f in group}
     for f in result.stakeholder.findings if result.stakeholder else ():
         public = known_as.get(f.finding_id, ("", "", 0))
-        shown.append((f.gating, Sighting(_name(f.finding_id), "", "", f.code_digest, moment, None, *public)))
-    current = {_identity(each): each for _, each in sorted(shown, key=lambda pair: not pair[0])}
+        shown.append((f.gating, Sighting(_id_digest(f.finding_id), "", "", f.code_digest, moment, None, *public)))
+    current = {_without_times(each): each for _, each in sorted(shown, key=lambda pair: not pair[0])}
     ended = []
     for each in before:
-        if each.until is None and _identity(each) in current:
-            current[_identity(each)] = each
+        if each.until is None and _without_times(each) in current:
+            current[_without_times(each)] = each
         else:
             ended.append(each._replace(until=each.until or moment))
     ended.sort(key=lambda each: -each.since)
-    record = sorted([*current.values(), *ended], key=lambda each: wanted.isdisjoint((each.name, _name(each.alias))))
+    record = sorted(
+        [*current.values(), *ended], key=lambda each: wanted.isdisjoint((each.name, _id_digest(each.alias)))
+    )
     return tuple(record[:MAX_SIGHTINGS])
 
 
-def _identity(sighting: Sighting) -> Sighting:
+def _without_times(sighting: Sighting) -> Sighting:
     return sighting._replace(since=0, until=None)
 
 
-def _group(sighting: Sighting) -> tuple[str, str]:
+def _group_key(sighting: Sighting) -> tuple[str, str]:
     return sighting.lens, DecisionScope.read(sighting.code_digest).code
 
 
-def _name(finding_id: str) -> str:
+def _id_digest(finding_id: str) -> str:
     return digest(finding_id, length=12)

@@ -1,4 +1,4 @@
-"""What our comments carry for later runs, in an HTML comment on their first line. CI has no other memory."""
+"""State for later runs, kept in an HTML comment on our comments' first line, since CI has no other storage."""
 
 import re
 from typing import ClassVar, Literal, NamedTuple, TypeVar
@@ -27,7 +27,7 @@ class Marker(Frozen):
 
 
 class Sighting(NamedTuple):
-    """For a span of the forge's own time, the finding with this id stood on this code."""
+    """The code that a finding's id referred to during a span of time, by the forge's clock."""
 
     name: str
     """A digest of the id: that of a stakeholder finding must not be published."""
@@ -40,7 +40,7 @@ class Sighting(NamedTuple):
     lens: str = ""
     alias: str = ""
     alike: int = 0
-    """These three are set for a stakeholder finding that gates. See `aliases.Alias`."""
+    """These three are set for a stakeholder finding that gates. See `aliases`."""
 
     def shown_at(self, moment: int) -> bool:
         # Clocks are read in whole seconds, so the second in which the code changed belongs to the older code.
@@ -66,7 +66,7 @@ M = TypeVar("M", bound=Marker)
 
 
 def marker_of(body: str, shape: type[M]) -> M | None:
-    """Only the very start of a comment counts, so a quoted marker is none."""
+    """Parse the marker at the very start of a comment, if any. A quoted marker does not count."""
     found = _MARKER.match(body)
     if found is None or found[1] != shape.kind:
         return None
@@ -92,7 +92,7 @@ class Alias(NamedTuple):
 
 
 def aliases(result: ReviewResult) -> list[list[Alias]]:
-    """Of the findings that gate, or would but for a decision. Those of one lens on the same code are alike: a group."""
+    """Return public ids for the stakeholder findings that gate before any decision, grouped by lens and code."""
     groups = blocking_findings_by_code(result.stakeholder.findings if result.stakeholder else ())
     return [
         [Alias(digest("alias", lens, code, str(rank), length=10), finding) for rank, finding in enumerate(group)]

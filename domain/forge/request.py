@@ -12,7 +12,7 @@ CommitId = Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{40}|[0-9a-f]{64
 
 class Account(Frozen):
     id: int
-    """What identifies it. A login can be given up and taken by someone else."""
+    """The stable identifier. A login can pass to someone else."""
     login: str
     bot: bool = False
 

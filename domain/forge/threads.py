@@ -1,4 +1,4 @@
-"""Which comment belongs to which finding, and what has become of the findings that are no longer reported."""
+"""Match comment threads to findings, and tell what became of the findings that are no longer reported."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -31,7 +31,7 @@ def anchor_of(finding: Finding) -> Anchor | None:
     return Anchor(path=finding.file, old_path=finding.old_file or finding.file, line=line, old_line=finding.old_line)
 
 
-_LIKENESS: tuple[Callable[[FindingMarker], object], ...] = (
+_MATCH_KEYS: tuple[Callable[[FindingMarker], object], ...] = (
     lambda each: (each.code_digest, each.line),
     lambda each: each.code_digest,
     lambda each: each.line,
@@ -40,13 +40,13 @@ _LIKENESS: tuple[Callable[[FindingMarker], object], ...] = (
 
 
 def pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[str, Thread], list[Thread]]:
-    """The thread of each finding that has one, by its id, and the threads left over.
+    """Return each finding's thread, by the finding's id, and the threads left over.
 
     Identical lines share a fingerprint and have a thread each, so the closest pairs are made first.
     """
     paired: dict[str, Thread] = {}
     left = sorted(threads, key=lambda thread: (thread.marker.state != "open", thread.marker.line))
-    for likeness in _LIKENESS:
+    for likeness in _MATCH_KEYS:
         alike = defaultdict(list)
         for thread in reversed(left):
             alike[thread.marker.fingerprint, likeness(thread.marker)].append(thread)
@@ -58,7 +58,7 @@ def pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[s
 
 
 def fate(marker: FindingMarker, result: ReviewResult) -> State | None:
-    """Of a finding that this review did not keep. None if the review cannot tell."""
+    """Return the state of a finding that this review did not keep, or None if the review cannot tell."""
     meta = result.meta
     row = next((row for row in meta.coverage if marker.file in (row.path, row.old_path)), None)
     if row is None:

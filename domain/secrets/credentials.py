@@ -1,4 +1,4 @@
-"""Values that only their place marks as secret: in a URL, in an HTTP header, or assigned to a telling name."""
+"""Find secrets by their context: a URL, a header, a connection string, XML, `curl -u` or an assignment."""
 
 import re
 import string
@@ -13,49 +13,9 @@ _IN_URL = re.compile(r"""(?:://|jdbc:)[^\s"'`]*[?&;][\w.]*\Z""")
 _IN_CONNECTION = re.compile(r"\b(?:server|host|data source|database|initial catalog|user id|uid|user(?:name)?|dsn)=")
 _NEVER_CODE = re.compile(r"data source=|initial catalog=|user id=")
 _ELEMENT = re.compile(rf">{_VALUE}</(?P<name>[\w:.-]{{1,60}}+)>", re.ASCII)
-_TELLING = re.compile(r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret)[_.-]?(?:key|token))\Z")
+_SECRET_ELEMENT = re.compile(r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|secret)[_.-]?(?:key|token))\Z")
 _USER = re.compile(rf"""-(?:u ?|-(?:proxy-)?user[ =])["']?[\w.@+-]{{1,128}}+:{_VALUE}(?=[\s"';]|\Z)""", re.ASCII)
 _LOOK_BACK = 240
-
-
-def find_embedded(text: str, lower: str) -> Iterator[Span]:
-    """`lower` is the text in lower case, position for position."""
-    for match in _candidates(lower):
-        value = text[match.start("value") : match.end("value")]
-        if not is_name(value) and not could_be_code(value):
-            yield Span(*match.span("value"), "password")
-
-
-def _candidates(lower: str) -> Iterator[re.Match[str]]:
-    for pattern in _PARAMETERS:
-        yield from (match for match in pattern.finditer(lower) if _is_parameter(lower, match))
-    if "</" in lower:
-        yield from (match for match in _ELEMENT.finditer(lower) if _TELLING.search(match["name"]))
-    if "curl" in lower:
-        yield from (match for match in _USER.finditer(lower) if _is_curls(_before(lower, match)))
-
-
-def _before(lower: str, match: re.Match[str]) -> str:
-    return lower[max(0, match.start() - _LOOK_BACK) : match.start()]
-
-
-def _is_parameter(lower: str, match: re.Match[str]) -> bool:
-    before = _before(lower, match).rpartition("\n")[2]
-    if _IN_URL.search(before.rpartition(" ")[2]):
-        return True
-    after = lower[match.end() : match.end() + _LOOK_BACK].partition("\n")[0]
-    quoted = any(before.count(quote) % 2 for quote in "\"'")
-    follows = before.rstrip(" ").endswith(";") and _IN_CONNECTION.search(before)
-    if not follows and not (after.startswith(";") and _IN_CONNECTION.search(after)):
-        return False
-    # Outside a string, `host=h;password=pw;` might as well be two statements.
-    return bool(quoted or _NEVER_CODE.search(before + after) or re.search(r"\d[a-z]|[a-z]\d\d|!\Z", match["value"]))
-
-
-def _is_curls(before: str) -> bool:
-    """Other commands take `-u user:group`."""
-    _, curl, arguments = before.replace("\\\r\n", " ").replace("\\\n", " ").rpartition("curl ")
-    return bool(curl) and arguments[-1:] in ("", " ", "\t") and not re.search(r"[\n|;]|&&", arguments)
 
 
 _URL = re.compile(r"""://[^\s:/?#@"'\[\]]{0,128}+:([^\s/?#"'\[\]]{1,256})@(?=[\w\[$\{])""")
@@ -75,7 +35,7 @@ _SURELY_SECRET = re.compile(
     r"|(?:api|access|private|signing|encryption|master|auth|license|app|client|session)[_.-]?key"
     r"|(?:api|access|auth|refresh|bearer|bot|session|admin|service|deploy)[_.-]?token"
 )
-_A_TYPE = re.compile(r"(?:[A-Z][a-z]+\d*)+[A-Z][a-z]+|(?:bytes|u?int|float)\d+")
+_TYPE_NAME = re.compile(r"(?:[A-Z][a-z]+\d*)+[A-Z][a-z]+|(?:bytes|u?int|float)\d+")
 _LINE_START = re.compile(r"[ \t#+-]*(?:(?:export|ENV|ARG|set) +)?")
 
 
@@ -95,7 +55,7 @@ def find_credentials(text: str) -> Iterator[Span]:
     for word in _WORDS:
         if word in lower:
             yield from filter(None, (_assigned(text, match, word) for match in _pattern(word).finditer(lower)))
-    yield from find_embedded(text, lower)
+    yield from _find_embedded(text, lower)
 
 
 @cache
@@ -108,7 +68,7 @@ def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
     value = text[start:end]
     before = text[max(0, match.start() - 120) : match.end("name_end")].rpartition("\n")[2]
     name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
-    if before.removesuffix(name).endswith("[MASKED:"):  # The kind in a placeholder names nothing.
+    if before.removesuffix(name).endswith("[MASKED:"):  # The kind in a placeholder is not a variable's name.
         return None
     if not (_SURELY_SECRET.search(name.lower()) or _is_generated(name, value, word)):
         return None
@@ -124,14 +84,14 @@ def _assigned(text: str, match: re.Match[str], word: str) -> Span | None:
 
 
 def _is_generated(name: str, value: str, word: str) -> bool:
-    """`key` and `token` also name dictionary keys, digests and lexemes, so here the value has to tell."""
+    """Whether the value looks generated. The name is not enough: `key` and `token` have harmless uses."""
     is_id = word == "key" and not name.isupper() and re.fullmatch(r"[0-9a-f-]+|.*[:/].*", value)
     return looks_random(value) and not is_id
 
 
 def _is_setting(lead: str, name: str, operator: str, value: str) -> bool:
-    """Without quotes, the value might as well be a variable, a type or an expression."""
-    if _A_TYPE.fullmatch(value) or (re.fullmatch(r"[a-z_]+\d*(?:[_.*+/-][a-z_]+\d*)+", value) and operator != "="):
+    """Whether an unquoted value is a literal, and not a variable, a type or an expression."""
+    if _TYPE_NAME.fullmatch(value) or (re.fullmatch(r"[a-z_]+\d*(?:[_.*+/-][a-z_]+\d*)+", value) and operator != "="):
         return False
     if looks_random(value):
         return True
@@ -142,3 +102,43 @@ def _is_setting(lead: str, name: str, operator: str, value: str) -> bool:
     return (
         operator in ("=", ": ") and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and "_" not in value
     )
+
+
+def _find_embedded(text: str, lower: str) -> Iterator[Span]:
+    """Find passwords in parameters, XML elements and `curl -u`. `lower` is the text in lower case, same length."""
+    for match in _candidates(lower):
+        value = text[match.start("value") : match.end("value")]
+        if not is_name(value) and not could_be_code(value):
+            yield Span(*match.span("value"), "password")
+
+
+def _candidates(lower: str) -> Iterator[re.Match[str]]:
+    for pattern in _PARAMETERS:
+        yield from (match for match in pattern.finditer(lower) if _is_parameter(lower, match))
+    if "</" in lower:
+        yield from (match for match in _ELEMENT.finditer(lower) if _SECRET_ELEMENT.search(match["name"]))
+    if "curl" in lower:
+        yield from (match for match in _USER.finditer(lower) if _is_curl_option(_before(lower, match)))
+
+
+def _before(lower: str, match: re.Match[str]) -> str:
+    return lower[max(0, match.start() - _LOOK_BACK) : match.start()]
+
+
+def _is_parameter(lower: str, match: re.Match[str]) -> bool:
+    before = _before(lower, match).rpartition("\n")[2]
+    if _IN_URL.search(before.rpartition(" ")[2]):
+        return True
+    after = lower[match.end() : match.end() + _LOOK_BACK].partition("\n")[0]
+    quoted = any(before.count(quote) % 2 for quote in "\"'")
+    follows = before.rstrip(" ").endswith(";") and _IN_CONNECTION.search(before)
+    if not follows and not (after.startswith(";") and _IN_CONNECTION.search(after)):
+        return False
+    # Outside a string, `host=h;password=pw;` might as well be two statements.
+    return bool(quoted or _NEVER_CODE.search(before + after) or re.search(r"\d[a-z]|[a-z]\d\d|!\Z", match["value"]))
+
+
+def _is_curl_option(before: str) -> bool:
+    """Whether the `-u` belongs to curl. Other commands take `-u user:group`."""
+    _, curl, arguments = before.replace("\\\r\n", " ").replace("\\\n", " ").rpartition("curl ")
+    return bool(curl) and arguments[-1:] in ("", " ", "\t") and not re.search(r"[\n|;]|&&", arguments)

@@ -1,4 +1,4 @@
-"""The bodies of private keys. Only base64 that encodes no text is taken, whatever stands between the markers."""
+"""Find the bodies of private keys. Only base64 that encodes no text is masked, even between the markers."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LONGEST_KEY = 32_000
 
 
 def find_private_keys(text: str) -> Iterator[Span]:
-    """A hunk may show either marker or neither, so each stretch of text is judged by the markers that bound it."""
+    """Find key data in each stretch between markers, since a hunk may show either marker or neither."""
     start, opened = 0, None
     for marker in _MARKER.finditer(text):
         label = opened or (marker[2] if marker[1] == "END" else None)
@@ -56,7 +56,7 @@ def _body(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _rows(text: str, start: int, end: int, kind: str, *, fewest: int) -> Iterator[Span]:
-    """Runs of full-width rows, each with the short row that may end it."""
+    """Find runs of full-width rows, each with the short row that may end it."""
     stretch, shift = "\n" + text[start:end], start - 1
     runs: list[list[tuple[int, int]]] = []
     for row in _ROW.finditer(stretch):
@@ -72,7 +72,7 @@ def _rows(text: str, start: int, end: int, kind: str, *, fewest: int) -> Iterato
 
 
 def _is_key_data(run: str) -> bool:
-    """Not a hex digest, a path or a name, and not a script in base64."""
+    """Whether base64 looks like key data, and not like a hex digest, a path, a name or an encoded script."""
     capitals = len(re.findall("[A-Z]", run))
     mixed = capitals >= min(6, len(run) / 5) and (not run.isupper() or "AAAAAAAA" in run)
     return mixed and not re.fullmatch("(?:[A-Z][a-z]{2,}+|/)++", run) and encoded_text(run) is None

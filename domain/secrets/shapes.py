@@ -1,4 +1,4 @@
-"""Tests that tell a secret from code. Whatever is masked goes unreviewed, so nothing that could be code may be."""
+"""Tell a secret from code. Masked text goes unreviewed, so nothing that could be code may be masked."""
 
 import binascii
 import re
@@ -33,17 +33,17 @@ def could_be_code(value: str) -> bool:
 
 
 def is_name(value: str) -> bool:
-    """A variable, a keyword or a stand-in, where a secret might have been."""
+    """Whether the value is a variable, a keyword or a placeholder."""
     return bool(_A_NAME.fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
-    """Letters and digits change places often in a generated value, and seldom in a name."""
+    """Whether letters and digits alternate often, as in a generated value and seldom in a name."""
     return len(value) >= 16 and len(re.findall(r"[A-Za-z]\d|\d[A-Za-z]", value)) >= 3
 
 
 def encoded_text(value: str) -> str | None:
-    """What the value says, if it is plain text in base64."""
+    """Decode the value if it is plain text in base64, or return None."""
     try:
         data = binascii.a2b_base64(value[: len(value) // 4 * 4], strict_mode=True)
     except ValueError:

@@ -1,4 +1,4 @@
-"""All that a lens is shown in one request."""
+"""The evidence that a lens is shown in one request."""
 
 import re
 from datetime import datetime
@@ -49,7 +49,7 @@ class Bundle(Frozen):
     omissions: tuple[Omission, ...] = ()
 
     def shown(self) -> Shown:
-        """Read back from the very text that the lens gets. Where sources overlap, the diff speaks for a line."""
+        """Return the rows shown, parsed from the text that the lens gets. Where sources overlap, the diff wins."""
         shown: Shown = {}
         for item in sorted(self.evidence, key=lambda item: item.source != "diff"):
             if item.old_path:

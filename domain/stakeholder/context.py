@@ -1,4 +1,4 @@
-"""The product context that lenses need, and whether what was supplied says anything."""
+"""Collect the product context that lenses need, and reject placeholders."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -7,7 +7,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, ProductContext, StakeholderLens
 from lensgate.domain.stakeholder.plan import ContextItem
-from lensgate.domain.text import did_you_mean
+from lensgate.domain.text import LOOSE_CUTOFF, suggest
 
 THE_CHANGE = "diff_or_plan"
 """The one required artifact that every review brings with it."""
@@ -18,7 +18,7 @@ _HEADING = re.compile(r"^[^\n]*\n[=-]{3,}[ \t\r]*$|^[ \t]*#[^\n]*", re.MULTILINE
 _FILE_NAME = re.compile(r"[!-~]+|\S*/\S*|(?:\S+ +){0,3}\S+\.[A-Za-z]\w{0,7}")
 # People copy the form that product-context.yaml takes, and a terminal quotes a file that is dropped on it.
 _WRAPPED = re.compile(r"(?:\w+: *)?\{ *path: *(.+?) *\}|path: *(.+)")
-_STAND_IN = re.compile(
+_PLACEHOLDER = re.compile(
     r"(?:TODO|FIXME|TBD|TBA|WIP)\b.*|<[^<>]*>|\{\{.*\}\}"
     r"|(?i:(?:todo|fixme|tbd|tba|placeholder|unknown|change ?me|x{3,})(?:\s*:.*)?"
     r"|(?:lorem ipsum|coming soon|fill (?:this |me )?in|to be (?:done|written|determined|decided|defined))\b.*)"
@@ -37,38 +37,29 @@ def check_keys(keys: Iterable[str], lenses: Iterable[StakeholderLens]) -> None:
     known = {*CONTEXT_FIELDS, *(name for lens in lenses for name in required(lens) + optional(lens))}
     for key in keys:
         if key not in known:
-            raise UsageError(
-                f"--context does not know the key {key!r}.",
-                f"{did_you_mean(key, known)}The keys are: {', '.join(sorted(known))}.",
-            )
+            remedy = f"{suggest(key, known, '', LOOSE_CUTOFF)} The keys are: {', '.join(sorted(known))}."
+            raise UsageError(f"--context does not know the key {key!r}.", remedy.lstrip())
 
 
 def has_substance(name: str, text: str) -> bool:
-    """False for text that holds only headings, comments, its own name or a promise to write it later."""
+    """Whether the text holds more than headings, comments, its own name or a placeholder such as TODO."""
     for line in _HEADING.sub("", _COMMENT.sub("", text)).split("\n"):
         words = line.strip(" \t\r-*_[]().!:\"'`").removeprefix("> ")
         is_own_name = words.casefold().replace(" ", "_") == name
-        if any(map(str.isalnum, words)) and not is_own_name and not _STAND_IN.fullmatch(words):
+        if any(map(str.isalnum, words)) and not is_own_name and not _PLACEHOLDER.fullmatch(words):
             return True
     return False
 
 
 def configured(context: ProductContext) -> dict[str, ContextItem]:
-    items = {
-        name: ContextItem(name=name, provenance="explicit_context", text=text) for name, text in context.fields.items()
-    }
+    items = {name: _item(name, text) for name, text in context.fields.items()}
     for name, artifact in context.artifacts.items():
-        if artifact.path:
-            items[name] = ContextItem(
-                name=name, provenance="checked_in_artifact", path=artifact.path, text=artifact.text
-            )
-        else:
-            items[name] = ContextItem(name=name, provenance="explicit_context", text=artifact.text)
+        items[name] = _item(name, artifact.text, artifact.path)
     return items
 
 
 def file_named(name: str, value: str) -> str | None:
-    """The file that a value typed for an artifact names, if any. A mistyped name must not pass for text."""
+    """Return the path if a value typed for an artifact looks like one. A mistyped path must not count as text."""
     if name in CONTEXT_FIELDS or len(value) >= 1024:
         return None
     wrapped = _WRAPPED.fullmatch(value)
@@ -79,12 +70,16 @@ def file_named(name: str, value: str) -> str | None:
 
 
 def given(values: Mapping[str, str], read: Callable[[str], str | None]) -> dict[str, ContextItem]:
-    """What was typed. A file name given for an artifact stands for that file's content, never for itself."""
+    """Turn typed values into context items. A file name given for an artifact is replaced by the file's content."""
     items = {}
     for name, value in values.items():
         text = mask(value.strip())
-        if path := file_named(name, text):
-            items[name] = ContextItem(name=name, provenance="checked_in_artifact", path=path, text=read(path) or "")
-        else:
-            items[name] = ContextItem(name=name, provenance="explicit_context", text=text)
+        path = file_named(name, text)
+        items[name] = _item(name, read(path) or "", path) if path else _item(name, text)
     return items
+
+
+def _item(name: str, text: str, path: str | None = None) -> ContextItem:
+    if path:
+        return ContextItem(name=name, provenance="checked_in_artifact", path=path, text=text)
+    return ContextItem(name=name, provenance="explicit_context", text=text)

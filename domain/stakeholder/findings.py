@@ -1,4 +1,4 @@
-"""What stakeholder lenses find, and what code and synthesis make of it."""
+"""Stakeholder findings, their clusters and contradictions, and the synthesis."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Whether another review found the same thing. Failing to match proves nothing unless that review is fully labelled."""
+"""Tell whether another review found the same thing. A finding is novel only if that review is fully labelled."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class Baseline(Frozen):
 def with_novelty(
     result: StakeholderResult, kept: Sequence[Finding], baseline: Baseline | None = None
 ) -> StakeholderResult:
-    """`kept` are the technical findings. `baseline` is a generic adversarial review, which only evaluations have."""
+    """Set each finding's novelty against the `kept` technical findings and an evaluation's adversarial `baseline`."""
     technical = Baseline(findings=tuple(BaselineFinding(path=each.file, line=each.line) for each in kept))
     findings = tuple(
         finding.model_copy(

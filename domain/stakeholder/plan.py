@@ -1,4 +1,4 @@
-"""What routing and preflight settle before any lens runs."""
+"""The lenses and context that routing and preflight choose before any lens runs."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""The few questions worth putting to a person before the lenses run."""
+"""Choose the questions about missing context to ask before the lenses run."""
 
 from collections.abc import Sequence
 
@@ -61,7 +61,7 @@ _ABOUT = {
 
 
 def questions(selections: Sequence[Selection]) -> tuple[Question, ...]:
-    """First what most lenses need, then what blocks a mandatory lens, then what the weightiest lens needs."""
+    """Return the top questions: by lenses in need, then by mandatory lenses, then by escalation policy."""
     needing: dict[str, list[Selection]] = {}
     for selection in selections:
         for item in selection.missing:

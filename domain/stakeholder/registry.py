@@ -1,4 +1,4 @@
-"""What makes a stakeholder lens valid, alone and beside the others. Problems leave here without a file name."""
+"""Parse and validate stakeholder lenses. The caller adds the file name to each problem."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ def markers(name: str) -> tuple[str, str]:
 
 
 def prompt_between_markers(body: str, name: str) -> str | None:
-    """None unless each marker stands once, on a line of its own, in order, with text between."""
+    """Return the prompt, or None unless each marker occurs once, on its own line, in order, with text between."""
     lines = body.split("\n")
     bare = [line.strip() for line in lines]
     start, end = markers(name)
@@ -36,7 +36,7 @@ def prompt_between_markers(body: str, name: str) -> str | None:
 
 
 def section(prompt: str, title: str) -> str:
-    """The text under a Markdown heading, down to the next of the same or a higher rank. Empty if there is none."""
+    """Return the text under a Markdown heading, down to the next of the same or a higher rank, or ""."""
     headings = _HEADING.finditer(prompt)
     for heading in headings:
         if heading[2].strip(" \t#:").casefold() == title.casefold():
@@ -84,7 +84,7 @@ def _readiness_problems(lens: StakeholderLens) -> Iterator[Problem]:
 
 
 def name_problems(lenses: Iterable[StakeholderLens]) -> Iterator[tuple[str, Problem]]:
-    """Each problem with the name of the lens at fault. Of two that collide, that is the later."""
+    """Yield (lens, problem) for each reserved or duplicate name. Of two that collide, the later is at fault."""
     owners: dict[str, str] = {}
     for lens in lenses:
         for key, name in [("lens", lens.lens), *(("cli_aliases", alias) for alias in lens.cli_aliases)]:

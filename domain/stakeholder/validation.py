@@ -1,4 +1,4 @@
-"""Checking one finding against its lens and against what the lens was shown. Faults never quote the model."""
+"""Validate a finding against its lens and what the lens was shown. Error messages never quote the model."""
 
 import json
 import re
@@ -18,11 +18,11 @@ _EXCERPT_WIDTH = 400
 
 
 class Rejected(Exception):
-    """A finding that does not count. Its arguments are the faults."""
+    """Raised for an invalid finding, with its faults as arguments."""
 
 
 def evidence_key(evidence: Evidence) -> str:
-    """What a finding points at, free of its wording. Empty when it points at nothing."""
+    """Return a key for the place that the evidence cites, whatever its wording, or "" if it cites none."""
     path, line, end = evidence.path, evidence.line, evidence.end_line
     scope, policy = (" ".join((text or "").split()) for text in (evidence.scope, evidence.policy_ref))
     match evidence.kind:
@@ -40,7 +40,7 @@ def evidence_key(evidence: Evidence) -> str:
 
 
 def to_finding(raw: object, lens: StakeholderLens, shown: Shown) -> LensFinding:
-    """Raises `Rejected`. Whatever the model wrote for the fields that code sets is dropped."""
+    """Validate a claim, or raise `Rejected`. What the model wrote for fields that code sets is dropped."""
     try:
         claim = Claim.model_validate_json(json.dumps(raw), strict=True)
     except ValidationError as error:

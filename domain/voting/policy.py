@@ -31,7 +31,7 @@ class PolicyError(ValueError):
 
 
 def resolve_policy(rules: Mapping[str, object], lenses: int) -> Thresholds:
-    """Raises PolicyError with every fault."""
+    """Return the votes that each level needs. Raises PolicyError with every fault."""
     faults = [PolicyFault(key, "This is not a level.", suggest(key, LEVELS)) for key in rules if key not in LEVELS]
     needed: dict[str, int | None] = {}
     for level in LEVELS:
@@ -69,7 +69,7 @@ def policy_warnings(policy: Thresholds, fail_on: Level | Literal["none"]) -> lis
 
 
 def _threshold(rule: object, lenses: int) -> int | None:
-    """Raises ValueError(message, remedy)."""
+    """Return the votes that a rule needs, or None for `off`. Raises ValueError(message, remedy)."""
     if rule is False:
         return None
     if isinstance(rule, str):

@@ -1,10 +1,9 @@
 """Which profiles a review runs."""
 
-from difflib import get_close_matches
-
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions, listed
 from lensgate.domain.settings import Config
+from lensgate.domain.text import LOOSE_CUTOFF, nearest
 from lensgate.domain.voting.profile import Profile
 
 
@@ -19,12 +18,12 @@ def select_profiles(options: ReviewOptions, config: Config) -> tuple[Profile, ..
         return ()
     for name in names:
         if name not in config.profiles:
-            close = get_close_matches(name, config.profiles, n=1)
-            known = f"The profiles are {', '.join(config.profiles)}."
-            raise UsageError(f"There is no profile called {name!r}.", f"Did you mean {close[0]}?" if close else known)
+            close = nearest(name, config.profiles, LOOSE_CUTOFF)
+            remedy = f"Did you mean {close}?" if close else f"The profiles are {', '.join(config.profiles)}."
+            raise UsageError(f"There is no profile called {name!r}.", remedy)
     return tuple(config.profiles[name] for name in names or config.default_profiles)
 
 
 def roles(profile: Profile, config: Config) -> dict[str, str]:
-    """The model for the finder and for each lens."""
+    """Return the model for the finder and for each lens."""
     return {role: config.voting_model(profile, role) for role in ("finder", *(lens.id for lens in profile.lenses))}

@@ -3,7 +3,7 @@ import pytest
 from lensgate.commands.evaluation.runner import width
 from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.evaluation.case import Label
-from lensgate.domain.evaluation.matching import fits, matched
+from lensgate.domain.evaluation.matching import match_labels, matches_label
 from lensgate.domain.evaluation.rates import Rate, percentile
 from lensgate.domain.evaluation.trial import Requirement, Score
 from lensgate.domain.settings import Limits
@@ -42,23 +42,23 @@ def label(line, end=None, **fields):
 
 def test_a_cited_line_must_be_near_and_of_the_right_severity():
     cited = finding()
-    assert [fits(cited, label(line)) for line in (1, 5, 6)] == [True, True, False]
-    assert not fits(cited, label(3, file="other.py"))
-    assert not fits(cited, label(3, categories=("AUDIT_GAP",)))
-    assert not fits(cited, label(30, keywords=("audit",))), "words do not rescue a wrong line"
+    assert [matches_label(cited, label(line)) for line in (1, 5, 6)] == [True, True, False]
+    assert not matches_label(cited, label(3, file="other.py"))
+    assert not matches_label(cited, label(3, categories=("AUDIT_GAP",)))
+    assert not matches_label(cited, label(30, keywords=("audit",))), "words do not rescue a wrong line"
 
 
 def test_an_absence_is_matched_by_its_words():
     absent = finding(evidence={"kind": "missing_control", "line": None, "scope": "exports"})
-    assert fits(absent, label(30, keywords=("Audit log",)))
-    assert not fits(absent, label(30, keywords=("approval",)))
-    assert fits(absent, label(30))
+    assert matches_label(absent, label(30, keywords=("Audit log",)))
+    assert not matches_label(absent, label(30, keywords=("approval",)))
+    assert matches_label(absent, label(30))
 
 
 def test_pairing_is_one_to_one_and_as_large_as_can_be():
     near, far = finding(), finding(evidence={"line": 9})
-    assert len(matched([near, near], [label(3)])) == 1
-    assert matched([near, far], [label(1, 9), label(3)]) == {0: 1, 1: 0}
+    assert len(match_labels([near, near], [label(3)])) == 1
+    assert match_labels([near, far], [label(1, 9), label(3)]) == {0: 1, 1: 0}
 
 
 @pytest.mark.parametrize(("model", "calls"), [("local/tiny", 1), ("ollama_chat/small", 1), ("openai/large", 16)])

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lensgate.domain.clearing import any_wording, with_decisions
+from lensgate.domain.clearing import wildcard_id, with_decisions
 from lensgate.domain.decisions import Decision
 from lensgate.domain.stakeholder.findings import LensFinding
 
@@ -20,7 +20,7 @@ NOW = datetime(2026, 1, 1, tzinfo=UTC)
     ],
 )
 def test_an_accept_reaches_only_its_lens_on_its_code_and_nothing_graver(lens, stamp, source, gates):
-    about = {"finding": any_wording("abuse", "a1"), "code_digest": "c0de-material-gating"}
+    about = {"finding": wildcard_id("abuse", "a1"), "code_digest": "c0de-material-gating"}
     accept = Decision(**about, decision="accept_risk", decided_at=NOW, source=source)
     finding = LensFinding.model_construct(finding_id=f"{lens}:reworded:12", lens=lens, code_digest=stamp, gating=True)
     assert with_decisions([finding], [accept], NOW.date())[0].gating is gates
