@@ -6,17 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from lensgate.domain.errors import ConfigError, LensgateError, UsageError
-from lensgate.domain.job import Job
 from lensgate.domain.options import ReviewOptions, RunOptions
-from lensgate.domain.ports import Progress
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
+from lensgate.flows import review as flow
+from lensgate.flows.caller import Caller
 from lensgate.flows.dry_run import preview
-from lensgate.flows.forge.accepts import load_job_with_accepts
-from lensgate.flows.forge.post import publish
-from lensgate.flows.launch import launch
-from lensgate.flows.prepare import prepare
-from lensgate.flows.review import with_notices
 from lensgate.flows.stored import load_result
 from lensgate.reports.formats import render
 
@@ -41,7 +36,7 @@ def _taking(options: Callable[P, ReviewOptions]) -> Callable[[Callable[[ReviewOp
 def _taking_run(
     options: Callable[P, RunOptions],
 ) -> Callable[[Callable[[str, RunOptions], T]], Callable[Concatenate[str, P], T]]:
-    """Likewise, after a run's id."""
+    """Like `_taking`, for functions whose first argument is a run id."""
 
     def decorate(function: Callable[[str, RunOptions], T]) -> Callable[Concatenate[str, P], T]:
         def call(run_id: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -61,46 +56,31 @@ def _named(call: Callable[P, T], like: Callable[..., object]) -> Callable[P, T]:
 @_taking(ReviewOptions)
 def review(options: ReviewOptions) -> ReviewResult:
     """Review a change. Bad input raises `UsageError`; findings and failed calls are in the result."""
-    return _wait(_review(options))
+    return _wait(flow.review(options, Caller()))
 
 
 @_taking(ReviewOptions)
 async def areview(options: ReviewOptions) -> ReviewResult:
     """`review`, for asyncio. Cancelling it keeps the answers so far, for `retry`."""
-    return await _review(options)
+    return await flow.review(options, Caller())
 
 
 @_taking(ReviewOptions)
 def dry_run(options: ReviewOptions) -> Preview:
     """What `review` would ask, of which models and at what cost. Calls no model and needs no key."""
-    return preview(_wait(prepare(options, dry_run=True)))
+    return preview(_wait(flow.prepare(options, dry_run=True)))
 
 
 @_taking_run(RunOptions)
 def retry(run_id: str, options: RunOptions) -> ReviewResult:
     """Ask again only the calls behind a stored run's gaps, then decide again."""
-    return _wait(_retry(run_id, options))
+    return _wait(flow.retry(run_id, options, Caller()))
 
 
 @_taking_run(RunOptions)
 async def aretry(run_id: str, options: RunOptions) -> ReviewResult:
     """`retry`, for asyncio."""
-    return await _retry(run_id, options)
-
-
-async def _retry(run_id: str, options: RunOptions) -> ReviewResult:
-    return await _run(await asyncio.to_thread(load_job_with_accepts, run_id, options), options)
-
-
-async def _review(options: ReviewOptions) -> ReviewResult:
-    # Preparing runs git and reads files, which would stall the caller's event loop.
-    job: Job = await asyncio.to_thread(lambda: asyncio.run(prepare(options)))
-    return await _run(job, options)
-
-
-async def _run(job: Job, options: RunOptions) -> ReviewResult:
-    result = await launch(job, options.engine, Progress())
-    return with_notices(result, await asyncio.to_thread(publish, job, result, options)) if options.post else result
+    return await flow.retry(run_id, options, Caller())
 
 
 def _wait(work: Coroutine[Any, Any, T]) -> T:

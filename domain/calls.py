@@ -1,6 +1,7 @@
 """A model call: what is asked, by which endpoint, and how it can fail."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -23,13 +24,17 @@ def estimate_tokens(text: str) -> int:
 
 @dataclass(frozen=True)
 class Stage:
-    """One kind of step in a review."""
+    """One kind of step in a review. `stages/pipeline.py` declares them."""
 
     name: str
-    timeout_s: float
+    timeout_s: float = math.inf
     """For a stage that calls a model this bounds each attempt, and time spent queueing is free."""
     attempts: int = 1
     """Attempts on the wire in all. The gateway alone spends them, so that retries never multiply."""
+    after: tuple["Stage", ...] = ()
+    """The stages that it follows, in a review that has them."""
+    reruns_if_rejected: int = 0
+    """How often the stage before it runs again when this one rejects its answer."""
 
 
 class FailureKind(StrEnum):

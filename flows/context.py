@@ -1,26 +1,100 @@
-"""What the panels of one run share."""
+"""How a stage is run, and what the panels of one attempt share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.models.gateway import Gateway
+from lensgate.adapters.store.answers import Answers
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, Stage
 from lensgate.domain.errors import LensgateError
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
+from lensgate.domain.settings import Limits
+from lensgate.flows.attempt import Attempt
+from lensgate.stages.voting.tally import harmless_failures
 
 T = TypeVar("T")
+U = TypeVar("U")
+V = TypeVar("V")
+
+
+class StepTimeout(LensgateError):
+    """A stage ran past its `timeout_s`."""
 
 
 class Engine:
-    """Runs each step as a plain call. `flows.tracked` overrides this one method to make it a Prefect task."""
+    """Runs each step as a plain call. `TrackedEngine` overrides `task` to make it a Prefect task."""
 
     async def task(self, name: str, work: Callable[[], Awaitable[T]]) -> T:
         return await work()
+
+    async def step(self, stage: Stage, work: Callable[[], T], *about: str) -> T:
+        """Run blocking work as one task, off the event loop. `about` extends the task's name."""
+        return await self.async_step(stage, lambda: asyncio.to_thread(work), *about)
+
+    async def async_step(self, stage: Stage, work: Callable[[], Awaitable[T]], *about: str) -> T:
+        name = ":".join((stage.name, *about))
+
+        async def timed() -> T:
+            try:
+                async with asyncio.timeout(stage.timeout_s if math.isfinite(stage.timeout_s) else None):
+                    return await work()
+            except TimeoutError:
+                raise StepTimeout(
+                    f"The step {name} took more than {stage.timeout_s:g} s.", "Run `lensgate retry` to go on."
+                ) from None
+
+        return await self.task(name, timed)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """Where and how an attempt runs. None of it can change the result."""
+
+    engine: Engine = field(default_factory=Engine)
+    progress: Progress = field(default_factory=Progress)
+    connect: Callable[[Limits, Answers], Gateway] = Gateway
+
+
+@dataclass(frozen=True)
+class RunContext:
+    job: Job
+    engine: Engine
+    gateway: Gateway
+    code: CodeReader
+    progress: Progress
+    folder: Path
+    """The run's own folder, which outlives this attempt."""
+    failures_to_skip: Mapping[str, Failure] = field(default_factory=dict)
+    """Earlier failed votes that cannot change a verdict, by request key. A retry skips them."""
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, job: Job, runtime: Runtime, attempt: Attempt) -> AsyncIterator[Self]:
+        runtime.progress.announce(job)
+        async with runtime.connect(job.config.limits, attempt.answers) as gateway:
+            code = CodeReader(job.change.revision, job.config.exclude)
+            skipped = harmless_failures(attempt.info.previous) if attempt.info.previous else {}
+            yield cls(job, runtime.engine, gateway, code, runtime.progress, attempt.folder, skipped)
+
+    async def ask(self, call: Call[T]) -> Answer[T] | Failure:
+        """Make one model call as one task. A failure is returned, so that no panel can forget to account for it."""
+        if self.failures_to_skip and (failure := self.failures_to_skip.get(call.request.key(call.endpoint))):
+            return failure
+        self.progress.started(call.name)
+        outcome: Answer[T] | Failure
+        try:
+            outcome = await self.engine.task(call.name, lambda: self.gateway.ask(call))
+        except CallFailed as failed:
+            outcome = failed.failure
+        self.progress.finished(call.name, outcome if isinstance(outcome, Failure) else None)
+        return outcome
 
 
 async def gather_or_cancel(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -35,45 +109,8 @@ async def gather_or_cancel(work: Iterable[Awaitable[T]]) -> list[T]:
         raise
 
 
-@dataclass(frozen=True)
-class RunContext:
-    job: Job
-    engine: Engine
-    gateway: Gateway
-    code: CodeReader
-    progress: Progress
-    folder: Path
-    """The run's own folder, which outlives this attempt."""
-    settled: Mapping[str, Failure] = field(default_factory=dict)
-    """By request key, an earlier attempt's failures that are behind no gap. They are not asked again."""
-
-    async def ask(self, call: Call[T]) -> Answer[T] | Failure:
-        """One model call as one task. A failure is a value here, so that no panel can forget to account for it."""
-        if self.settled and (failure := self.settled.get(call.request.key(call.endpoint))):
-            return failure
-        self.progress.started(call.name)
-        outcome: Answer[T] | Failure
-        try:
-            outcome = await self.engine.task(call.name, lambda: self.gateway.ask(call))
-        except CallFailed as failed:
-            outcome = failed.failure
-        self.progress.finished(call.name, outcome if isinstance(outcome, Failure) else None)
-        return outcome
-
-    async def step(self, stage: Stage, work: Callable[[], T], *about: str) -> T:
-        """Blocking work as one task, off the event loop. `about` extends the task's name."""
-        return await self.async_step(stage, lambda: asyncio.to_thread(work), *about)
-
-    async def async_step(self, stage: Stage, work: Callable[[], Awaitable[T]], *about: str) -> T:
-        name = ":".join((stage.name, *about))
-
-        async def timed() -> T:
-            try:
-                async with asyncio.timeout(stage.timeout_s):
-                    return await work()
-            except TimeoutError:
-                raise LensgateError(
-                    f"The step {name} took more than {stage.timeout_s:g} s.", "Run `lensgate retry` to go on."
-                ) from None
-
-        return await self.engine.task(name, timed)
+async def side_by_side(first: Awaitable[T], second: Awaitable[U], third: Awaitable[V]) -> tuple[T, U, V]:
+    """`gather_or_cancel` for three results of different types."""
+    work: list[Awaitable[Any]] = [first, second, third]
+    one, two, three = await gather_or_cancel(work)
+    return one, two, three

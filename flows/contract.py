@@ -14,7 +14,6 @@ from lensgate.domain.job import Job
 from lensgate.domain.result import PanelCoverage
 from lensgate.flows.context import RunContext, gather_or_cancel
 from lensgate.stages.contract.judge import (
-    SURROUNDINGS,
     Verdict,
     check_stage,
     evidence,
@@ -24,16 +23,18 @@ from lensgate.stages.contract.judge import (
     surroundings,
 )
 from lensgate.stages.contract.verdict import account_for, contract_verdict, nothing_to_judge
+from lensgate.stages.pipeline import JUDGE_CONTEXT
 
 
-async def contract_panel(run: RunContext) -> tuple[ContractResult, PanelCoverage]:
+async def contract_panel(run: RunContext) -> tuple[ContractResult, PanelCoverage] | None:
     job, settings = run.job, run.job.config.contract
-    assert job.contract is not None
+    if job.contract is None:
+        return None
     if job.change.is_empty:
         return nothing_to_judge(job.contract.title, settings.veto), PanelCoverage()
     with run.gateway.reserve_budget():
         # Read before any check runs, since one that runs in place may rewrite files.
-        around = await run.step(SURROUNDINGS, lambda: surroundings(run.code, job.change, job.config))
+        around = await run.engine.step(JUDGE_CONTEXT, lambda: surroundings(run.code, job.change, job.config))
         checks = await _checks(run)
         calls = _judge_calls(job, job.contract, checks, around)
         outcomes = await gather_or_cancel(run.ask(call) for call in calls)
@@ -84,7 +85,7 @@ async def _check(run: RunContext, check: Check, place: Workspace) -> CheckResult
     stage = check_stage(check)
     name = f"{stage.name}:{check.name}"
     run.progress.started(name)
-    result = await run.async_step(stage, work, check.name)
+    result = await run.engine.async_step(stage, work, check.name)
     # A check that fails has given its answer, so the step has not failed.
     run.progress.finished(name, None)
     return result

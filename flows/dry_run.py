@@ -1,21 +1,55 @@
 """A dry run: the requests that a review would start with are built and sized, and none is sent."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.store.answers import Answers
 from lensgate.domain.calls import Call, cost_usd
 from lensgate.domain.job import Job
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
-from lensgate.domain.result import PanelCoverage
+from lensgate.domain.result import CoverageStatus, PanelCoverage
 from lensgate.domain.settings import Limits
+from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
 from lensgate.flows.contract import planned_calls
-from lensgate.flows.plan_lenses import LensPreview, preview_lenses
 from lensgate.stages.choose_models import endpoint_problems
 from lensgate.stages.conclude import coverage, profile_run
-from lensgate.stages.stakeholder.route import isolation_of, lens_endpoints
+from lensgate.stages.stakeholder.analyse import lens_call
+from lensgate.stages.stakeholder.bundle import bundles_or_error
+from lensgate.stages.stakeholder.packing import BundleError
+from lensgate.stages.stakeholder.route import isolation_of, isolation_problem, lens_endpoints
 from lensgate.stages.voting.find import Finder
 from lensgate.stages.voting.tally import PartResult, tally_profile
+
+
+@dataclass(frozen=True)
+class LensPreview:
+    """What one lens would be asked and shown, or why it would give no result."""
+
+    selection: Selection
+    calls: Sequence[Call[Any]] = ()
+    read: dict[str, CoverageStatus] = field(default_factory=dict)
+    problem: str | None = None
+
+
+def preview_lenses(job: Job, code: CodeReader) -> list[LensPreview]:
+    """For a dry run: nothing is written, and no key is needed."""
+    plan = job.stakeholder
+    return [_preview_lens(job, plan, selection, code) for selection in plan.selections] if plan else []
+
+
+def _preview_lens(job: Job, plan: StakeholderPlan, selection: Selection, code: CodeReader) -> LensPreview:
+    endpoints = lens_endpoints(job, selection.lens)
+    if problem := isolation_problem(endpoints, selection.mandatory, plan.allow_degraded_isolation):
+        return LensPreview(selection, problem=problem)
+    if selection.missing:
+        return LensPreview(selection, problem=f"It lacks {', '.join(selection.missing)}.")
+    if isinstance(evidence := bundles_or_error(job, plan, selection, code), BundleError):
+        return LensPreview(selection, problem=f"{evidence.why} {evidence.remedy}")
+    calls = [lens_call(selection, bundle, endpoints[0]) for bundle in evidence.bundles]
+    return LensPreview(selection, calls, evidence.read, next(filter(None, map(endpoint_problem, endpoints)), None))
 
 
 def preview(job: Job) -> Preview:

@@ -1,5 +1,6 @@
 """From options to a pinned job. Whatever is wrong with the request comes out here, before any model is called."""
 
+import asyncio
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -23,19 +24,18 @@ from lensgate.domain.settings import Config
 from lensgate.domain.voting.selection import select_profiles
 from lensgate.flows.forge.accepts import with_accepts
 from lensgate.flows.forge.pull_request import find_request
-from lensgate.flows.plan_lenses import models_needed, plan_lenses
 from lensgate.stages.choose_models import panel_models, require_usable_endpoints, resolve_endpoints, with_default_model
-from lensgate.stages.stakeholder.route import LensChoice
+from lensgate.stages.stakeholder.plan import models_needed, plan_lenses
+from lensgate.stages.stakeholder.route import LensChoice, Routed, route
 from lensgate.stages.voting.ground import on_changed_lines
 
 
-async def prepare(
-    options: ReviewOptions, *, asker: Asker | None = None, run_id: str | None = None, dry_run: bool = False
-) -> Job:
+def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -> Job:
+    """Return the job as far as the options and the repository tell. It has no lenses or endpoints yet."""
     repo = open_repository(options.repo)
     change, config, notices = _read(options, repo)
-    config, assumed = with_default_model(config, dry_run=dry_run)
     root = repo.root if repo else None
+    config, assumed = with_default_model(config, dry_run=dry_run)
     job = Job(
         run_id=run_id or new_run_id(),
         project=project_slug(repo),
@@ -50,19 +50,29 @@ async def prepare(
         use_cache=not options.no_cache,
         tolerance=options.tolerance,
     )
+    notices += [*_contract_notice(job, options), *_candidates_notice(job), *assumed]
+    return job.model_copy(update={"notices": tuple(notices)})
+
+
+def route_lenses(job: Job, options: ReviewOptions) -> Routed:
+    return route(_lens_choice(options), job.change, job.config.stakeholder_lenses, job.config.lens_policy)
+
+
+async def preflight_job(job: Job, routed: Routed, options: ReviewOptions, asker: Asker | None, dry_run: bool) -> Job:
+    """Add the lenses' context, the models' endpoints and the request's accept comments to the job."""
     if asker:  # Nobody should answer questions only to learn that there is no key.
-        require_usable_endpoints(job.model_copy(update={"endpoints": resolve_endpoints(panel_models(job), config)[0]}))
-    code = CodeReader(change.revision, config.exclude)
-    plan, routed = await plan_lenses(_lens_choice(options), change, config, code, asker)
+        endpoints, _ = resolve_endpoints(panel_models(job), job.config)
+        require_usable_endpoints(job.model_copy(update={"endpoints": endpoints}))
+    code = CodeReader(job.change.revision, job.config.exclude)
+    plan, planned = await plan_lenses(_lens_choice(options), routed, job.change, job.config, code, asker)
     job = job.model_copy(update={"stakeholder": plan})
     _require_a_panel(job, options)
-
-    endpoints, sized = resolve_endpoints(panel_models(job) | (models_needed(plan, config) if plan else set()), config)
-    notices += [*_contract_notice(job, options), *_candidates_notice(job), *routed, *assumed, *sized]
-    job = job.model_copy(update={"endpoints": endpoints, "notices": tuple(notices)})
+    models = panel_models(job) | (models_needed(plan, job.config) if plan else set())
+    endpoints, sized = resolve_endpoints(models, job.config)
+    job = job.model_copy(update={"endpoints": endpoints, "notices": (*job.notices, *planned, *sized)})
     if not dry_run:
         require_usable_endpoints(job)
-    return with_accepts(job, store=not dry_run)
+    return await asyncio.to_thread(with_accepts, job, store=not dry_run)
 
 
 def open_repository(folder: str | Path | None) -> Repository | None:

@@ -1,19 +1,29 @@
 """Taking a stored run up again."""
 
-import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from pydantic import ValidationError
 
 from lensgate.adapters.store.runs import list_runs, stored_job
+from lensgate.domain.ages import parse_age
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.settings import Limits
+from lensgate.flows.forge.accepts import with_accepts
+from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.stages.choose_models import require_usable_endpoints
 
 # The budget for surrounding code is not among them: it would change every request, and so lose every answer.
 ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens"}
+
+
+def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:
+    """Load a stored job for another attempt, with the accept comments as they stand now."""
+    job = load_job_for_retry(run_id, options)
+    if options.post:
+        site_of_job(job)
+    return with_accepts(job)
 
 
 def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
@@ -38,9 +48,12 @@ def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
 
 def failed_since(age: str) -> list[str]:
     """The runs, oldest first, that were started within `age` and that a retry could help."""
-    match = re.fullmatch(r"(\d{1,5})\s*([smhdw])", age.strip().lower())
-    if match is None:
+    if (span := parse_age(age)) is None:
         raise UsageError(f"--since cannot use {age!r}.", "Give a number and a unit, such as 90m, 2h or 3d.")
-    unit = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}[match[2]]
-    start = datetime.now(UTC) - timedelta(**{unit: int(match[1])})
+    start = datetime.now(UTC) - span
     return [run.run_id for run in reversed(list_runs()) if run.retryable and run.created_at >= start]
+
+
+def is_of_request(run_id: str) -> bool:
+    job = stored_job(run_id)
+    return job is not None and job.change.origin.request is not None

@@ -1,26 +1,29 @@
 """The voting panel's order: split, then for each part find, ground and vote."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from lensgate.domain.calls import Failure
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import RunContext, gather_or_cancel
-from lensgate.stages.voting.find import CONTEXT, SPLIT, Finder
+from lensgate.stages.pipeline import FINDER_CONTEXT, SPLIT, VOTER_CONTEXT
+from lensgate.stages.voting.find import Finder
 from lensgate.stages.voting.ground import on_changed_lines, without_duplicates
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
-from lensgate.stages.voting.vote import SURROUNDINGS, Ballot, ballots, is_cited
+from lensgate.stages.voting.vote import Ballot, ballots, is_cited
 
 MAX_HALVINGS = 4
 """Enough to take the largest part down to a page or two. A model that still fails is not short of room."""
 
 
-async def voting_panel(run: RunContext, profile: Profile) -> ProfileOutcome:
-    if not profile.gating:
-        return await _review(run, profile)
-    with run.gateway.reserve_budget():
-        return await _review(run, profile)
+async def voting_panel(run: RunContext) -> list[ProfileOutcome]:
+    async def one(profile: Profile) -> ProfileOutcome:
+        with run.gateway.reserve_budget() if profile.gating else nullcontext():
+            return await _review(run, profile)
+
+    return await gather_or_cancel(map(one, run.job.profiles))
 
 
 async def _review(run: RunContext, profile: Profile) -> ProfileOutcome:
@@ -28,7 +31,7 @@ async def _review(run: RunContext, profile: Profile) -> ProfileOutcome:
     if not job.change.readable:
         return tally_profile(profile, [], [])
     finder = Finder(job, profile, run.code)
-    parts = await run.step(SPLIT, finder.parts, profile.id)
+    parts = await run.engine.step(SPLIT, finder.parts, profile.id)
     scanned = on_changed_lines(job.candidates, job.change.readable, profile) if profile == job.profiles[0] else []
     done = await gather_or_cancel(_review_part(run, finder, part, scanned) for part in parts)
     readings = [reading for part_readings, _ in done for reading in part_readings]
@@ -46,14 +49,14 @@ async def _review_part(
     if not findings:
         return readings, []
     cap = job.config.limits.max_findings
-    prepared = await run.step(SURROUNDINGS, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
+    prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
     return readings, [*voted, *findings[cap:]]
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:
     halves = halve(part) if halvings else []
-    call = await run.step(CONTEXT, lambda: finder.call(part, can_halve=bool(halves)), finder.profile.id)
+    call = await run.engine.step(FINDER_CONTEXT, lambda: finder.call(part, can_halve=bool(halves)), finder.profile.id)
     answer = await run.ask(call)
     if isinstance(answer, Failure):
         if answer.kind not in call.recoverable:

@@ -1,12 +1,12 @@
 """The last step: the panels' outputs become one result. No model has a say here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.version import version
-from lensgate.domain.calls import CallRecord, Stage
+from lensgate.domain.calls import CallRecord
 from lensgate.domain.change import FileChange
 from lensgate.domain.contract.result import ContractResult
 from lensgate.domain.decisions import Decision
@@ -64,9 +64,6 @@ def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list
     return found
 
 
-DECIDE = Stage("decide", timeout_s=300)
-
-
 @dataclass(frozen=True)
 class Panels:
     """All that one attempt produced."""
@@ -76,13 +73,20 @@ class Panels:
     contract: tuple[ContractResult, PanelCoverage] | None
     calls: Sequence[CallRecord]
     notices: Sequence[str]
-    started_at: datetime
+
+
+@dataclass(frozen=True)
+class AttemptInfo:
+    number: int = 1
+    previous: ReviewResult | None = None
+    """The result of the attempt before."""
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 def build_result(
-    job: Job, panels: Panels, code: CodeReader, decisions: Sequence[Decision], attempt: int, previous: Meta | None
+    job: Job, panels: Panels, code: CodeReader, decisions: Sequence[Decision], attempt: AttemptInfo
 ) -> ReviewResult:
-    now = datetime.now(UTC)
+    now, previous = datetime.now(UTC), attempt.previous.meta if attempt.previous else None
     kept = bind((each for outcome in panels.voting for each in outcome.kept), job.change, code, decisions, now.date())
     stakeholder = with_novelty(panels.stakeholder[0], kept) if panels.stakeholder else None
     if stakeholder:
@@ -119,9 +123,9 @@ def build_result(
         meta=Meta(
             version=version(),
             project=job.project,
-            started_at=panels.started_at,
+            started_at=attempt.started_at,
             finished_at=now,
-            attempt=attempt,
+            attempt=attempt.number,
             origin=job.change.origin,
             nothing_to_review=job.nothing_to_review,
             tolerance=job.tolerance,
@@ -129,7 +133,7 @@ def build_result(
             coverage=rows,
             incomplete=tuple(gaps),
             notices=tuple(dict.fromkeys(notices)),
-            usage=total_usage(panels.calls, (now - panels.started_at).total_seconds(), previous),
+            usage=total_usage(panels.calls, (now - attempt.started_at).total_seconds(), previous),
             calls=tuple(sorted(panels.calls, key=lambda call: (call.name, call.key))),
         ),
     )

@@ -9,7 +9,6 @@ from typer import Option
 from lensgate.cli.console import say
 
 if TYPE_CHECKING:
-    from lensgate.domain.job import Job
     from lensgate.domain.options import RunOptions
     from lensgate.domain.result import ReviewResult
 
@@ -36,22 +35,18 @@ def check(options: "RunOptions", summary: Path | None) -> None:
         raise UsageError(f"--summary cannot write {summary}.", "Name a file in a folder that you can write to.")
 
 
-def share(job: "Job", result: "ReviewResult", options: "RunOptions", summary: Path | None) -> "ReviewResult":
-    """The same verdict, with a notice for whatever could not be shared."""
-    if not (options.post or summary):
+def write_summary(result: "ReviewResult", options: "RunOptions", summary: Path | None) -> "ReviewResult":
+    """Append the summary to the file, if one was named. Return the result, with a notice if that failed."""
+    if summary is None:
         return result
-
-    from lensgate.flows.forge.post import publish
-    from lensgate.flows.review import with_notices
+    from lensgate.flows.attempt import with_notices
     from lensgate.reports.comments import summary_text
 
-    notices = publish(job, result, options) if options.post else []
-    if summary:
-        try:
-            with summary.open("a", encoding="utf-8") as file:
-                file.write(summary_text(with_notices(result, notices), options, _SUMMARY_LIMIT))
-        except OSError as error:
-            notices.append(f"Error: could not write the summary to {summary}: {error.strerror}.")
-    for notice in notices:
+    try:
+        with summary.open("a", encoding="utf-8") as file:
+            file.write(summary_text(result, options, _SUMMARY_LIMIT))
+    except OSError as error:
+        notice = f"Error: could not write the summary to {summary}: {error.strerror}."
         say(f"notice: {notice}")
-    return with_notices(result, notices)
+        return with_notices(result, [notice])
+    return result

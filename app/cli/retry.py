@@ -42,10 +42,10 @@ def retry(
 
     from lensgate.cli.options import options_from
     from lensgate.cli.output import ReportOutput
-    from lensgate.cli.running import result_on_error, run_job
+    from lensgate.cli.running import TerminalCaller
     from lensgate.domain.errors import UsageError
     from lensgate.domain.options import RunOptions
-    from lensgate.flows.forge.accepts import load_job_with_accepts
+    from lensgate.flows import review as flow
     from lensgate.flows.stored import run_named
 
     out = ReportOutput.from_flags(format, output, explain)
@@ -58,32 +58,31 @@ def retry(
                 "For example: lensgate retry --failed --since 2h",
             )
         raise typer.Exit(_retry_all(since, options, out))
-    job = load_job_with_accepts(run_named(run, repo), options)
-    with result_on_error(out, job.change.origin, job.run_id):
-        result = posting.share(job, run_job(job, options.engine, out), options, summary)
+    caller = TerminalCaller(out)
+    result = posting.write_summary(caller.run(flow.retry(run_named(run, repo), options, caller)), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 
 
 def _retry_all(since: str, options: "RunOptions", out: "ReportOutput") -> int:
     """One line for each run: its outcome as text, or its whole result as JSON. The exit code is the worst."""
-    from lensgate.cli.running import run_job
+    from dataclasses import replace
+
+    from lensgate.cli.running import TerminalCaller
     from lensgate.domain.errors import LensgateError
-    from lensgate.flows.forge.accepts import with_accepts
-    from lensgate.flows.retry import failed_since, load_job_for_retry
+    from lensgate.flows import review as flow
+    from lensgate.flows.retry import failed_since, is_of_request
     from lensgate.reports.safe import inert_json
 
     codes = []
     for run_id in failed_since(since):
         try:
-            job = with_accepts(load_job_for_retry(run_id, options))
-            result = run_job(job, options.engine, out)
+            caller, own = TerminalCaller(out), replace(options, post=options.post and is_of_request(run_id))
+            result = caller.run(flow.retry(run_id, own, caller), alone=False)
         except LensgateError as error:
             say(f"error: {run_id}: {error}")
             codes.append(error.exit_code)
             continue
-        if job.change.origin.request:
-            result = posting.share(job, result, options, None)
         summary = f"{run_id}  {result.meta.project}  {result.outcome} (exit {result.exit_code})"
         emit(summary if out.format == "text" else inert_json(result.model_dump(mode="json"), one_line=True))
         codes.append(result.exit_code)

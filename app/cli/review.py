@@ -86,23 +86,26 @@ def review(
     if _registry_shortcut(lens or [], described):
         return
 
+    from lensgate.cli.asking import TerminalAsker
+    from lensgate.cli.console import interactive
     from lensgate.cli.options import options_from
     from lensgate.cli.output import ReportOutput
-    from lensgate.cli.running import prepared, result_on_error, run_job
+    from lensgate.cli.running import TerminalCaller
     from lensgate.domain.options import ReviewOptions
+    from lensgate.flows import review as flow
 
     out = ReportOutput.from_flags(format, output, explain)
     options = options_from(ReviewOptions, given | {"context": dict(flags.pairs(context, "--context", "KEY=VALUE"))})
     posting.check(options, summary)
     if dry_run:
+        import asyncio
+
         from lensgate.flows.dry_run import preview
 
-        out.show_preview(preview(prepared(options, dry_run=True)))
+        out.show_preview(preview(asyncio.run(flow.prepare(options, TerminalCaller(out), dry_run=True))))
         return
-    with result_on_error(out, options.origin):
-        job = prepared(options)
-    with result_on_error(out, job.change.origin, job.run_id):
-        result = posting.share(job, run_job(job, options.engine, out), options, summary)
+    caller = TerminalCaller(out, TerminalAsker() if interactive() and not yes else None)
+    result = posting.write_summary(caller.run(flow.review(options, caller), options.origin), options, summary)
     out.show(result)
     raise typer.Exit(result.exit_code)
 

@@ -17,7 +17,7 @@ from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.voting.profile import Profile
-from lensgate.flows.prepare import prepare
+from lensgate.flows.review import prepare
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,9 @@ from lensgate.domain.evaluation.trial import Sent, Trial, Validation
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
 from lensgate.domain.settings import Limits
-from lensgate.flows.review import Runtime, run_panels
-from lensgate.stages.conclude import build_result
+from lensgate.flows.attempt import Attempt
+from lensgate.flows.context import Runtime
+from lensgate.flows.review import run_panels
 
 _SERIAL_VENDORS = ("local", "ollama_chat")
 
@@ -69,10 +70,9 @@ class CaseRunner:
     async def review(self, name: str, case: Case, job: Job) -> Trial:
         recorder = _RecordingProvider(self._provider)
         job = job.model_copy(update={"run_id": new_run_id()})
-        setting = Runtime(progress=self._progress, connect=partial(self._gateway, recorder))
+        runtime = Runtime(progress=self._progress, connect=partial(self._gateway, recorder))
         # Only a contract's checks write to the run's folder.
-        run, panels = await run_panels(job, setting, no_memory(), Path(job.root or ""))
-        result = await asyncio.to_thread(build_result, job, panels, run.code, (), 1, None)
+        result = await run_panels(job, runtime, Attempt(no_memory(), Path(job.root or "")))
         sent, replies = tuple(recorder.sent), tuple(recorder.replies)
         return Trial(name=name, sent=sent, replies=replies, calls=result.meta.calls, case=case, result=result)
 

@@ -9,9 +9,7 @@ from lensgate.domain.forge.accepts import Grant, accepts_in, decisions_from, gra
 from lensgate.domain.forge.markers import Sighting
 from lensgate.domain.forge.request import Account, Comment
 from lensgate.domain.job import Job
-from lensgate.domain.options import RunOptions
 from lensgate.flows.forge.pull_request import site_of_job
-from lensgate.flows.retry import load_job_for_retry
 
 _IGNORED = "An accept comment"
 _UNREAD = "Accept comments could not be read"
@@ -35,14 +33,6 @@ def with_accepts(job: Job, *, store: bool = True) -> Job:
         notices += _store([_event(job, each) for each in found], job.project)
     kept = (notice for notice in job.notices if not notice.startswith((_IGNORED, _UNREAD)))
     return job.model_copy(update={"decisions": tuple(decisions), "notices": (*kept, *notices)})
-
-
-def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:
-    """A stored job for another attempt, with the accepts as they stand now."""
-    job = load_job_for_retry(run_id, options)
-    if options.post:
-        site_of_job(job)
-    return with_accepts(job)
 
 
 def _read(forge: Forge, number: int) -> tuple[list[Grant], list[str]]:

@@ -2,7 +2,6 @@
 
 import traceback
 from collections import Counter
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,6 +13,7 @@ from lensgate.domain.calls import CallFailed, FailureKind
 from lensgate.domain.errors import ConfigError, ForgeError, GitError, LensgateError, StoreError, UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
+from lensgate.flows.context import StepTimeout
 
 SUPERSEDED = "Superseded"
 _NAMES = {"pass": "Passed", "fail": "Blocked", "incomplete": "Incomplete", "error": "Unreviewed"}
@@ -54,12 +54,12 @@ _BY_TYPE = {
     GitError: "git failed.",
     StoreError: "The store could not be read or written.",
     ForgeError: "The forge refused a request, or could not be reached.",
-    TimeoutError: "A step took too long.",
+    StepTimeout: "A step took too long.",
     LensgateError: "A step could not finish.",
 }
 
 
-def final_state(result: ReviewResult, notices: Sequence[str]) -> State[Any]:
+def final_state(result: ReviewResult) -> State[Any]:
     """Failed exactly when a retry could close a gap."""
     gaps = Counter(
         f"{gap.reason} ({', '.join(sorted(set(gap.failures)))})" if gap.failures else str(gap.reason)
@@ -70,7 +70,7 @@ def final_state(result: ReviewResult, notices: Sequence[str]) -> State[Any]:
         parts.append(f"Lens findings: {len(result.stakeholder.findings)}")
     if gaps:
         parts.append("Gaps: " + ", ".join(f"{count} {gap}" for gap, count in sorted(gaps.items())))
-    if any(notice.startswith("Error:") for notice in notices):
+    if any(notice.startswith("Error:") for notice in result.meta.notices):
         parts.append("It was not fully stored or posted")
     if result.retryable:
         if any(FailureKind.LIMIT in gap.failures for gap in result.meta.incomplete):

@@ -23,16 +23,16 @@ from prefect.states import Cancelled, Completed, Failed
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store.answers import Answers
 from lensgate.adapters.store.home import home
-from lensgate.domain.calls import CallRecord, Stage
+from lensgate.domain.calls import CallRecord
 from lensgate.domain.errors import LensgateError
 from lensgate.domain.job import Job
 from lensgate.domain.ports import Progress
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.settings import Limits
-from lensgate.flows.context import Engine
+from lensgate.flows.caller import RunAttempt
+from lensgate.flows.context import Engine, Runtime
 from lensgate.flows.prefect.provider_limits import ProviderSlots
 from lensgate.flows.prefect.states import error_kind, explain, final_state
-from lensgate.flows.review import Runtime, run_review
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class TrackedEngine(Engine):
         self._records: list[CallRecord] = []
         self._ended = 0
 
-    def setting(self, connect: Callable[[Limits, Answers], Gateway], progress: Progress) -> Runtime:
+    def runtime(self, connect: Callable[[Limits, Answers], Gateway], progress: Progress) -> Runtime:
         def watched(limits: Limits, answers: Answers) -> Gateway:
             gateway = connect(limits, answers)
             self._records = gateway.records
@@ -91,11 +91,6 @@ class TrackedEngine(Engine):
         if not step.done:
             raise LensgateError(f"Prefect did not run the task {name}.", "Check the server, then retry.")
         return step.value
-
-    async def blocking(self, stage: Stage, work: Callable[[], T], *about: str) -> T:
-        """Like `Run.step`, for the steps that a deployment takes outside a review."""
-        name = ":".join((stage.name, *about))
-        return await self.task(name, lambda: asyncio.wait_for(asyncio.to_thread(work), stage.timeout_s))
 
     async def recorded(self, client: PrefectClient, flow_run: UUID) -> None:
         """Waits until the server has stored the end of every task. It hears of them as events, and lags behind."""
@@ -124,7 +119,7 @@ class TrackedEngine(Engine):
         return self._tasks[stage]
 
 
-async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewResult:
+async def run_tracked(job: Job, attempt: RunAttempt, progress: Progress, *, shared: bool) -> ReviewResult:
     """`shared` is false for a temporary server, which has no other workers and stops as soon as this returns."""
     outcomes: list[ReviewResult | BaseException] = []
     engine, slots = TrackedEngine(), ProviderSlots(job.config.provider_limits if shared else {})
@@ -132,12 +127,12 @@ async def run_tracked(job: Job, progress: Progress, *, shared: bool) -> ReviewRe
     # It takes no parameter, as Prefect would import FastAPI to encode one.
     async def review() -> State[Any]:
         try:
-            result = await run_review(job, engine.setting(partial(Gateway, slot=slots.slot), progress))
+            result = await attempt(job, engine.runtime(partial(Gateway, slot=slots.slot), progress))
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
             outcomes.append(error)
             return Failed(name="Error", message=explain(error)) if isinstance(error, Exception) else Cancelled()
         outcomes.append(result)
-        return final_state(result, result.meta.notices)
+        return final_state(result)
 
     tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name=job.run_id)
     try:

@@ -15,7 +15,7 @@ from lensgate.adapters.store import claims, runs
 from lensgate.domain.errors import UsageError
 from lensgate.domain.sweep import Target
 from lensgate.flows.prefect.states import SUPERSEDED
-from lensgate.flows.service.repositories import FETCH
+from lensgate.stages.pipeline import FETCH
 
 MAX_ATTEMPTS = 3
 _PAGE = 200

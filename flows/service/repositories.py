@@ -4,11 +4,8 @@ from pathlib import Path
 
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.mirror import mirror, mirror_folder
-from lensgate.domain.calls import Stage
 from lensgate.domain.errors import UsageError
 from lensgate.domain.sources import check_repository, is_folder
-
-FETCH = Stage("fetch", timeout_s=1800)
 
 
 def open_or_mirror(repository: str, *wanted: str | None) -> Repository:

@@ -50,7 +50,7 @@ async def retention(
     engine, removed, failures = TrackedEngine(), [], []
     for name, step in steps.items():
         try:
-            removed.append(f"{name} {await engine.blocking(PRUNE, step, name)}")
+            removed.append(f"{name} {await engine.step(PRUNE, step, name)}")
         except Exception as error:  # noqa: BLE001 - the run fails below, once the others have had their turn
             failures.append(f"Could not prune {name}: {explain(error)} {keep_details(flow_run.id, details(error))}")
     message = " ".join([f"Removed: {', '.join(removed) or 'nothing'}.", *failures])

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,25 +17,22 @@ from lensgate.adapters.garbage import tune_gc
 from lensgate.adapters.mirror import pin
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store import runs
-from lensgate.domain.calls import Stage
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.options import ReviewOptions, RunOptions
-from lensgate.domain.ports import Asker, Progress
 from lensgate.domain.result import ReviewResult
-from lensgate.flows.forge.accepts import load_job_with_accepts
-from lensgate.flows.forge.post import publish
+from lensgate.flows import review as flow
+from lensgate.flows.caller import Caller, RunAttempt
+from lensgate.flows.context import Engine
 from lensgate.flows.prefect.provider_limits import ProviderSlots
 from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, keep_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
-from lensgate.flows.prepare import prepare
-from lensgate.flows.review import run_review
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
-from lensgate.flows.service.repositories import FETCH, folder_of, open_or_mirror
+from lensgate.flows.service.repositories import folder_of, open_or_mirror
 from lensgate.reports.formats import render
+from lensgate.stages.pipeline import FETCH
 
-POST = Stage("post", timeout_s=1800)
 _COMMIT = r"[0-9a-f]{7,64}"
 
 
@@ -75,27 +72,58 @@ async def review(
         retry_of: The whole id of a stored run of this change, to take up under these limits with its own panels.
     """
     tune_gc()
-    run_id, engine = retry_of or flow_run.id, TrackedEngine()
+    run_id = retry_of or flow_run.id
     try:
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
         options = _with_head(options, head)
+        caller = DeploymentCaller(
+            TrackedEngine(), FormAsker(ask_timeout_s) if ask else None, run_id=run_id, batch=batch
+        )
         if retry_of:
             await asyncio.to_thread(_require_same_change, retry_of, repository, options, head)
         if retry_of or runs.stored_job(run_id):
-            job = await asyncio.to_thread(_reopened, run_id, options)
+            result = await flow.retry(run_id, _retry_options(run_id, options), caller)
         else:
-            job = await _prepared(engine, repository, options, run_id, FormAsker(ask_timeout_s) if ask else None)
-            if pr and head and not (job.change.origin.head or "").startswith(head):
-                return Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {job.change.origin.head}.")
-        result = await _reviewed(engine, job, batch)
-        posting = await engine.blocking(POST, lambda: publish(job, result, options)) if post else []
-        if notices := [*result.meta.notices, *posting]:
+            result = await flow.review(await _fetched(repository, options, caller.engine), replace(caller, head=head))
+        if notices := result.meta.notices:
             get_run_logger().warning("%d notice(s). %s", len(notices), keep_details(run_id, "\n".join(notices)))
         if publish_report:
             await acreate_markdown_artifact(render(result, "markdown"), description=f"The report of run {run_id}")
+    except _Superseded as moved:
+        return Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {moved}.")
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         return failed_state(error, run_id)
-    return final_state(result, notices)
+    return final_state(result)
+
+
+class _Superseded(Exception):
+    """The request has moved on from the commit that was asked for. The argument is its new head."""
+
+
+@dataclass
+class DeploymentCaller(Caller):
+    """Runs the attempt inside the deployment's own flow run."""
+
+    batch: bool = False
+    head: str | None = None
+
+    async def launch(self, job: Job, options: RunOptions, attempt: RunAttempt) -> ReviewResult:
+        assert isinstance(self.engine, TrackedEngine)
+        origin = job.change.origin
+        if job.root and not runs.stored_job(job.run_id):
+            if origin.request and self.head and not (origin.head or "").startswith(self.head):
+                raise _Superseded(origin.head)
+            await asyncio.to_thread(pin, Path(job.root), job.run_id, origin.base, origin.head)
+        slots = ProviderSlots(job.config.provider_limits)
+        await slots.register()
+        if not self.batch:
+            return await attempt(job, self.engine.runtime(partial(Gateway, slot=slots.slot), self.progress))
+        from lensgate.adapters.models.batches import BatchProvider
+
+        batches = BatchProvider(runs.run_folder(job.run_id))
+        result = await attempt(job, self.engine.runtime(partial(batches.gateway, slot=slots.slot), self.progress))
+        batches.forget_ended()
+        return result
 
 
 def _with_head(options: ReviewOptions, head: str | None) -> ReviewOptions:
@@ -122,33 +150,17 @@ def _require_same_change(run_id: str, repository: str, options: ReviewOptions, h
         raise UsageError(f"Run {run_id} reviewed another change.", "Give its own parameters, or drop `retry_of`.")
 
 
-def _reopened(run_id: str, options: ReviewOptions) -> Job:
-    """A limit that `lensgate retry` has raised since is not lowered again."""
+def _retry_options(run_id: str, options: ReviewOptions) -> RunOptions:
+    """Take only the limits that are higher, so that one which `lensgate retry` has raised is not lowered again."""
     stored = runs.stored_job(run_id)
     before = dict(stored.config.limits) if stored else {}
     raised = {name: value for name, value in options.limits.items() if value > (before.get(name) or value)}
-    return load_job_with_accepts(run_id, RunOptions(limits=raised))
+    return RunOptions(limits=raised, post=options.post)
 
 
-async def _prepared(
-    engine: TrackedEngine, repository: str, options: ReviewOptions, run_id: str, asker: Asker | None
-) -> Job:
+async def _fetched(repository: str, options: ReviewOptions, engine: Engine) -> ReviewOptions:
+    """Fetch the repository, and return the options with its folder."""
     if not (options.head or options.pr):
         raise UsageError("A review needs `head` or `pr`.")
-    repo = await engine.blocking(FETCH, lambda: open_or_mirror(repository, options.base, options.head))
-    job = await engine.task("prepare", lambda: prepare(replace(options, repo=repo.root), asker=asker, run_id=run_id))
-    await asyncio.to_thread(pin, repo.root, run_id, job.change.origin.base, job.change.origin.head)
-    return job
-
-
-async def _reviewed(engine: TrackedEngine, job: Job, batch: bool) -> ReviewResult:
-    slots = ProviderSlots(job.config.provider_limits)
-    await slots.register()
-    if not batch:
-        return await run_review(job, engine.setting(partial(Gateway, slot=slots.slot), Progress()))
-    from lensgate.adapters.models.batches import BatchProvider
-
-    batches = BatchProvider(runs.run_folder(job.run_id))
-    result = await run_review(job, engine.setting(partial(batches.gateway, slot=slots.slot), Progress()))
-    batches.forget_ended()
-    return result
+    repo = await engine.step(FETCH, lambda: open_or_mirror(repository, options.base, options.head))
+    return replace(options, repo=repo.root)

@@ -22,8 +22,8 @@ from lensgate.flows.prefect.states import details, explain, failed_state, keep_d
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service import dispatch
 from lensgate.flows.service.parameters import Amount, Count, Model, Name, RunLimits, Source, review_options
-from lensgate.flows.service.repositories import FETCH
 from lensgate.flows.service.targets import Survey, survey
+from lensgate.stages.pipeline import FETCH
 
 
 @private_flow("lensgate-sweep")
@@ -83,7 +83,7 @@ async def _survey_all(
         problems: Sequence[Exception]
         try:
             work = partial(survey, repository, branches, requests, options)
-            surveys[repository] = await engine.blocking(FETCH, work, repository)
+            surveys[repository] = await engine.step(FETCH, work, repository)
             problems = surveys[repository].problems
         except (LensgateError, OSError) as error:
             problems = [error]

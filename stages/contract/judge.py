@@ -3,11 +3,11 @@
 import re
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel
 
 from lensgate.adapters.code.reader import CodeReader
-from lensgate.adapters.contract.checks import GRACE_S
 from lensgate.domain.calls import Answer, Call, Failure, ModelEndpoint, Request, Stage
 from lensgate.domain.change import Change
 from lensgate.domain.contract.result import CheckResult, Detail, Judgement
@@ -16,9 +16,9 @@ from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.settings import Config
+from lensgate.stages.pipeline import CHECK, JUDGE
 from lensgate.stages.prompting import fence, system_prompt
 
-JUDGE = Stage("judge", timeout_s=300, attempts=3)
 REPLY_TOKENS = 8000
 
 
@@ -84,8 +84,6 @@ def judgement(lens: ContractLens, call: Call[Verdict], outcome: Answer[Verdict] 
     return said.model_copy(update=source)
 
 
-SURROUNDINGS = Stage("contract-context", timeout_s=300)
-
 # Of a check that passed, only the closing tally tells a judge anything: how many tests ran, or were skipped.
 _TALLY_LINES = 5
 # These differ on every run, and would keep the cache from ever answering.
@@ -133,8 +131,8 @@ def _list_check(check: Check, result: CheckResult) -> str:
 
 
 def check_stage(check: Check) -> Stage:
-    """The check's own timeout always comes first, and gives a result. The step's would end the review."""
-    return Stage("check", timeout_s=check.timeout + 30 * GRACE_S)
+    """Return the stage for one check. Its own timeout gives a result, and the stage's would end the review."""
+    return replace(CHECK, timeout_s=check.timeout + CHECK.timeout_s)
 
 
 def not_run(check: Check, why: str) -> CheckResult:

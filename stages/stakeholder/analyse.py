@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from lensgate.domain.base import Frozen
-from lensgate.domain.calls import Call, ModelEndpoint, Request, Stage, UnusableReply
+from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
 from lensgate.domain.listing import shown_path
 from lensgate.domain.replies import closed_schema, json_at, json_objects, parse_reply, validate, without_thinking
 from lensgate.domain.stakeholder.bundle import Bundle, EvidenceSource
 from lensgate.domain.stakeholder.findings import Claim
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.plan import Selection
+from lensgate.stages.pipeline import ANALYSE, SAFETY
 from lensgate.stages.prompting import fence, system_prompt
 from lensgate.stages.stakeholder.filter_findings import thresholds
 
@@ -109,8 +110,6 @@ def _whole_object(line: str) -> dict[str, Any] | None:
     return value if end == len(line) else None
 
 
-ANALYSE = Stage("lens", timeout_s=600, attempts=3)
-
 _REPLY_TOKENS = 16_000
 _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
@@ -190,8 +189,6 @@ def _schema(lens: StakeholderLens) -> dict[str, Any]:
         }
     )
 
-
-SAFETY = Stage("safety", timeout_s=180, attempts=3)
 
 _SAFETY_REPLY_TOKENS = 4000
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lensgate.adapters.code.reader import CodeReader
-from lensgate.domain.calls import ModelEndpoint, Stage
+from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.job import Job
 from lensgate.domain.result import CoverageStatus
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle, BundleItem, ManifestEntry
 from lensgate.domain.stakeholder.context import optional, required
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
-from lensgate.domain.stakeholder.plan import ContextItem, Selection
+from lensgate.domain.stakeholder.plan import ContextItem, Selection, StakeholderPlan
 from lensgate.domain.stakeholder.result import Omission
 from lensgate.stages.stakeholder.analyse import lens_request
 from lensgate.stages.stakeholder.packing import (
@@ -24,8 +24,7 @@ from lensgate.stages.stakeholder.packing import (
     pack,
     size,
 )
-
-BUNDLE = Stage("bundle", timeout_s=300)
+from lensgate.stages.stakeholder.route import role_endpoint
 
 _FRAME_BYTES = 700
 """A bundle's own fields, or a request's tags and notes."""
@@ -39,6 +38,16 @@ class LensBundles:
     read: dict[str, CoverageStatus]
     omissions: tuple[Omission, ...]
     """All of them. A bundle lists as many as it has room for, and counts the rest."""
+
+
+def bundles_or_error(
+    job: Job, plan: StakeholderPlan, selection: Selection, code: CodeReader
+) -> LensBundles | BundleError:
+    """Return the error rather than raise it, which would fail the task and carry file names to a Prefect server."""
+    try:
+        return build_bundles(job, selection, plan.context, role_endpoint(job, selection.lens.lens), code)
+    except BundleError as error:
+        return error
 
 
 def build_bundles(

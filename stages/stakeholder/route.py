@@ -11,6 +11,7 @@ from lensgate.domain.globs import matches
 from lensgate.domain.job import Job
 from lensgate.domain.listing import shown_path
 from lensgate.domain.masking import mask
+from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.lens import LensPolicy, Skill, StakeholderLens
 from lensgate.domain.stakeholder.plan import Bypass, Selection
 from lensgate.domain.text import did_you_mean
@@ -41,6 +42,7 @@ class Routed:
 
 
 def route(choice: LensChoice, change: Change, registry: Registry, policy: LensPolicy) -> Routed:
+    check_keys(choice.context, registry.values())
     skill: Skill = "plan" if change.origin.source == "plan" else "review"
     named = {_named(name, choice.draft, skill, registry).lens for name in choice.names}
     rules = _matching_rules(change, registry, policy)

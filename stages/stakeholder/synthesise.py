@@ -4,9 +4,10 @@ import json
 from collections.abc import Collection, Iterable
 from functools import partial
 
-from lensgate.domain.calls import Call, ModelEndpoint, Request, Stage, UnusableReply
+from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.stakeholder.findings import Claim, LensFinding, Synthesis
+from lensgate.stages.pipeline import SYNTHESIS
 from lensgate.stages.prompting import fence, system_prompt
 from lensgate.stages.stakeholder.reconcile import Reconciled
 
@@ -37,8 +38,6 @@ def parse_synthesis(reply: str, known: Collection[str]) -> Synthesis:
         raise UnusableReply("the order of a step must be positive")
     return synthesis.model_copy(update={"sequencing": tuple(sorted(synthesis.sequencing, key=lambda step: step.order))})
 
-
-SYNTHESIS = Stage("synthesis", timeout_s=300, attempts=3)
 
 _REPLY_TOKENS = 8000
 

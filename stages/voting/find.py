@@ -7,21 +7,18 @@ from functools import cached_property
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import Frozen, digest
-from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request, Stage
+from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
 from lensgate.domain.change import FileChange
 from lensgate.domain.job import Job
 from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.voting.findings import Proposal
 from lensgate.domain.voting.profile import Profile
+from lensgate.stages.pipeline import FIND
 from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt
 from lensgate.stages.voting.ground import by_name, ground
 from lensgate.stages.voting.split import Part, split
 from lensgate.stages.voting.tally import PartResult
-
-SPLIT = Stage("split", timeout_s=300)
-CONTEXT = Stage("context", timeout_s=300)
-FIND = Stage("find", timeout_s=300, attempts=3)
 
 PART_TOKENS = 32_000
 """Larger parts would fit most models, but recall falls as a request grows."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.base import Frozen
-from lensgate.domain.calls import Answer, Call, Failure, Request, Stage, estimate_tokens
+from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
 from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
 from lensgate.domain.job import Job
 from lensgate.domain.listing import list_excerpt, list_file, shown_path
@@ -13,6 +13,7 @@ from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.text import fill
 from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Profile, VotingLens
+from lensgate.stages.pipeline import VOTE
 from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt, template
 from lensgate.stages.voting.split import cut, file_tokens, row_tokens
 
@@ -60,9 +61,6 @@ def shown_spans(file: FileChange) -> list[Excerpt]:
 def is_within(excerpt: Excerpt, spans: Sequence[Excerpt]) -> bool:
     return any(excerpt.path == span.path and span.start <= excerpt.start and excerpt.end <= span.end for span in spans)
 
-
-SURROUNDINGS = Stage("surroundings", timeout_s=300)
-VOTE = Stage("vote", timeout_s=180, attempts=3)
 
 _REPLY_TOKENS = 6000
 _LAYOUT_TOKENS = 200

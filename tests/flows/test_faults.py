@@ -10,8 +10,8 @@ import pytest
 
 from lensgate.adapters.store import database
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Runtime, run_review
+from lensgate.flows.context import Runtime
+from lensgate.flows.review import prepare, run_review
 from tests.support.reviews import GUARDED, findings, lens_findings, lens_of, proposal, vote
 from tests.support.script import cut_off, dropped, http_error, refusal
 

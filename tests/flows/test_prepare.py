@@ -2,7 +2,8 @@ import pytest
 
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.prepare import prepare
+from lensgate.flows.caller import Caller
+from lensgate.flows.review import prepare
 from tests.support.config import write_user_config
 from tests.support.reviews import GUARDED, findings, injection, proposal
 
@@ -42,7 +43,7 @@ async def test_a_change_that_edits_or_redirects_its_contract_is_named(reviewer, 
 async def test_a_missing_key_is_reported_before_any_question(repo):
     injection(repo)
     with pytest.raises(UsageError, match="ANTHROPIC_API_KEY"):
-        await prepare(ReviewOptions(repo=repo.path, lens=["insider-abuse"]), asker=object())
+        await prepare(ReviewOptions(repo=repo.path, lens=["insider-abuse"]), Caller(asker=object()))
 
 
 async def test_a_key_never_picks_a_forbidden_model(reviewer, repo, monkeypatch):

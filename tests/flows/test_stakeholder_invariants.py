@@ -4,8 +4,8 @@ import pytest
 
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Runtime, run_review
+from lensgate.flows.context import Runtime
+from lensgate.flows.review import prepare, run_review
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import CONTEXT, EXPORT, INSIDER, claim, reporting
 

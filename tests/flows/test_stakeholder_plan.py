@@ -9,10 +9,22 @@ from lensgate.cli.asking import TerminalAsker
 from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.context import has_substance
 from lensgate.domain.stakeholder.lens import Artifact, ProductContext
-from lensgate.flows.plan_lenses import models_needed, plan_lenses, preview_lenses
+from lensgate.flows.dry_run import preview_lenses
+from lensgate.stages.stakeholder.plan import models_needed
 from lensgate.stages.stakeholder.route import LensChoice
 from tests.support.scripted import ScriptedProvider
-from tests.support.stakeholder import ENTERPRISE, EXPORT, INSIDER, NO_CODE, added, change, config, job_for, panel
+from tests.support.stakeholder import (
+    ENTERPRISE,
+    EXPORT,
+    INSIDER,
+    NO_CODE,
+    added,
+    change,
+    config,
+    job_for,
+    panel,
+    route_and_plan,
+)
 
 ROLES = "privileged_role_model"
 ENUM = 'class Role(Enum):\n    ADMIN = "admin"\n    SUPPORT = "support"\n'
@@ -32,7 +44,7 @@ class Person:
 
 
 async def planned(settings=None, asker=None, the_change=None, code=NO_CODE, **choice):
-    return await plan_lenses(LensChoice(**choice), the_change or change(), settings or config(), code, asker)
+    return await route_and_plan(LensChoice(**choice), the_change or change(), settings or config(), code, asker)
 
 
 def committed(repo, before, after):

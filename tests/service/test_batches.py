@@ -9,8 +9,8 @@ from lensgate.adapters.models.batches import BatchProvider
 from lensgate.adapters.store import runs
 from lensgate.adapters.store.runs import Submissions
 from lensgate.domain.options import ReviewOptions
-from lensgate.flows.prepare import prepare
-from lensgate.flows.review import Runtime, run_review
+from lensgate.flows.context import Runtime
+from lensgate.flows.review import prepare, run_review
 from tests.support.batch_server import BatchServer
 from tests.support.model_server import dropped, http_error, in_turn, refusal
 from tests.support.prefect_server import until

@@ -16,6 +16,7 @@ from tests.support.batch_server import BatchServer
 from tests.support.browser import chromium
 from tests.support.forge_server import TOKEN, GitHubServer
 from tests.support.model_server import KEY, http_error
+from tests.support.pipeline import assert_runs_the_pipeline
 from tests.support.prefect_server import PATIENCE_S, PrefectServer, kill, until
 from tests.support.repos import Repo
 from tests.support.reviews import GUARDED, by_lens, findings, injection, lens_of, proposal, vote
@@ -329,6 +330,8 @@ def test_the_form_takes_answers_and_without_them_the_review_goes_on(site, repo):
     history = [each["type"] for each in server.get(f"/flow_run_states/?flow_run_id={ignored}")]
     assert "PAUSED" in history
     assert "FAILED" not in history
+    voting, contract = ("split", "context", "find", "surroundings", "vote"), ("contract-context", "check", "judge")
+    assert_runs_the_pipeline(server.tasks(answered), without=(*voting, *contract, "synthesis", "post"))
 
 
 def test_a_provider_limit_holds_across_runs(site, repo, tmp_path, gate):

@@ -15,7 +15,8 @@ import pytest
 
 from tests.support.command import LENSGATE
 from tests.support.model_server import http_error
-from tests.support.prefect_server import PATIENCE_S, ROOT, PrefectServer, until
+from tests.support.pipeline import assert_runs_the_pipeline
+from tests.support.prefect_server import PATIENCE_S, PrefectServer, until
 from tests.support.reviews import GUARDED, by_lens, findings, injection, lens_findings, lens_of, proposal
 
 REVIEW = ("review", "--profile", "security", "--format", "json", "--no-cache")
@@ -51,14 +52,7 @@ def comparable(result):
     return steady(result)
 
 
-def diagram():
-    """Each arrow of the documented order, as a pair of stages."""
-    chart = re.search(r"```mermaid\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.DOTALL)[1]
-    chains = [line.strip().split(" --> ") for line in chart.splitlines() if "-->" in line]
-    return {(chain[at], chain[at + 1]) for chain in chains for at in range(len(chain) - 1)}
-
-
-def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_diagram(server, repo, models, cli, tmp_path):
+def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_pipeline(server, repo, models, cli, tmp_path):
     checks = {".lensgate/config.yaml": "checks:\n  - {name: unit, command: 'true'}\n"}
     injection(repo, GUARDED | checks, {"admin/export.py": "def export(db):\n    return db.all()\n"})
     (tmp_path / "contract.yaml").write_text(CONTRACT)
@@ -90,13 +84,8 @@ def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_diagram(server,
 
     tasks = server.tasks(run["id"])
     assert {call["name"] for call in tracked.json["meta"]["calls"]} <= {task["name"] for task in tasks}
-    by_stage = {}
-    for task in tasks:
-        by_stage.setdefault(task["name"].partition(":")[0], []).append(task)
-    assert set(by_stage) == {stage for arrow in diagram() for stage in arrow}
-    for before, after in diagram():
-        first_end = min(task["end_time"] for task in by_stage[before])
-        assert all(first_end <= task["start_time"] for task in by_stage[after]), (before, after)
+    # On the command line these run outside the flow run, so that a usage error needs no server.
+    assert_runs_the_pipeline(tasks, without=("fetch", "prepare", "route", "preflight", "post"))
 
 
 def test_a_failing_vote_is_sent_three_times_whatever_prefect_would_retry(server, repo, models, cli):

@@ -9,15 +9,13 @@ import pytest
 from lensgate.adapters.store import runs
 from lensgate.domain.errors import LensgateError, StoreError
 from lensgate.domain.options import ReviewOptions
+from lensgate.flows.caller import Caller
 from lensgate.flows.context import Engine
+from lensgate.flows.retry import load_job_with_accepts
+from lensgate.flows.review import prepare
 from lensgate.flows.service.parameters import RunLimits, review_options
 from tests.support.forge_server import GitHubServer
 from tests.support.reviews import injection
-
-
-class Untracked(Engine):
-    async def blocking(self, _, work):
-        return work()
 
 
 class Worker:
@@ -33,11 +31,12 @@ class Worker:
 
     async def prepare(self, repository=None, head="feature", profiles=None, model=None, limits=None, **others):
         options = self.review._with_head(replace(review_options(profiles, None, model, limits), **others), head)
-        return await self.review._prepared(Untracked(), repository or str(self.repo.path), options, "run-1", None)
+        options = await self.review._fetched(repository or str(self.repo.path), options, Engine())
+        return await prepare(options, Caller(run_id="run-1"))
 
     def retry(self, repository=None, head="feature", **others):
         self.review._require_same_change("run-1", repository or str(self.repo.path), ReviewOptions(**others), head)
-        return self.review._reopened("run-1", ReviewOptions())
+        return load_job_with_accepts("run-1", ReviewOptions())
 
     async def hint(self, work):
         with pytest.raises(LensgateError) as raised:

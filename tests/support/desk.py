@@ -3,8 +3,9 @@
 import json
 
 from lensgate.domain.options import ReviewOptions
+from lensgate.flows.context import Runtime
 from lensgate.flows.forge.post import publish
-from lensgate.flows.review import Runtime, run_review
+from lensgate.flows.review import run_review
 from tests.support.forge_server import PROJECT
 from tests.support.reviews import findings, injection, proposal, vote
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.domain.options import ReviewOptions, RunOptions
-from lensgate.flows.prepare import prepare
+from lensgate.flows.context import Runtime
 from lensgate.flows.retry import load_job_for_retry
-from lensgate.flows.review import Runtime, run_review
+from lensgate.flows.review import prepare, run_review
 from tests.support.scripted import ScriptedProvider
 
 

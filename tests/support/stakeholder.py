@@ -15,9 +15,9 @@ from lensgate.domain.ports import Progress
 from lensgate.domain.stakeholder.lens import LensPolicy, MandatoryRule, ProductContext
 from lensgate.domain.stakeholder.validation import to_finding
 from lensgate.flows.context import Engine, RunContext
-from lensgate.flows.plan_lenses import models_needed, plan_lenses
 from lensgate.flows.stakeholder import stakeholder_panel
-from lensgate.stages.stakeholder.route import LensChoice
+from lensgate.stages.stakeholder.plan import models_needed, plan_lenses
+from lensgate.stages.stakeholder.route import LensChoice, route
 
 INSIDER, ENTERPRISE = "insider-abuse", "enterprise-readiness"
 EXPORT = "app/admin/export.py"
@@ -60,9 +60,14 @@ def model_endpoint(model="test/model", **fields):
     return ModelEndpoint(model=model, **defaults | fields)
 
 
+async def route_and_plan(choice, the_change, settings, code, asker):
+    routed = route(choice, the_change, settings.stakeholder_lenses, settings.lens_policy)
+    return await plan_lenses(choice, routed, the_change, settings, code, asker)
+
+
 async def job_for(the_change=None, settings=None, *, endpoints=(), run_id="run-1", code=NO_CODE, **choice):
     the_change, settings = the_change or change(), settings or config()
-    plan, _ = await plan_lenses(LensChoice(**choice), the_change, settings, code, None)
+    plan, _ = await route_and_plan(LensChoice(**choice), the_change, settings, code, None)
     return Job(
         run_id=run_id,
         project="project",

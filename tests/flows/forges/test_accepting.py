@@ -2,7 +2,8 @@ import pytest
 
 from lensgate.adapters.store import journal
 from lensgate.domain.options import RunOptions
-from lensgate.flows.forge.accepts import load_job_with_accepts, with_accepts
+from lensgate.flows.forge.accepts import with_accepts
+from lensgate.flows.retry import load_job_with_accepts
 from tests.support.reviews import INJECTABLE, proposal
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)

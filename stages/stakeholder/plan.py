@@ -2,43 +2,29 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from lensgate.adapters.code.reader import CodeReader
-from lensgate.adapters.models.catalog import endpoint_problem
-from lensgate.domain.calls import Call
 from lensgate.domain.change import Change
-from lensgate.domain.job import Job
 from lensgate.domain.ports import Asker
-from lensgate.domain.result import CoverageStatus
 from lensgate.domain.settings import Config
-from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
 from lensgate.domain.stakeholder.questions import questions
 from lensgate.domain.text import did_you_mean
-from lensgate.stages.stakeholder.analyse import lens_call
-from lensgate.stages.stakeholder.bundle import build_bundles
-from lensgate.stages.stakeholder.packing import BundleError
 from lensgate.stages.stakeholder.preflight import Preflight, answer_problem, preflight
 from lensgate.stages.stakeholder.route import (
     LensChoice,
     Routed,
-    isolation_problem,
-    lens_endpoints,
     lens_roles,
-    route,
     trigger_values,
 )
 
 
 async def plan_lenses(
-    choice: LensChoice, change: Change, config: Config, code: CodeReader, asker: Asker | None
+    choice: LensChoice, routed: Routed, change: Change, config: Config, code: CodeReader, asker: Asker | None
 ) -> tuple[StakeholderPlan | None, list[str]]:
-    """Route, confirm and preflight. The plan is None when no lens was selected and none was bypassed."""
-    check_keys(choice.context, config.stakeholder_lenses.values())
-    routed = route(choice, change, config.stakeholder_lenses, config.lens_policy)
+    """Confirm the routed lenses and gather their context. The plan is None when none was selected or bypassed."""
     accepted, notices = await _confirm(routed.recommended, choice.yes, asker)
     notices += _unused_flag_notices(choice, routed, config)
     selections = sorted((*routed.selected, *accepted), key=lambda each: (not each.mandatory, each.lens.lens))
@@ -69,37 +55,9 @@ async def plan_lenses(
 
 def models_needed(plan: StakeholderPlan, config: Config) -> set[str]:
     roles = [role for selection in plan.selections for role in lens_roles(selection.lens)]
-    return set(map(config.model, roles + ["synthesis"] * (len(plan.selections) > 1)))
-
-
-@dataclass(frozen=True)
-class LensPreview:
-    """What one lens would be asked and shown, or why it would give no result."""
-
-    selection: Selection
-    calls: Sequence[Call[Any]] = ()
-    read: dict[str, CoverageStatus] = field(default_factory=dict)
-    problem: str | None = None
-
-
-def preview_lenses(job: Job, code: CodeReader) -> list[LensPreview]:
-    """For a dry run: nothing is written, and no key is needed."""
-    plan = job.stakeholder
-    return [_rehearse(job, plan, selection, code) for selection in plan.selections] if plan else []
-
-
-def _rehearse(job: Job, plan: StakeholderPlan, selection: Selection, code: CodeReader) -> LensPreview:
-    endpoints = lens_endpoints(job, selection.lens)
-    if problem := isolation_problem(endpoints, selection.mandatory, plan.allow_degraded_isolation):
-        return LensPreview(selection, problem=problem)
-    if selection.missing:
-        return LensPreview(selection, problem=f"It lacks {', '.join(selection.missing)}.")
-    try:
-        evidence = build_bundles(job, selection, plan.context, endpoints[0], code)
-    except BundleError as obstacle:
-        return LensPreview(selection, problem=f"{obstacle.why} {obstacle.remedy}")
-    calls = [lens_call(selection, bundle, endpoints[0]) for bundle in evidence.bundles]
-    return LensPreview(selection, calls, evidence.read, next(filter(None, map(endpoint_problem, endpoints)), None))
+    if len(plan.selections) > 1:
+        roles.append("synthesis")
+    return set(map(config.model, roles))
 
 
 async def _confirm(
