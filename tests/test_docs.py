@@ -10,7 +10,7 @@ from lensgate.cli.main import app
 from tests.support.reviews import findings, injection, proposal
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def anchors(page):
@@ -27,7 +27,16 @@ def test_links_resolve(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    readme, *others = PAGES
+    assert [page.name for page in others if f"({page.relative_to(ROOT)})" not in readme.read_text()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    """A name in capitals, as in `lenses/NAME.md`, stands for a file of the reader's."""
+    folders = "app|commands|flows|reports|stages|adapters|domain|lenses|policies|tests|benchmarks"
+    named = re.findall(rf"`((?:{folders})/[a-z_./-]*)`", page.read_text())
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def commands_in(text):
