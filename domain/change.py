@@ -84,8 +84,6 @@ class Revision(Frozen):
 
 
 class Origin(Frozen):
-    """Where a change came from."""
-
     source: Source
     base_ref: str | None = None
     base: str | None = None

@@ -54,7 +54,6 @@ class Usage(Frozen):
 
 class Meta(Frozen):
     version: str
-    """The version of lensgate."""
     project: str
     started_at: datetime
     finished_at: datetime

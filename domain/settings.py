@@ -26,8 +26,6 @@ class Limits(Frozen):
 
 
 class ModelSettings(Frozen):
-    """What the configuration says about one model."""
-
     context_tokens: int | None = None
     max_output_tokens: int | None = None
     isolation: Isolation | None = None

@@ -60,7 +60,6 @@ def split_lines(text: str) -> list[str]:
 
 
 def uncoloured(text: str) -> str:
-    """Strip terminal colour codes."""
     return _COLOUR.sub("", text)
 
 

@@ -64,12 +64,10 @@ class Score(NamedTuple):
 
 
 def count_success(fault: str | None) -> Score:
-    """Score a run for a criterion that counts successes."""
     return Score(0, 1, [fault]) if fault else Score(1, 1)
 
 
 def count_failure(fault: str | None) -> Score:
-    """Score a run for a criterion that counts failures."""
     return Score(1, 1, [fault]) if fault else Score(0, 1)
 
 

@@ -108,3 +108,8 @@ def test_no_depth_of_nesting_overflows_the_stack():
     for depth in range(50, sys.getrecursionlimit() + 10):
         with pytest.raises(UnusableReply, match="deeper than 50 levels"):
             parse_reply(nested(depth), Vote)
+
+
+def test_a_reply_cut_off_while_thinking_says_so():
+    with pytest.raises(UnusableReply, match="ends inside its think block"):
+        parse_reply(f"<think>{YES}", Vote)

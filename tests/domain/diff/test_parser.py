@@ -152,3 +152,15 @@ def test_a_hunk_that_spans_blocks_keeps_every_row():
     rows = [f"+{number % 7}{'x' * 20}" for number in range(120_000)] + ["+AKIA" + "Q7RZ2MXW4KPL9TBN"]
     [file] = read(f"--- /dev/null\n+++ b/x\n@@ -0,0 +1,{len(rows)} @@\n" + "\n".join(rows))
     assert file.hunks[0].rows == (*rows[:-1], "+[MASKED:aws-access-key]")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("--- a/x\n+++ b/x\n@@ -1,0 +1,0 @@\n", "the hunk is empty"),
+        ("diff --git a/x b/x\nnew file mode 100644\ndeleted file mode 100644\n", "both adds and deletes"),
+    ],
+)
+def test_an_impossible_header_is_refused_with_its_cause(text, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(text)
