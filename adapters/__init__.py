@@ -1,1 +1,1 @@
-"""All I/O: git, configuration, model providers, the store and forges."""
+"""Access to git, configuration files, model providers, the store and forges."""

@@ -24,13 +24,13 @@ from lensgate.domain.text import decode, decode_path, split_lines
 
 __all__ = ["ChangeSpec", "Located", "locate", "read_change"]
 
-_NAMED_IN_A_NOTICE = 10
+_MAX_PATHS_IN_NOTICE = 10
 _AS_WRITTEN = "These paths could not be placed in a repository, so path rules and excludes match them as written"
 _MANDATED = "These files are excluded, but a mandatory rule covers them, so its lenses read them"
 
 
 def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str] = ()) -> tuple[Change, list[str]]:
-    """The change, masked, with notices for the user. `mandated` are the globs of the mandatory rules."""
+    """Return the masked change and notices for the user. `mandated` holds the mandatory rules' globs."""
     spec, repo, origin = located.spec, located.repo, located.origin
     exclude, from_lenses = Globs(exclude), GlobsExcept(exclude, mandated)
 
@@ -44,7 +44,7 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
             repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
         )
         revision = anchor(repo, patches, exclude) if repo else None
-        notices = _naming(_AS_WRITTEN, unplaced)
+        notices = _notice_with_paths(_AS_WRITTEN, unplaced)
         if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
             notices.append("The diff could not be matched to this repository's code, so no surrounding code is shown.")
         for_lenses = only_for_lenses(patches)
@@ -70,7 +70,9 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
         mandated=tuple(to_file(patch, from_lenses) for patch in for_lenses),
         revision=revision,
     )
-    return change, notices + _naming(_MANDATED, [patch.path for patch in for_lenses if patch.content == "text"])
+    return change, notices + _notice_with_paths(
+        _MANDATED, [patch.path for patch in for_lenses if patch.content == "text"]
+    )
 
 
 def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[DiffEntry], list[str]]:
@@ -82,16 +84,18 @@ def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tupl
     entries, untracked = worktree_entries(repo, origin.base), repo.untracked()
     if not located.spec.untracked:
         left_out = [path for path in untracked if not matches(path, exclude)]
-        return entries, _naming("Untracked files are not reviewed (--untracked includes them)", left_out)
+        return entries, _notice_with_paths("Untracked files are not reviewed (--untracked includes them)", left_out)
     check_file_count(len(untracked))
     nested = [path for path in untracked if path.endswith("/")]
     files = [path for path in untracked if not path.endswith("/")]
-    return with_untracked(repo.root, entries, files), _naming("Untracked repositories are not reviewed", nested)
+    return with_untracked(repo.root, entries, files), _notice_with_paths(
+        "Untracked repositories are not reviewed", nested
+    )
 
 
-def _naming(notice: str, paths: Sequence[str]) -> list[str]:
-    more = f" and {len(paths) - _NAMED_IN_A_NOTICE:,} more" if len(paths) > _NAMED_IN_A_NOTICE else ""
-    return [f"{notice}: {', '.join(paths[:_NAMED_IN_A_NOTICE])}{more}."] if paths else []
+def _notice_with_paths(notice: str, paths: Sequence[str]) -> list[str]:
+    more = f" and {len(paths) - _MAX_PATHS_IN_NOTICE:,} more" if len(paths) > _MAX_PATHS_IN_NOTICE else ""
+    return [f"{notice}: {', '.join(paths[:_MAX_PATHS_IN_NOTICE])}{more}."] if paths else []
 
 
 def _plan(file: str | Path, repo: Repository | None) -> Patch:

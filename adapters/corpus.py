@@ -19,6 +19,12 @@ from lensgate.domain.evaluation.case_rules import case_faults, twin_faults
 # Anything else is quoted, as this project and PyYAML disagree on which bare words are numbers.
 _BARE = re.compile(r"[A-Za-z_].*")
 _NOT_LITERAL = re.compile(r"\A\s*\t|[^\t\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\U00010000-\U0010ffff]")
+S = TypeVar("S", bound=ConfigSection)
+
+_VALIDATOR = "validator"
+_SUFFIXES = (".yaml", ".yml")
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+_ID_REMEDY = "Use up to 64 letters, digits, `-` and `_`."
 
 
 def _each(value: object) -> object:
@@ -79,7 +85,7 @@ class ValidatorFile(Versioned):
 
 class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
     def choose_scalar_style(self) -> Any:
-        """PyYAML escapes a whole text for one tab or trailing space, and nobody could then count its lines."""
+        """Prefer literal blocks. PyYAML would escape a whole text for one tab, making its lines hard to count."""
         if not isinstance(self.event, yaml.ScalarEvent) or self.event.tag != "tag:yaml.org,2002:str":
             return super().choose_scalar_style()
         text = self.event.value
@@ -90,20 +96,12 @@ class _Dumper(yaml.SafeDumper):  # type: ignore[misc, unused-ignore]
 
 
 def case_text(values: dict[str, Any]) -> str:
-    """A case's keys as YAML, with every file in a block that reads as the file does."""
+    """Return a case as YAML, with each file in a literal block."""
     return str(yaml.dump({"version": 1} | values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=116))
 
 
-S = TypeVar("S", bound=ConfigSection)
-
-_VALIDATOR = "validator"
-_SUFFIXES = (".yaml", ".yml")
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
-_ID_REMEDY = "Use up to 64 letters, digits, `-` and `_`."
-
-
 class CorpusError(UsageError):
-    """Every problem in a corpus, so that one run is enough to learn of them all."""
+    """Lists every problem in a corpus, so that one run reports them all."""
 
     def __init__(self, subject: str, problems: Sequence[Problem]) -> None:
         self.problems = tuple(dict.fromkeys(problems))
@@ -143,7 +141,7 @@ def read_corpus(folder: Path) -> Corpus:
 
 
 def write_case(folder: Path, case: Case) -> Path:
-    """Writes only what `read_corpus` would accept, and never over another case."""
+    """Write a case, unless `read_corpus` would refuse it or its id is taken."""
     if not _ID.fullmatch(case.id):
         raise UsageError(f"{case.id!r} cannot be the id of a case.", _ID_REMEDY)
     path = folder / f"{case.id}.yaml"
@@ -164,7 +162,7 @@ def write_case(folder: Path, case: Case) -> Path:
 
 
 def _listed(folder: Path) -> list[Path]:
-    """Hidden files are left to the editors and archivers that make them."""
+    """List a folder's YAML files, skipping the hidden ones that editors and archivers make."""
     found = (path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and not path.name.startswith("."))
     return sorted(found, key=lambda path: (path.stem, path.suffix))
 

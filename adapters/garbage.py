@@ -1,14 +1,14 @@
-"""Python's cycle collector, tuned for a process that is ours alone."""
+"""Tune Python's garbage collector in a process that lensgate owns."""
 
 import atexit
 import gc
 
 
 def tune_gc(*, long_lived: bool = False) -> None:
-    """Providers' libraries make most of a million lasting objects.
+    """Collect garbage less often, and not at exit.
 
-    Sweeping them as they load, and again at exit, would take a third of a review's CPU time. A process that lives on
-    sweeps more often, or its garbage would pile up.
+    Providers' libraries create nearly a million lasting objects, and scanning them would take a third of a review's
+    CPU time. A long-lived process collects more often, to bound its memory.
     """
     gc.set_threshold(200_000 if long_lived else 1_000_000)
     atexit.register(gc.freeze)

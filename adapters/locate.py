@@ -1,4 +1,4 @@
-"""From the flags that name a change to pinned commits."""
+"""Resolve the flags that name a change to pinned commits."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +60,7 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> Located:
 
 
 def locate_request(repo: Repository, request: PullRequest, tip: str) -> Located:
-    """Its commits must have been fetched. `tip` is that of its base branch."""
+    """Locate a pull request, whose commits must have been fetched. `tip` is its base branch's tip."""
     origin = Origin(
         source="commits",
         base_ref=request.base_ref,

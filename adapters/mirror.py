@@ -34,7 +34,7 @@ def mirror_folder(url: str) -> Path:
 
 
 def mirror(url: str, *wanted: str | None) -> Repository:
-    """With the remote's branches and tags as they are now, and those `wanted` commits that none of them holds."""
+    """Create or update a mirror: the remote's branches and tags, and any `wanted` commits outside them."""
     check_repository(url)
     repo = _open(mirror_folder(url))
     with _locked(repo):
@@ -76,7 +76,7 @@ def prune_mirrors(older_than: datetime, exists: Callable[[str], bool]) -> int:
 
 
 def _open(root: Path) -> Repository:
-    """The worker's own GIT_ALLOW_PROTOCOL can narrow the list, and nothing can widen it."""
+    """Open a mirror with restricted protocols. The worker's GIT_ALLOW_PROTOCOL can only narrow the list."""
     own = os.environ.get("GIT_ALLOW_PROTOCOL")
     allowed = ":".join(name for name in PROTOCOLS if own is None or name in own.split(":"))
     return Repository(root, bare=True, env={"GIT_DIR": str(root), "GIT_ALLOW_PROTOCOL": allowed})

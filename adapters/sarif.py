@@ -1,4 +1,4 @@
-"""A scanner's SARIF report, as candidates for the voting panel."""
+"""Read a scanner's SARIF report as candidates for the voting panel."""
 
 import json
 import os
@@ -18,6 +18,13 @@ from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path
 from lensgate.domain.voting.findings import Candidate
 
+_REMEDY = "Give --candidates a scanner's SARIF 2.1.0 output, such as that of `ruff check --output-format sarif`."
+_MAX_BYTES = 256 << 20
+_CWE = re.compile(r"\bcwe[-/:_ ]?0*(\d{1,5})\b", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,4})\}")
+# Scanners quote the secret that they found without the assignment that would give it away.
+_QUOTED_SECRET = re.compile(r"""(?i)((?:password|secret|token): *)(["'])[^\n]{1,256}\2""")
+
 
 class _Node(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, defer_build=True, frozen=True)
@@ -25,7 +32,7 @@ class _Node(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        """Some scanners write null for what they should leave out."""
+        """Drop null values, which some scanners write for absent fields."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
 
@@ -142,16 +149,8 @@ class Log(_Node):
     runs: list[SarifRun]
 
 
-_REMEDY = "Give --candidates a scanner's SARIF 2.1.0 output, such as that of `ruff check --output-format sarif`."
-_MAX_BYTES = 256 << 20
-_CWE = re.compile(r"\bcwe[-/:_ ]?0*(\d{1,5})\b", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,4})\}")
-# Scanners quote the secret that they found without the assignment that would give it away.
-_QUOTED_SECRET = re.compile(r"""(?i)((?:password|secret|token): *)(["'])[^\n]{1,256}\2""")
-
-
 def read_candidates(path: Path, root: Path | None) -> list[Candidate]:
-    """The open results that point at a file. Suppressed, passing and fixed ones are left out."""
+    """Return the open results that point at a file. Suppressed, passing and fixed ones are left out."""
     candidates: list[Candidate] = []
     for run in _load(path).runs:
         if run.results is None or not all(invocation.execution_successful for invocation in run.invocations):
@@ -263,5 +262,5 @@ def _is_absolute(path: str) -> bool:
 
 
 def _clean(text: str) -> str:
-    """JSON can spell a lone surrogate, which could then be neither stored nor sent."""
+    """Mask secrets and replace lone surrogates, which JSON allows but which cannot be stored or sent."""
     return mask(text.encode(errors="replace").decode())

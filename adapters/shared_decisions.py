@@ -1,4 +1,7 @@
-"""Writing .lensgate/decisions.yaml. People edit it too, so only the lines of the entries concerned are touched."""
+"""Edit .lensgate/decisions.yaml.
+
+People edit it too, so only the affected entries' lines change. A YAML library's round trip would reformat the rest.
+"""
 
 import os
 import shutil
@@ -9,7 +12,7 @@ from typing import Any
 
 import yaml  # type: ignore[import-untyped, unused-ignore]
 
-from lensgate.adapters.config.folder import FOLDER, read_unlinked
+from lensgate.adapters.config.folder import FOLDER, read_without_symlinks
 from lensgate.adapters.config.project_files import DecisionsFile
 from lensgate.adapters.config.source import File, Issues, read_file
 from lensgate.adapters.config.yaml_file import read_yaml_text
@@ -29,10 +32,10 @@ def shared_path(root: Path) -> str:
 
 
 def edit_shared(root: Path, *, remove: Callable[[Decision], bool], add: Sequence[Decision] = ()) -> int:
-    """Returns how many entries were removed. When it raises, the file is as it was."""
+    """Remove and add entries, and return how many were removed. On an error the file is unchanged."""
     name = shared_path(root)
     with locked("shared-decisions", wait_s=30):
-        data = read_unlinked(root, name) or b""
+        data = read_without_symlinks(root, name) or b""
         entries = _entries(data, name)
         dropped = {at for at, entry in enumerate(entries) if remove(entry)}
         if not dropped and not add:
@@ -52,7 +55,7 @@ def edit_shared(root: Path, *, remove: Callable[[Decision], bool], add: Sequence
 
 
 def _entries(data: bytes, name: str) -> list[Decision]:
-    """Through the reader that reviews use, so that the two cannot disagree."""
+    """Parse the entries with the reader that reviews use, so that the two cannot disagree."""
     issues = Issues()
     content, _ = read_file(File(name, data), DecisionsFile, issues)
     issues.raise_problems()
@@ -80,7 +83,7 @@ def _edited(text: str, dropped: set[int], new: Sequence[dict[str, Any]]) -> str:
         return text
     key, value = next((pair for root in roots for pair in root.value if pair[0].value == "decisions"), (None, None))
     if key is None or value is None:
-        return text + "decisions:\n" + _listed(new, 2)
+        return text + "decisions:\n" + _as_yaml_list(new, 2)
     if isinstance(value, yaml.SequenceNode) and not value.flow_style:
         return _in_block(text, value, dropped, new)
     # `decisions:` is empty or holds a [flow, list], and becomes a block. Each entry keeps its own text.
@@ -92,7 +95,7 @@ def _edited(text: str, dropped: set[int], new: Sequence[dict[str, Any]]) -> str:
     rows = [f"{pad}{row[row.index('#') :]}\n" for row in between.split("\n") if "#" in row]
     rows += [f"{pad}- {text[left:right]}\n" for at, (left, right) in enumerate(_spans(items)) if at not in dropped]
     stop = text.index("\n", end) + 1
-    return text[:start] + text[end:stop] + "".join(rows) + _listed(new, len(pad)) + text[stop:]
+    return text[:start] + text[end:stop] + "".join(rows) + _as_yaml_list(new, len(pad)) + text[stop:]
 
 
 def _in_block(text: str, sequence: Any, dropped: set[int], new: Sequence[dict[str, Any]]) -> str:
@@ -104,17 +107,17 @@ def _in_block(text: str, sequence: Any, dropped: set[int], new: Sequence[dict[st
         comments = "".join(row + "\n" for row in own.split("\n") if row.lstrip().startswith("#"))
         pieces += [text[done:start], comments if at in dropped else own]
         done = stop
-    return "".join(pieces) + _listed(new, sequence.start_mark.column) + text[done:]
+    return "".join(pieces) + _as_yaml_list(new, sequence.start_mark.column) + text[done:]
 
 
 def _spans(items: Sequence[Any]) -> list[tuple[int, int]]:
-    """A block mapping's own end lies past the comments that follow it, so its last value's end is taken."""
+    """Return each item's offsets. A block ends at its last value, as its end mark lies past trailing comments."""
     ends = (item if item.flow_style or not item.value else item.value[-1][1] for item in items)
     return [(item.start_mark.index, end.end_mark.index) for item, end in zip(items, ends, strict=True)]
 
 
-def _listed(entries: Sequence[dict[str, Any]], indent: int) -> str:
-    """Every value is quoted, as the two YAML versions differ over which bare words are text."""
+def _as_yaml_list(entries: Sequence[dict[str, Any]], indent: int) -> str:
+    """Format entries as a YAML list. Values are quoted, as YAML 1.1 and 1.2 read bare words differently."""
     rows = (
         f"{' ' * indent}{'  ' if at else '- '}{name}: {_quoted(value)}"
         for fields in entries

@@ -13,16 +13,16 @@ from lensgate.domain.todos import marker, task_rows
 
 
 def append_task(path: Path, root: Path, item: str, key: str) -> bool:
-    """False if the file has the task already. What it holds is never rewritten."""
+    """Append a task, or return False if the file has it already. Existing content is never rewritten."""
     try:
-        target = _followed(path, root)
+        target = _resolve_links(path, root)
         with locked("tasks", wait_s=30), target.open("a+b", buffering=0) as file:
             file.seek(0)
             data = file.readall()
             text = decode(data)
             if marker(key) in text:
                 return False
-            addition = (_gap(text) + item).replace("\n", "\r\n" if "\r\n" in text else "\n")
+            addition = (_separator(text) + item).replace("\n", "\r\n" if "\r\n" in text else "\n")
             rest = memoryview(addition.encode(_encoding(data)))
             try:
                 while rest:
@@ -37,8 +37,8 @@ def append_task(path: Path, root: Path, item: str, key: str) -> bool:
     return True
 
 
-def _followed(path: Path, root: Path) -> Path:
-    """A branch can commit a link, so one in the repository may lead only to a file of its kind there."""
+def _resolve_links(path: Path, root: Path) -> Path:
+    """Resolve symlinks. A branch can commit one, so it may lead only to a repository file with the same suffix."""
     target, root = Path(os.path.realpath(path)), root.resolve()
     if path.is_relative_to(root) and target != path:
         inside = target.is_relative_to(root) and ".git" not in map(str.lower, target.relative_to(root).parts)
@@ -52,8 +52,8 @@ def _followed(path: Path, root: Path) -> Path:
     return target
 
 
-def _gap(text: str) -> str:
-    """Ends the last line, and leaves a blank one unless the task follows another."""
+def _separator(text: str) -> str:
+    """Return the newlines that end the last line and, unless it is a task, leave a blank one."""
     lines = split_lines(text)
     if not lines or not text:
         return ""
@@ -62,7 +62,7 @@ def _gap(text: str) -> str:
 
 
 def _encoding(data: bytes) -> str:
-    """The file's own, without a second byte order mark."""
+    """Return the file's encoding, in a form that writes no second byte order mark."""
     wide = wide_encoding(data)
     if wide in ("utf-16", "utf-32"):
         return wide + ("-le" if data.startswith(b"\xff\xfe") else "-be")
@@ -70,7 +70,7 @@ def _encoding(data: bytes) -> str:
 
 
 def reviewed_plan(job: Job | None, root: Path) -> Path:
-    """A run keeps only the name of a plan from outside the repository, so the text must show that this is the one."""
+    """Return the reviewed plan's path, checked by its text, since a run keeps only the name of an external plan."""
     remedy = "Name the plan with --plan FILE."
     if job is None or job.change.origin.source != "plan":
         raise UsageError("`todo_target` is plan_file, and no plan was reviewed on this machine in this run.", remedy)

@@ -1,20 +1,20 @@
-"""Where a definition is called, or handed to a router."""
+"""Find where a definition is called or registered as a route handler."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lensgate.adapters.code.definitions import SELF, Place
-from lensgate.adapters.code.imports import fold, module_of
+from lensgate.adapters.code.definitions import SELF, ScopedDefinition
+from lensgate.adapters.code.imports import module_of, normalise_name
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use
-from lensgate.adapters.code.source_cache import Need, Search, SourceCache
+from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCache
 from lensgate.adapters.git.snapshot import Hit
 from lensgate.domain.surroundings import is_test, nearest
 
-_MOST_FILES = 8
+_MAX_FILES = 8
 _CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize")
 _IMPORT = re.compile(r"""\b(?:import|from|require|use|mod|crate)\b|^\s*+(?:\w++ )?"[\w./-]++"\s*+$""")
 _GO_RECEIVER = re.compile(r"func \((?:\w++ )?\*?(\w++)")
@@ -30,14 +30,14 @@ class _Target(NamedTuple):
     default: bool
 
 
-def is_route(place: Place) -> bool:
+def is_route(place: ScopedDefinition) -> bool:
     found, lines = place.definition, place.source.lines
     rows = (*range(found.start, found.head_end + 1), *place.focus)
     return found.kind == "route" or any(_ROUTE.search(lines[row - 1]) for row in rows)
 
 
-def find_callers(library: SourceCache, place: Place) -> Search[list[Place]]:
-    """Best first: production code, then proven links before namesakes, then routes, then the nearest."""
+def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[ScopedDefinition]]:
+    """Find callers, best first: production code, proven links before name matches, routes, then the nearest."""
     if not (target := _target(place)):
         return []
     home, name = place.source.path, target.definition.name
@@ -48,48 +48,48 @@ def find_callers(library: SourceCache, place: Place) -> Search[list[Place]]:
         handles = [word for word in (target.owner, *module) if not is_common(word)][:1]
         words = handles if is_common(name) else [name, *(handles if target.default else ())]
         if words:
-            yield Need(words=words)
-            hits = [hit for word in words for hit in library.hits(word, home)]
+            yield SearchRequest(words=words)
+            hits = [hit for word in words for hit in cache.hits(word, home)]
         else:
-            hits = yield from _importers(library, home, name, module)
+            hits = yield from _importers(cache, home, name, module)
         files = nearest(home, (hit.path for hit in hits))
-        rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MOST_FILES
+        rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MAX_FILES
         naming = {hit.path for hit in hits if not is_test(hit.path) and any(word in hit.text for word in handles)}
-        paths += sorted(files, key=lambda path: path not in naming)[: _MOST_FILES + 1]
+        paths += sorted(files, key=lambda path: path not in naming)[: _MAX_FILES + 1]
         if is_common(name) and family(home) in ("go", "java"):
-            paths += nearest(home, library.modules.siblings(home))[:_MOST_FILES]
+            paths += nearest(home, cache.modules.siblings(home))[:_MAX_FILES]
     paths = nearest(home, paths)
-    yield Need(paths=paths)
+    yield SearchRequest(paths=paths)
 
-    found: dict[tuple[str, Definition], tuple[bool, Place]] = {}
-    for source in library.sources(paths):
-        for use, linked in _references(library, source, target):
+    found: dict[tuple[str, Definition], tuple[bool, ScopedDefinition]] = {}
+    for source in cache.sources(paths):
+        for use, linked in _references(cache, source, target):
             scopes = source.scopes(use.line)
             itself = source is target.source and target.definition in scopes
             exports = not use.called and (
                 scopes[-1].name == "exports" or source.lines[scopes[-1].start - 1].startswith("export {")
             )
             declares = exports or scopes[-1].declares(use.name, use.line)
-            caller = Place(source, scopes, (use.line,))
+            caller = ScopedDefinition(source, scopes, (use.line,))
             if not itself and not declares and (linked or (rare and (use.called or is_route(caller)))):
                 found.setdefault((source.path, scopes[-1]), (linked, caller))
     ranked = sorted(found.values(), key=lambda each: (is_test(each[1].source.path), not each[0], not is_route(each[1])))
     return [caller for _, caller in ranked]
 
 
-def _importers(library: SourceCache, home: str, name: str, module: list[str]) -> Search[list[Hit]]:
-    """For `db.query`, where neither word is rare: lines that hold both, or else those that import the module."""
+def _importers(cache: SourceCache, home: str, name: str, module: list[str]) -> Search[list[Hit]]:
+    """Find uses of `db.query`, where both words are common: lines with both, or else the module's imports."""
     if not module or len(module[0]) < 2:
         return []
-    yield Need(words=module)
-    hits = [hit for hit in library.hits(module[0], home) if hit.path != home]
+    yield SearchRequest(words=module)
+    hits = [hit for hit in cache.hits(module[0], home) if hit.path != home]
     both = [hit for hit in hits if name in hit.text and name in re.findall(r"\w+", hit.text)]
     imports = [hit for hit in hits if _IMPORT.search(hit.text)]
     importing = {hit.path for hit in imports}
     return [hit for hit in both if hit.path in importing and not is_test(hit.path)] or imports
 
 
-def _target(place: Place) -> _Target | None:
+def _target(place: ScopedDefinition) -> _Target | None:
     source, export = place.source, place.source.default_export
     scopes = [scope for scope in place.scopes if scope.kind not in ("route", "statement")]
     if len(scopes) > 1 and scopes[-1].name in _CONSTRUCTORS:
@@ -105,10 +105,10 @@ def _target(place: Place) -> _Target | None:
     return _Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
 
 
-def _references(library: SourceCache, source: SourceFile, target: _Target) -> Iterator[tuple[Use, bool]]:
-    """Each use that may mean the target, and whether the file's imports or package bear that out."""
+def _references(cache: SourceCache, source: SourceFile, target: _Target) -> Iterator[tuple[Use, bool]]:
+    """Yield each use that may mean the target, and whether the file's imports or package confirm it."""
     home, name = target.source.path, target.definition.name
-    inward = {each.local: each for each in source.bindings if home in library.modules.imported(source.path, each)}
+    inward = {each.local: each for each in source.bindings if home in cache.modules.imported(source.path, each)}
     package = source is target.source or (
         family(home) in ("go", "java") and source.path.rpartition("/")[0] == home.rpartition("/")[0]
     )
@@ -124,23 +124,28 @@ def _references(library: SourceCache, source: SourceFile, target: _Target) -> It
                 yield use, True
             elif binding:
                 # It may have come through a package that exports it again, but not from a library.
-                if (paths := library.modules.imported(source.path, binding)) and not _defines(library, paths, name):
+                if (paths := cache.modules.imported(source.path, binding)) and not _defines(cache, paths, name):
                     yield use, False
             elif use.qualifier is None:
                 if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs")):
                     yield use, package or "*" in inward
             elif _could_receive(use, target, source):
-                yield use, package or bool(inward) or fold(use.qualifier) == fold("".join(module_of(home)[-1:]))
+                yield (
+                    use,
+                    package
+                    or bool(inward)
+                    or normalise_name(use.qualifier) == normalise_name("".join(module_of(home)[-1:])),
+                )
 
 
-def _defines(library: SourceCache, paths: list[str], name: str) -> bool:
-    return any(source.definitions(name) for source in library.sources(paths[:1]))
+def _defines(cache: SourceCache, paths: list[str], name: str) -> bool:
+    return any(source.definitions(name) for source in cache.sources(paths[:1]))
 
 
 def _could_receive(use: Use, target: _Target, source: SourceFile) -> bool:
-    """`options.get` is not `Store.get`, but `user_store.get` may be."""
-    receiver = fold(use.qualifier or "")
-    holder = fold(target.owner or "".join(module_of(target.source.path)[-1:]))
+    """Return whether the receiver may hold the target: `user_store.get` may be `Store.get`; `options.get` is not."""
+    receiver = normalise_name(use.qualifier or "")
+    holder = normalise_name(target.owner or "".join(module_of(target.source.path)[-1:]))
     if use.qualifier in SELF:
         return bool(target.owner) and (source is target.source or not is_common(use.name))
     if receiver and holder and (receiver in holder or holder in receiver):

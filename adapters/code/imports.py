@@ -1,4 +1,4 @@
-"""Import statements, and the names that they bring in. Read from the text, so a broken file has them too."""
+"""Read import statements and resolve them to files. They are read as text, so broken files work too."""
 
 import posixpath
 import re
@@ -18,6 +18,9 @@ _QUOTED = re.compile(r"""["']([^"'\n]++)["']""")
 _MEMBER = re.compile(r"(?<!\w)(\w++|\*)(?:(?:\s++as\s++|:\s*+)(\w++))?")
 _DOTTED = re.compile(r"(?<![\w.])([\w.]++\*?)(?:\s++as\s++(\w++))?")
 _RUST_STEP = re.compile(r"\w++(?: as \w++)?|[{},;*]")
+_STANDS_FOR_FOLDER = {"py": ("__init__",), "js": ("index",), "rs": ("mod", "lib")}
+_MAX_FILES = 12
+_MAX_STEPS = 8
 
 
 class Binding(NamedTuple):
@@ -112,25 +115,20 @@ def _rust(path: str, statement: str) -> Iterator[Binding]:
         steps = []
 
 
-_STANDS_FOR_FOLDER = {"py": ("__init__",), "js": ("index",), "rs": ("mod", "lib")}
-_MOST_FILES = 12
-_MOST_STEPS = 8
-
-
-def fold(name: str) -> str:
-    """`userService`, `user_service` and `user.service` are one name."""
+def normalise_name(name: str) -> str:
+    """Normalise a name, so that `userService`, `user_service` and `user.service` are equal."""
     return name.lower().replace("_", "").replace("-", "").replace(".", "")
 
 
 def module_of(path: str) -> list[str]:
-    """The steps by which other files import this one. Go imports folders."""
+    """Return the parts of the name by which other files import this one. Go imports folders."""
     *folders, name = path.split("/")
-    stem, kin = name.rpartition(".")[0] or name, family(path)
-    steps = folders if kin == "go" or stem in _STANDS_FOR_FOLDER.get(kin, ()) else [*folders, stem]
+    stem, language = name.rpartition(".")[0] or name, family(path)
+    steps = folders if language == "go" or stem in _STANDS_FOR_FOLDER.get(language, ()) else [*folders, stem]
     return [step for step in steps if step != "src"]
 
 
-class Modules:
+class ModuleIndex:
     def __init__(self, paths: Sequence[str]) -> None:
         self._folders: dict[tuple[str, str], list[str]] = {}
         # By language, then a module's last steps, last first: ("py", "models", "shop").
@@ -138,21 +136,21 @@ class Modules:
         self._nearest: dict[tuple[str, ...], list[str]] = {}
         packages = {path.removesuffix("/__init__.py") for path in paths if path.endswith("/__init__.py")}
         for path in paths:
-            kin = family(path)
-            self._folders.setdefault((kin, path.rpartition("/")[0]), []).append(path)
-            key = _key(kin, module_of(path))
+            language = family(path)
+            self._folders.setdefault((language, path.rpartition("/")[0]), []).append(path)
+            key = _key(language, module_of(path))
             # Inside a package, `typing.py` is not what `import typing` means.
-            inside = kin == "py" and path.removesuffix("/__init__.py").rpartition("/")[0] in packages
+            inside = language == "py" and path.removesuffix("/__init__.py").rpartition("/")[0] in packages
             for length in range(3 if inside else 2, len(key) + 1):
                 self._endings.setdefault(key[:length], []).append(path)
 
     def siblings(self, path: str) -> list[str]:
-        """The other files of its language in its folder."""
+        """Return the other files of the same language in the same folder."""
         folder = self._folders.get((family(path), path.rpartition("/")[0]), [])
         return [other for other in folder if other != path]
 
     def imported(self, origin: str, binding: Binding) -> list[str]:
-        """Empty for a library outside the repository. The imported name may itself be a module."""
+        """Return the files an import refers to; none for an external library. The name may itself be a module."""
         outer = self._ending(origin, binding.module)
         inner = self._ending(origin, (*binding.module, binding.original)) if binding.original else ()
         # In `from web import util`, just any `util.py` will not do once `web` is known to be elsewhere.
@@ -160,7 +158,7 @@ class Modules:
         return list(dict.fromkeys(path for ending in endings for path in self._files(origin, ending)))
 
     def named(self, origin: str, module: Sequence[str]) -> list[str]:
-        """The files whose path ends in the most of the module's steps, nearest first."""
+        """Return the files whose path best matches the end of the module's name, nearest first."""
         return self._files(origin, self._ending(origin, module))
 
     def _ending(self, origin: str, module: Sequence[str]) -> tuple[str, ...]:
@@ -173,9 +171,9 @@ class Modules:
         if len(paths := self._endings.get(ending, [])) < 2:
             return paths
         if (key := (origin, *ending)) not in self._nearest:
-            self._nearest[key] = nearest(origin, paths)[:_MOST_FILES]
+            self._nearest[key] = nearest(origin, paths)[:_MAX_FILES]
         return self._nearest[key]
 
 
-def _key(kin: str, module: Sequence[str]) -> tuple[str, ...]:
-    return kin, *[fold(step) for step in reversed(module) if step != "src"][:_MOST_STEPS]
+def _key(language: str, module: Sequence[str]) -> tuple[str, ...]:
+    return language, *[normalise_name(step) for step in reversed(module) if step != "src"][:_MAX_STEPS]

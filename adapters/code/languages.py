@@ -1,4 +1,4 @@
-"""What each grammar calls the things that we look for. A new language is one more entry."""
+"""The node types of each tree-sitter grammar. To add a language, add an entry."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -106,6 +106,6 @@ def suffix(path: str) -> str:
 
 
 def family(path: str) -> str:
-    """Names are followed only between files of one family, and not at all in `data`."""
+    """Return the file's language family. Names are followed only within a family, and never in `data`."""
     ending = suffix(path)
     return _FAMILIES.get(ending, ending)

@@ -1,4 +1,4 @@
-"""What a name alone says about how worthwhile it is to follow."""
+"""Judge from a name alone whether it is worth following."""
 
 import re
 
@@ -32,12 +32,12 @@ _GUARD = re.compile(
 
 
 def is_common(name: str) -> bool:
-    """Such a name is never searched for across the repository, only in the files that imports lead to."""
+    """Return whether a name is too common to search the repository for. It is followed only through imports."""
     return len(name) < 3 or name.lower() in _COMMON or name.startswith("__")
 
 
 def may_declare(name: str, line: str) -> bool:
-    """Parsing is the real test. This only keeps files that merely call the name from being read."""
+    """Return whether a line may declare the name. This cheap filter avoids parsing files that only call it."""
     word = re.search(rf"\b{name}\b", line)
     if not word:
         return False

@@ -1,4 +1,4 @@
-"""What the search needs to know about a file's structure, with or without a grammar."""
+"""The interface to a file's structure, and an outline from indentation for files that cannot be parsed."""
 
 import re
 from collections.abc import Sequence
@@ -8,37 +8,6 @@ from lensgate.domain.surroundings import LONGEST_LINE
 
 Kind = Literal["function", "type", "value", "route", "statement"]
 Token = Literal["name", "text", "other"]
-
-
-class Definition(NamedTuple):
-    """Lines count from 1, and `start` takes in decorators, annotations and attributes."""
-
-    kind: Kind
-    name: str
-    start: int
-    end: int
-    name_line: int
-    head_end: int
-
-    def declares(self, name: str, line: int) -> bool:
-        return self.name == name and self.name_line == line
-
-
-class Outline(Protocol):
-    def scopes(self, line: int, column: int) -> list[Definition]:
-        """The definitions that hold a position, outermost first."""
-
-    def statement(self, line: int, column: int) -> tuple[int, int]:
-        """The first and last line of the top-level statement there."""
-
-    def token(self, line: int, column: int) -> Token:
-        """`text` is the inside of a string or a comment."""
-
-
-def indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 _CONTROL = (
     "if|else|elif|elsif|unless|for|foreach|while|until|switch|match|case|when|catch|except|return|throw|raise|new"
     "|await|yield|with|using|assert|not|and|or|in|do|try|go|defer|echo|print"
@@ -56,6 +25,35 @@ _CONTINUES = re.compile(r"[)\]}{]|(?:end|fi|done|esac|else|elsif|rescue|ensure|w
 _DECORATOR = re.compile(r"@\w|#\[|\[[A-Z]")
 _TEXT = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(?<!\S)(?:#(?!\[)|//|/\*|-- ).*|^\s*+\* .*""")
 _KEYWORD = re.compile(rf"(?:{_CONTROL}|def|fn|func|function|class|end|const|let|var|public|private|static)\b")
+
+
+class Definition(NamedTuple):
+    """A definition's position. Lines count from 1; `start` includes decorators, annotations and attributes."""
+
+    kind: Kind
+    name: str
+    start: int
+    end: int
+    name_line: int
+    head_end: int
+
+    def declares(self, name: str, line: int) -> bool:
+        return self.name == name and self.name_line == line
+
+
+class Outline(Protocol):
+    def scopes(self, line: int, column: int) -> list[Definition]:
+        """Return the definitions that contain a position, outermost first."""
+
+    def statement(self, line: int, column: int) -> tuple[int, int]:
+        """Return the first and last line of the top-level statement at a position."""
+
+    def token(self, line: int, column: int) -> Token:
+        """Classify the token at a position. `text` is the inside of a string or a comment."""
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 class PlainOutline:

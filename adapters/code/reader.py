@@ -1,4 +1,4 @@
-"""The code around a change, chosen by code: requests carry no tools, so a model cannot fetch it."""
+"""Select the code around a change. Requests carry no tools, so a model cannot fetch it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,42 +6,14 @@ from typing import NamedTuple
 from lensgate.adapters.code.hints import find_helpers
 from lensgate.adapters.code.outline import indent
 from lensgate.adapters.code.source import SourceFile
-from lensgate.adapters.code.source_cache import SourceCache, together
-from lensgate.adapters.code.trail import enclosing_places, follow
+from lensgate.adapters.code.source_cache import SourceCache, batch_searches
+from lensgate.adapters.code.trail import enclosing_places, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
 from lensgate.domain.surroundings import Piece, Tier, is_test, select
 
-
-def changed_lines(file: FileChange, source: SourceFile) -> list[int]:
-    """Added lines of code, and for removed code a line of the definition that it was removed from."""
-    lines, found, previous = source.lines, [], " "
-    for line in file.lines():
-        if line.sign != " " and not line.text.strip():
-            continue
-        if line.sign == "+" and line.number <= len(lines) and not source.is_comment(line.number):
-            found.append(line.number)
-        elif line.sign == "-" and previous != "-":
-            standing = lines[line.number - 1] if 1 <= line.number <= len(lines) else ""
-            # Code removed from the end of a block was part of what stands above it.
-            above = not standing.strip() or indent(standing) < indent(line.text)
-            found.append(min(line.number - above, len(lines)))
-        previous = line.sign
-    return [line for line in found if line >= 1 and lines[line - 1].strip()]
-
-
-def removed_text(file: FileChange) -> str:
-    return "\n".join(line.text for line in file.lines() if line.sign == "-")
-
-
-def not_shown(pieces: list[Piece], files: list[FileChange]) -> list[Piece]:
-    """Leave out what the hunks already show whole."""
-    shown = {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
-    return [piece for piece in pieces if not shown.get(piece.path, set()).issuperset(range(piece.start, piece.end + 1))]
-
-
 # No budget has room for the callers and callees of more files than this.
-_MOST_FOLLOWED_FILES = 20
+_MAX_FOLLOWED_FILES = 20
 
 
 class CodeLocation(NamedTuple):
@@ -52,68 +24,60 @@ class CodeLocation(NamedTuple):
 
 
 class CodeReader:
-    """Blocking, safe to share between threads, and deterministic. With no revision, every answer is empty."""
+    """Selects surrounding code. Blocking, thread-safe and deterministic. With no revision, results are empty."""
 
     def __init__(self, revision: Revision | None, exclude: Sequence[str]) -> None:
         self.snapshot = Snapshot(revision, exclude) if revision else None
-        self._library = SourceCache(self.snapshot) if self.snapshot else None
+        self._cache = SourceCache(self.snapshot) if self.snapshot else None
 
     def surroundings_many(self, sites: Sequence[CodeLocation], budget_tokens: int) -> list[tuple[Excerpt, ...]]:
-        """For each site, best first, within a budget of its own. Sites share their searches but not their results."""
-        if not (library := self._library) or budget_tokens <= 0:
+        """Return each location's excerpts, best first, each within its own budget. Searches are shared."""
+        if not (cache := self._cache) or budget_tokens <= 0:
             return [() for _ in sites]
-        sources = {source.path: source for source in library.sources([site.path for site in sites])}
+        sources = {source.path: source for source in cache.sources([site.path for site in sites])}
         searches = [
             # Code removed from the end of a file is cited one line past it.
-            follow(library, source, [min(line, len(source.lines)) for line in site.lines], site.extra_text)
+            related_code(cache, source, [min(line, len(source.lines)) for line in site.lines], site.extra_text)
             for site in sites
             if (source := sources.get(site.path))
         ]
-        found = iter(library.run(together(searches)))
-        return [select(next(found), library.lines, budget_tokens) if site.path in sources else () for site in sites]
-
-    def enclosing(self, path: str, line: int) -> Excerpt | None:
-        """The innermost definition around a line, whole however long; at top level, the statement."""
-        for source in self._library.sources([path]) if self._library else ():
-            for place in enclosing_places(source, [line]):
-                found = place.definition
-                text = "\n".join(source.lines[found.start - 1 : found.end])
-                return Excerpt(
-                    path=path, start=found.start, end=found.end, role="enclosing", name=found.name, text=text
-                )
-        return None
+        found = iter(cache.run(batch_searches(searches)))
+        return [select(next(found), cache.lines, budget_tokens) if site.path in sources else () for site in sites]
 
     def around_hunks(self, files: Sequence[FileChange], budget_tokens: int) -> tuple[Excerpt, ...]:
-        """The enclosing definitions that the hunks do not already show whole."""
-        if not (library := self._library) or budget_tokens <= 0:
+        """Return the enclosing definitions that the hunks do not already show whole."""
+        if not (cache := self._cache) or budget_tokens <= 0:
             return ()
-        edited = _with_sources(library, [file for file in files if file.kind != "added"])
+        edited = _with_sources(cache, [file for file in files if file.kind != "added"])
         pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
-        excerpts = select(not_shown(pieces, [file for file, _ in edited]), library.lines, budget_tokens)
+        excerpts = select(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
         return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
 
     def for_change(
         self, files: Sequence[FileChange], budget_tokens: int, *, hints: Sequence[str] = ()
     ) -> tuple[Excerpt, ...]:
-        """One selection for all the hunks, plus the helpers named like `hints` that the code beside them uses."""
-        if not (library := self._library) or budget_tokens <= 0:
+        """Return one selection for all the hunks, plus the helpers named like `hints` that nearby code uses."""
+        if not (cache := self._cache) or budget_tokens <= 0:
             return ()
-        changed = _with_sources(library, files)
+        changed = _with_sources(cache, files)
         changed.sort(key=lambda pair: (is_test(pair[0].path), -pair[0].count("+") - pair[0].count("-")))
-        followed = changed[:_MOST_FOLLOWED_FILES]
-        helpers, *trails = library.run(
-            together(
+        followed = changed[:_MAX_FOLLOWED_FILES]
+        helpers, *trails = cache.run(
+            batch_searches(
                 [
-                    find_helpers(library, [file.path for file, _ in followed], hints),
-                    *(follow(library, src, changed_lines(file, src), removed_text(file)) for file, src in followed),
+                    find_helpers(cache, [file.path for file, _ in followed], hints),
+                    *(
+                        related_code(cache, src, _changed_lines(file, src), _removed_text(file))
+                        for file, src in followed
+                    ),
                 ]
             )
         )
         rest = [piece for trail in trails for piece in trail]
-        rest += [piece for file, source in changed[_MOST_FOLLOWED_FILES:] for piece in _enclosing(file, source)]
+        rest += [piece for file, source in changed[_MAX_FOLLOWED_FILES:] for piece in _enclosing(file, source)]
         # A large change's own definitions would fill any budget, so the helpers are served first, from a third of it.
         shown = [file for file, _ in changed]
-        first = select(not_shown(helpers, shown), library.lines, budget_tokens // 3)
+        first = select(_not_shown(helpers, shown), cache.lines, budget_tokens // 3)
         reserved = [
             Piece(
                 Tier.RESERVED,
@@ -125,17 +89,44 @@ class CodeReader:
             )
             for each in first
         ]
-        return select(reserved + not_shown(helpers + rest, shown), library.lines, budget_tokens)
+        return select(reserved + _not_shown(helpers + rest, shown), cache.lines, budget_tokens)
 
 
-def _with_sources(library: SourceCache, files: Sequence[FileChange]) -> list[tuple[FileChange, SourceFile]]:
+def _with_sources(cache: SourceCache, files: Sequence[FileChange]) -> list[tuple[FileChange, SourceFile]]:
     readable = {file.path: file for file in files if file.content == "text" and file.kind != "deleted" and file.hunks}
-    return [(readable[source.path], source) for source in library.sources(sorted(readable))]
+    return [(readable[source.path], source) for source in cache.sources(sorted(readable))]
 
 
 def _enclosing(file: FileChange, source: SourceFile) -> list[Piece]:
-    """Small definitions first, so that as many hunks as possible get theirs."""
+    """Return the definitions around the hunks, small ones ranked first so that most hunks get theirs."""
     return [
         place.piece(Tier.ENCLOSING + (place.definition.end - place.definition.start) // 20, "enclosing")
-        for place in enclosing_places(source, changed_lines(file, source))
+        for place in enclosing_places(source, _changed_lines(file, source))
     ]
+
+
+def _changed_lines(file: FileChange, source: SourceFile) -> list[int]:
+    """Return the added code lines and, for removed code, a line of the definition it was removed from."""
+    lines, found, previous = source.lines, [], " "
+    for line in file.lines():
+        if line.sign != " " and not line.text.strip():
+            continue
+        if line.sign == "+" and line.number <= len(lines) and not source.is_comment(line.number):
+            found.append(line.number)
+        elif line.sign == "-" and previous != "-":
+            standing = lines[line.number - 1] if 1 <= line.number <= len(lines) else ""
+            # Code removed from the end of a block was part of what stands above it.
+            above = not standing.strip() or indent(standing) < indent(line.text)
+            found.append(min(line.number - 1 if above else line.number, len(lines)))
+        previous = line.sign
+    return [line for line in found if line >= 1 and lines[line - 1].strip()]
+
+
+def _removed_text(file: FileChange) -> str:
+    return "\n".join(line.text for line in file.lines() if line.sign == "-")
+
+
+def _not_shown(pieces: list[Piece], files: list[FileChange]) -> list[Piece]:
+    """Leave out what the hunks already show whole."""
+    shown = {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
+    return [piece for piece in pieces if not shown.get(piece.path, set()).issuperset(range(piece.start, piece.end + 1))]

@@ -15,7 +15,7 @@ _USE = re.compile(r"(?<!\w)[^\W\d]\w*+")
 _QUALIFIER = re.compile(r"(\w*+)(?:\([^()]*+\))?(?:[?!]?\.|::|->)$")
 _CALL = re.compile(r"[!?]?(?:::)?(?:<[\w\s,.<>\[\]]{0,80}>)?\(|`")
 _DEFAULT_EXPORT = re.compile(r"^(?:export default|module\.exports =) (?:async |function |class |new )*+(\w*+)", re.M)
-_MOST_MENTIONS = 200
+_MAX_MENTIONS = 200
 
 
 class Use(NamedTuple):
@@ -28,7 +28,7 @@ class Use(NamedTuple):
 
 
 def scan(text: str, line: int) -> Iterator[Use]:
-    """Every word of one line, with no regard to strings or comments."""
+    """Yield every word of a line, including those in strings and comments."""
     if len(text) > LONGEST_LINE:
         return
     for word in _USE.finditer(text):
@@ -53,7 +53,7 @@ class SourceFile:
         return self._outline(self)
 
     def scopes(self, line: int) -> list[Definition]:
-        """The definitions around a line, outermost first. At top level, the statement."""
+        """Return the definitions around a line, outermost first, or the statement at top level."""
         outline, column = self.outline, indent(self.lines[line - 1])
         if found := outline.scopes(line, column):
             return found
@@ -71,20 +71,20 @@ class SourceFile:
 
     def lines_with(self, pattern: str) -> Iterator[int]:
         line, position, last = 1, 0, 0
-        for match in islice(re.finditer(pattern, self.text), _MOST_MENTIONS):
+        for match in islice(re.finditer(pattern, self.text), _MAX_MENTIONS):
             line += self.text.count("\n", position, match.start())
             position = match.start()
             if line != last:
                 yield (last := line)
 
     def mentions(self, name: str) -> list[Use]:
-        """Where a name occurs in code. A file that lacks the word is not parsed."""
+        """Return the uses of a name in code. A file that lacks the word is not parsed."""
         lines = list(self.lines_with(rf"{re.escape(name)}\b")) if name in self.text else []
         words = (use for line in lines for use in scan(self.lines[line - 1], line) if use.name == name)
         return [use for use in words if self.outline.token(use.line, use.column) == "name"]
 
     def definitions(self, name: str) -> list[list[Definition]]:
-        """Each definition of a name, as the last of its scopes."""
+        """Return each definition of a name, as a list of scopes that ends with it."""
         if name not in self._definitions:
             self._definitions[name] = self._find(name)
         return self._definitions[name]
@@ -99,7 +99,7 @@ class SourceFile:
 
     @cached_property
     def default_export(self) -> tuple[int, str] | None:
-        """The line of a JavaScript default export, and the name that it gives, if any."""
+        """Return the line of a JavaScript default export, and its name if it has one."""
         match = _DEFAULT_EXPORT.search(self.text)
         return (self.text.count("\n", 0, match.start()) + 1, match[1]) if match else None
 

@@ -1,7 +1,7 @@
-"""What has been read, parsed and searched so far, and the batching of what is still needed.
+"""Cache the files read, parsed and searched, and batch the reads still needed.
 
 A search is a generator that yields what it needs next. Many run in step, so that one git process serves them all.
-Nothing kept here changes an answer: it only saves asking again.
+The cache never changes a result.
 """
 
 import re
@@ -11,7 +11,7 @@ from functools import cached_property
 from threading import RLock
 from typing import NamedTuple, TypeVar
 
-from lensgate.adapters.code.imports import Modules
+from lensgate.adapters.code.imports import ModuleIndex
 from lensgate.adapters.code.languages import GRAMMARS, family, suffix
 from lensgate.adapters.code.names import may_declare
 from lensgate.adapters.code.outline import Outline, PlainOutline
@@ -28,18 +28,18 @@ _PARSED_TEXT_KEPT = 3_000_000
 _WORD = re.compile(r"\[MASKED:[^\]]{0,60}\]|\w++")
 
 
-class Need(NamedTuple):
+class SearchRequest(NamedTuple):
     paths: Sequence[str] = ()
     words: Sequence[str] = ()
 
 
-Search = Generator[Need, None, T]
+Search = Generator[SearchRequest, None, T]
 
 
-def together(searches: Sequence[Search[T]]) -> Search[list[T]]:
-    """Run searches in step. Words wait until no search has a file left to read, as a grep costs the most."""
+def batch_searches(searches: Sequence[Search[T]]) -> Search[list[T]]:
+    """Run searches in step. Word searches wait until no file is left to read, as a grep costs the most."""
     results: dict[int, T] = {}
-    waiting = dict.fromkeys(range(len(searches)), Need())
+    waiting = dict.fromkeys(range(len(searches)), SearchRequest())
     ready = list(waiting)
     while waiting:
         for index in ready:
@@ -49,9 +49,9 @@ def together(searches: Sequence[Search[T]]) -> Search[list[T]]:
                 results[index] = stop.value
                 del waiting[index]
         if ready := [index for index, need in waiting.items() if not need.words]:
-            yield Need(paths=[path for index in ready for path in waiting[index].paths])
+            yield SearchRequest(paths=[path for index in ready for path in waiting[index].paths])
         elif ready := list(waiting):
-            yield Need(words=[word for need in waiting.values() for word in need.words])
+            yield SearchRequest(words=[word for need in waiting.values() for word in need.words])
     return [results[index] for index in range(len(searches))]
 
 
@@ -67,8 +67,8 @@ class SourceCache:
         self._parsed = 0
 
     @cached_property
-    def modules(self) -> Modules:
-        return Modules(self._snapshot.paths())
+    def modules(self) -> ModuleIndex:
+        return ModuleIndex(self._snapshot.paths())
 
     def run(self, search: Search[T]) -> T:
         while True:
@@ -81,7 +81,7 @@ class SourceCache:
             self._grep(need.words)
 
     def sources(self, paths: Sequence[str]) -> list[SourceFile]:
-        """Those of the files that can be read, in the order given."""
+        """Return the files that can be read, in the order given."""
         if missing := sorted({path for path in paths if path not in self._sources}):
             texts = self._snapshot.read_many(missing)
             for path in missing:
@@ -92,11 +92,11 @@ class SourceCache:
         return self.sources([path])[0].lines
 
     def hits(self, word: str, origin: str) -> list[Hit]:
-        """Lines that hold a word already asked for, in files of the same language as `origin`."""
+        """Return the lines that contain a word already searched for, in the language of `origin`."""
         return self._hits[word].get(family(origin), [])
 
     def declaring(self, word: str, origin: str) -> frozenset[str]:
-        """The files in which one of those lines may be its definition."""
+        """Return the files among the word's hits that may define it."""
         if (key := (word, family(origin))) not in self._declaring:
             self._declaring[key] = frozenset(hit.path for hit in self.hits(word, origin) if may_declare(word, hit.text))
         return self._declaring[key]

@@ -1,4 +1,4 @@
-"""An outline from a tree-sitter parse. Only the path down to a position is visited, never the whole tree."""
+"""Build an outline with tree-sitter, visiting only the nodes on the path to a position."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from lensgate.adapters.code.outline import Definition, Kind, Token
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
 
-_DEEPEST = 100
+_MAX_DEPTH = 100
 _ROUTE = re.compile(r"""["'`]((?:[A-Z]+ )?/[^"'`\n]{0,80})["'`]""")
 
 
@@ -25,7 +25,7 @@ def _language(loader: str) -> "Language":
 
 
 def parse(grammar: Grammar, text: str, lines: Sequence[str]) -> "SyntaxOutline | None":
-    """None if the file does not parse: a tree repaired by guesswork can put a line in the wrong function."""
+    """Parse a file, or return None on a syntax error: error recovery can put a line in the wrong function."""
     from tree_sitter import Parser
 
     tree = Parser(_language(grammar.loader)).parse(text.encode())
@@ -49,7 +49,7 @@ class SyntaxOutline:
 
     def statement(self, line: int, column: int) -> tuple[int, int]:
         nodes = self._descent(line, column)
-        return (_first(nodes[0]), _last(nodes[0])) if nodes else (line, line)
+        return (_first_line(nodes[0]), _last_line(nodes[0])) if nodes else (line, line)
 
     def token(self, line: int, column: int) -> Token:
         kind = self._leaf(line, column).type
@@ -64,7 +64,7 @@ class SyntaxOutline:
     def _descent(self, line: int, column: int) -> "list[Node]":
         leaf, node = self._leaf(line, column), self._root
         nodes: list[Node] = []
-        while node != leaf and len(nodes) < _DEEPEST and (child := node.child_with_descendant(leaf)):
+        while node != leaf and len(nodes) < _MAX_DEPTH and (child := node.child_with_descendant(leaf)):
             nodes.append(node := child)
         return nodes
 
@@ -72,19 +72,23 @@ class SyntaxOutline:
         grammar = self._grammar
         while (outer.type in grammar.prefixes or "comment" in outer.type) and (after := outer.next_named_sibling):
             # A comment between two definitions belongs to neither, but one below an attribute is inside.
-            if "comment" in outer.type and self._start(after) > _first(outer):
+            if "comment" in outer.type and self._start(after) > _first_line(outer):
                 return None
             outer = after
         node = self._unwrap(outer)
         if route := self._route(node):
-            return Definition("route", route, _first(outer), _last(outer), _first(node), _first(node))
+            return Definition(
+                "route", route, _first_line(outer), _last_line(outer), _first_line(node), _first_line(node)
+            )
         kind = self._kind(node, local)
         if not kind or not (name := self._name(node)):
             return None
         body = node.child_by_field_name("body")
         before = body.prev_sibling if body else None
-        head_end = max(_first(name), _last(before) if before else 0)
-        return Definition(kind, _text(name).lstrip("#$"), self._start(outer), _last(outer), _first(name), head_end)
+        head_end = max(_first_line(name), _last_line(before) if before else 0)
+        return Definition(
+            kind, _text(name).lstrip("#$"), self._start(outer), _last_line(outer), _first_line(name), head_end
+        )
 
     def _unwrap(self, node: "Node") -> "Node":
         while node.type in self._grammar.wrappers:
@@ -115,17 +119,17 @@ class SyntaxOutline:
         return node if node.type.endswith("identifier") else None
 
     def _start(self, node: "Node") -> int:
-        start = _first(node)
+        start = _first_line(node)
         while (before := node.prev_named_sibling) and self._grammar.prefixes:
             if before.type in self._grammar.prefixes:
-                start = _first(before)
-            elif "comment" not in before.type or start - _first(before) > _DEEPEST:
+                start = _first_line(before)
+            elif "comment" not in before.type or start - _first_line(before) > _MAX_DEPTH:
                 break
             node = before
         return start
 
     def _route(self, node: "Node") -> str | None:
-        """The path in a call such as `app.get("/x", auth, (req, res) => ...)`, whose handler has no name."""
+        """Return the path in a call such as `app.get("/x", auth, (req, res) => ...)`, whose handler has no name."""
         arguments = node.child_by_field_name("arguments")
         if not arguments or arguments.named_child_count < 2:
             return None
@@ -138,13 +142,13 @@ class SyntaxOutline:
         return any(each.type in self._grammar.lambdas for each in (node, *(arguments.children if arguments else ())))
 
 
-def _first(node: "Node") -> int:
+def _first_line(node: "Node") -> int:
     return node.start_point[0] + 1
 
 
-def _last(node: "Node") -> int:
+def _last_line(node: "Node") -> int:
     row, column = node.end_point
-    return max(row + (column > 0), _first(node))
+    return max(row + (column > 0), _first_line(node))
 
 
 def _text(node: "Node") -> str:

@@ -1,59 +1,59 @@
-"""From some lines outwards: what encloses them, what they call, who calls them, and what those check first."""
+"""Collect the code related to some lines: enclosing definitions, callees, callers and the callers' checks."""
 
 from collections.abc import Iterator, Sequence
 
 from lensgate.adapters.code.callers import find_callers, is_route
-from lensgate.adapters.code.definitions import Place, find_definitions
+from lensgate.adapters.code.definitions import ScopedDefinition, find_definitions
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.names import is_common, is_guard
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use, scan
-from lensgate.adapters.code.source_cache import Search, SourceCache, together
+from lensgate.adapters.code.source_cache import Search, SourceCache, batch_searches
 from lensgate.domain.surroundings import LONGEST_LINE, Piece, Role, Tier, is_test
 from lensgate.domain.text import split_lines
 
-_MOST_PLACES = 6
-_MOST_CITED_LINES = 200
-_MOST_NAMES = 16
-_MOST_CALLER_NAMES = 6
+_MAX_PLACES = 6
+_MAX_CITED_LINES = 200
+_MAX_NAMES = 16
+_MAX_CALLER_NAMES = 6
 _LINES_BEFORE, _LINES_AFTER = 150, 20
 # How many callers of one definition are shown, one, two and three calls up.
 _CALLERS = (4, 2, 2)
 
 
-def enclosing_places(source: SourceFile, lines: Sequence[int]) -> list[Place]:
+def enclosing_places(source: SourceFile, lines: Sequence[int]) -> list[ScopedDefinition]:
     grouped: dict[Definition, tuple[list[Definition], list[int]]] = {}
     for line in dict.fromkeys(lines):
         if 1 <= line <= len(source.lines):
             scopes = source.scopes(line)
             grouped.setdefault(scopes[-1], (scopes, []))[1].append(line)
-    return [Place(source, scopes, tuple(focus)) for scopes, focus in grouped.values()]
+    return [ScopedDefinition(source, scopes, tuple(focus)) for scopes, focus in grouped.values()]
 
 
-def follow(library: SourceCache, source: SourceFile, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
+def related_code(cache: SourceCache, source: SourceFile, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
     places = enclosing_places(source, lines)
     places = [place for place in places if len(source.lines[place.focus[0] - 1]) <= LONGEST_LINE]
     pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
     if not places or family(source.path) == "data":
         return pieces
-    places = [place for place in places if not source.imports_at(place.focus[0])][:_MOST_PLACES]
-    cited = source.uses([line for place in places for line in place.focus][:_MOST_CITED_LINES])
+    places = [place for place in places if not source.imports_at(place.focus[0])][:_MAX_PLACES]
+    cited = source.uses([line for place in places for line in place.focus][:_MAX_CITED_LINES])
     anchor = places[0].focus[0] if places else 1
-    cited += [use for text in split_lines(extra_text)[:_MOST_CITED_LINES] for use in scan(text, anchor)]
+    cited += [use for text in split_lines(extra_text)[:_MAX_CITED_LINES] for use in scan(text, anchor)]
     cited.sort(key=lambda use: (not is_guard(use.name), not use.called))
-    nearby = [use for place in places for use in _nearby(place)]
+    nearby = [use for place in places for use in _nearby_uses(place)]
     searches = [
-        _callees(library, source, cited, Tier.CITED, _MOST_NAMES),
-        _callees(library, source, nearby, Tier.NEARBY, _MOST_NAMES),
-        *(_callers(library, place, depth=0, delay=order) for order, place in enumerate(places)),
+        _callees(cache, source, cited, Tier.CITED, _MAX_NAMES),
+        _callees(cache, source, nearby, Tier.NEARBY, _MAX_NAMES),
+        *(_callers(cache, place, depth=0, delay=order) for order, place in enumerate(places)),
     ]
     pieces += _imports(source, cited + nearby)
-    pieces += [piece for place in places for piece in _frame(place, Tier.NEARBY)]
-    return pieces + [piece for found in (yield from together(searches)) for piece in found]
+    pieces += [piece for place in places for piece in _outer_context(place, Tier.NEARBY)]
+    return pieces + [piece for found in (yield from batch_searches(searches)) for piece in found]
 
 
 def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[Piece]:
-    """Each block of imports. A long one narrows to the statements that bring in the names in use."""
+    """Yield each block of imports, focused on the statements that import the names in use."""
     blocks: list[list[int]] = []
     for start, end in source.imports:
         if blocks and start - blocks[-1][1] <= 3:
@@ -68,14 +68,14 @@ def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[Piece]:
             yield Piece(Tier.IMPORTS, source.path, start, end, "imports", focus=focus)
 
 
-def _middleware(place: Place) -> list[int]:
-    """`router.use(auth)` above a route guards it as much as an argument does."""
+def _middleware(place: ScopedDefinition) -> list[int]:
+    """Return the lines such as `router.use(auth)` above a route, since they guard it too."""
     lines = place.source.lines_with(r"\.[uU]se\(") if is_route(place) else ()
     return [line for line in lines if line < place.definition.start][-4:]
 
 
-def _frame(place: Place, rank: int) -> Iterator[Piece]:
-    """What applies to a definition from outside: middleware, and the heads of the class or function around it."""
+def _outer_context(place: ScopedDefinition, rank: int) -> Iterator[Piece]:
+    """Yield a definition's middleware and the headers of the classes and functions around it."""
     for line in _middleware(place):
         yield Piece(rank, place.source.path, line, line, "caller")
     role: Role = "enclosing" if rank == Tier.NEARBY else "caller"
@@ -83,8 +83,8 @@ def _frame(place: Place, rank: int) -> Iterator[Piece]:
         yield Piece(rank, place.source.path, scope.start, scope.head_end, role, scope.name)
 
 
-def _nearby(place: Place) -> list[Use]:
-    """Names that the definition uses around its lines of interest, those likeliest to guard them first."""
+def _nearby_uses(place: ScopedDefinition) -> list[Use]:
+    """Return the names used around the focus lines, likely guards first."""
     source, found, last = place.source, place.definition, max(place.focus)
     window = range(max(found.start, last - _LINES_BEFORE), min(found.end, last + _LINES_AFTER) + 1)
     heads = [row for scope in place.scopes for row in range(scope.start, scope.head_end + 1)]
@@ -104,18 +104,16 @@ def _nearby(place: Place) -> list[Use]:
     )
 
 
-def _callees(
-    library: SourceCache, source: SourceFile, uses: Sequence[Use], rank: int, most: int
-) -> Search[list[Piece]]:
+def _callees(cache: SourceCache, source: SourceFile, uses: Sequence[Use], rank: int, most: int) -> Search[list[Piece]]:
     distinct: dict[tuple[str, str | None], Use] = {}
     for use in uses:
         distinct.setdefault((use.name, use.qualifier), use)
-    searches = [find_definitions(library, source, use) for use in list(distinct.values())[: most * 2]]
+    searches = [find_definitions(cache, source, use) for use in list(distinct.values())[: most * 2]]
     # Of `Checks.tidy(name)`, the method is wanted and not the rest of its class.
     holders = {use.qualifier for use in uses if use.called}
     resolved = [
         places
-        for places in (yield from together(searches))
+        for places in (yield from batch_searches(searches))
         if places and not (places[0].definition.kind == "type" and places[0].definition.name in holders)
     ]
     pieces = []
@@ -123,15 +121,15 @@ def _callees(
         for alternative, place in enumerate(places):
             # A type is mostly named in annotations, and seldom decides a vote.
             minor = place.definition.kind == "type" and not is_guard(place.definition.name)
-            own = rank + order + 4 * alternative + 12 * minor
+            own = rank + order + 4 * alternative + (12 if minor else 0)
             pieces.append(place.piece(own, "definition"))
             if is_guard(place.definition.name) or order < 2:
                 pieces += _constants(place, own + 6)
     return pieces
 
 
-def _constants(place: Place, rank: int) -> Iterator[Piece]:
-    """A validator is only as good as the pattern or the list that it checks against."""
+def _constants(place: ScopedDefinition, rank: int) -> Iterator[Piece]:
+    """Yield the constants a function uses, such as the pattern or list that a validator checks against."""
     source, found = place.source, place.definition
     if found.kind != "function":
         return
@@ -140,11 +138,11 @@ def _constants(place: Place, rank: int) -> Iterator[Piece]:
     for name in [name for name in names if len(name) > 2 and (name.isupper() or family(source.path) == "go")][:8]:
         for scopes in source.definitions(name)[:1]:
             if scopes[-1].kind == "value":
-                yield Place(source, scopes).piece(rank, "definition")
+                yield ScopedDefinition(source, scopes).piece(rank, "definition")
 
 
-def _may_check(use: Use, caller: Place, depth: int) -> bool:
-    """What a caller does after the call cannot have protected it, though a router's layers may follow its routes."""
+def _may_guard(use: Use, caller: ScopedDefinition, depth: int) -> bool:
+    """Return whether a use may guard the call. A later line cannot, except a router's layer after its routes."""
     found = caller.definition
     if use.line > max(caller.focus[0], found.head_end):
         return is_guard(use.name) and is_route(caller)
@@ -152,10 +150,10 @@ def _may_check(use: Use, caller: Place, depth: int) -> bool:
     return middleware or is_guard(use.name) or (use.called and depth < len(_CALLERS) - 1)
 
 
-def _callers(library: SourceCache, place: Place, depth: int, delay: int) -> Search[list[Piece]]:
-    callers = yield from find_callers(library, place)
+def _callers(cache: SourceCache, place: ScopedDefinition, depth: int, delay: int) -> Search[list[Piece]]:
+    callers = yield from find_callers(cache, place)
     if depth == len(_CALLERS) - 1:
-        # This far up, only the registration of a handler is still worth its room.
+        # This far up, only the registration of a handler is worth its tokens.
         callers = [caller for caller in callers if is_route(caller)]
     pieces, searches = [], []
     for order, caller in enumerate(callers[: _CALLERS[depth]]):
@@ -164,11 +162,11 @@ def _callers(library: SourceCache, place: Place, depth: int, delay: int) -> Sear
         if is_test(caller.source.path) and not is_test(place.source.path):
             pieces += [caller.piece(Tier.TEST + late, "caller")] if depth == order == 0 else []
             continue
-        pieces += [caller.piece(rank, "caller"), *_frame(caller, rank + 1)]
+        pieces += [caller.piece(rank, "caller"), *_outer_context(caller, rank + 1)]
         checks = [
-            use for use in _nearby(caller) if use.name != place.definition.name and _may_check(use, caller, depth)
+            use for use in _nearby_uses(caller) if use.name != place.definition.name and _may_guard(use, caller, depth)
         ]
         if depth < len(_CALLERS) - 1:
-            searches.append(_callers(library, caller, depth + 1, late))
-        searches.append(_callees(library, caller.source, checks, Tier.GUARD + depth + late, _MOST_CALLER_NAMES))
-    return pieces + [piece for found in (yield from together(searches)) for piece in found]
+            searches.append(_callers(cache, caller, depth + 1, late))
+        searches.append(_callees(cache, caller.source, checks, Tier.GUARD + depth + late, _MAX_CALLER_NAMES))
+    return pieces + [piece for found in (yield from batch_searches(searches)) for piece in found]

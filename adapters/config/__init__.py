@@ -1,1 +1,1 @@
-"""Reading the configuration: where it comes from, what it may say, and how its sources merge."""
+"""Find, validate and merge the configuration."""

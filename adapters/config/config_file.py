@@ -1,4 +1,4 @@
-"""What `config.yaml` may say. The descriptions reach editors through the JSON Schema."""
+"""The schema of `config.yaml`. Its descriptions reach editors through the JSON Schema."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""The kinds of value that configuration files hold, each as lenient as it can be without guessing.
+"""Field types for configuration files, each as lenient as it can be without guessing.
 
 A validator here raises ValueError(message, remedy).
 """
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class UnknownKey(NamedTuple):
-    """Stands in for the value of an unknown key, to carry the known ones to the error."""
+    """Replaces an unknown key's value, so that the error can list the known keys."""
 
     known: tuple[str, ...]
 
@@ -34,12 +34,12 @@ class ConfigSection(BaseModel):
         return {key: item if key in known else UnknownKey(tuple(known)) for key, item in value.items()}
 
     def given(self) -> dict[str, Any]:
-        """The keys that the file sets."""
+        """Return the keys that the file sets, with their values."""
         return {key: value for key, value in self if key in self.model_fields_set}
 
 
 def any_case(choices: object) -> BeforeValidator:
-    """For a Literal: accept its words in any letter case."""
+    """Return a validator that accepts a Literal's words in any letter case."""
     words = {word.casefold(): word for word in get_args(choices)}
 
     def choose(value: object) -> str:

@@ -1,4 +1,4 @@
-"""A configuration folder: which of its files count, and reading them from disk."""
+"""List and read the files of a configuration folder."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from lensgate.domain.text import nearest
 FOLDER = ".lensgate"
 KNOWN_FILES = ("config.yaml", "lens-policy.yaml", "product-context.yaml", "decisions.yaml", "guidelines.md")
 
-_BYSTANDER = re.compile(
+_IGNORED = re.compile(
     r"(^|/)([.#]|readme(\.\w+)?$)|(~|\.(bak|orig|rej|old|example|sample|schema\.json))$|^lenses/corpora/", re.IGNORECASE
 )
 
@@ -26,8 +26,8 @@ class Folder:
     lenses: list[File] = field(default_factory=list)
 
 
-def sort_files(contents: Mapping[str, bytes], shown_as: str, issues: Issues) -> Folder:
-    """`contents` is by path inside the folder. A file that was surely meant to be read is never passed over."""
+def classify_files(contents: Mapping[str, bytes], shown_as: str, issues: Issues) -> Folder:
+    """Classify `contents`, keyed by path in the folder. A misnamed configuration file is reported, not ignored."""
     folder = Folder()
     for path, data in sorted(contents.items()):
         file, meant = File(f"{shown_as}/{path}", data), intended_path(path)
@@ -43,8 +43,8 @@ def sort_files(contents: Mapping[str, bytes], shown_as: str, issues: Issues) -> 
 
 
 def intended_path(path: str) -> str | None:
-    """The path that a file has, or seems meant to have. None for one that is no concern of ours."""
-    if _BYSTANDER.search(path):
+    """Return the path that a configuration file has or seems meant to have, or None for an unrelated file."""
+    if _IGNORED.search(path):
         return None
     top, _, below = path.partition("/")
     if below:
@@ -60,7 +60,7 @@ def _is_lens_folder(name: str) -> bool:
 
 
 def paths_on_disk(folder: Path) -> Iterator[str]:
-    """The files that `sort_files` has a use for. `--config` may name a large folder, so the rest is not walked."""
+    """Yield the configuration files' paths. Other subfolders are not walked, as `--config` may name a large one."""
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
@@ -74,7 +74,7 @@ def paths_on_disk(folder: Path) -> Iterator[str]:
 
 
 def read_bytes(path: Path) -> bytes:
-    """One byte past the limit is enough to refuse the file."""
+    """Read a file up to one byte past the size limit, which is enough to refuse it."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
@@ -82,8 +82,8 @@ def read_bytes(path: Path) -> bytes:
         raise _unreadable(path, error) from None
 
 
-def read_unlinked(root: Path, path: str) -> bytes | None:
-    """A file of the repository's own folder, where a link could pull in any file on the machine."""
+def read_without_symlinks(root: Path, path: str) -> bytes | None:
+    """Read a repository's file, or return None. Symlinks are refused, as one could lead to any file on the machine."""
     target = root / path
     if any((root / part).is_symlink() for part in (PurePosixPath(path), *PurePosixPath(path).parents[:-1])):
         raise ConfigError([Problem(path, "", "This is, or is behind, a symbolic link.", "Use an ordinary file.")])

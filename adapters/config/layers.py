@@ -1,4 +1,4 @@
-"""The sources of `config.yaml`'s keys. A list of layers always runs from the weakest to the strongest."""
+"""The sources of `config.yaml`'s keys. Lists of layers run from lowest precedence to highest."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -23,7 +23,7 @@ class Layer(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """A value, with the place to blame for it."""
+    """A value, with the layer and key that set it."""
 
     value: Any
     layer: Layer
@@ -33,7 +33,7 @@ class Setting(NamedTuple):
         self.layer.source.fault(self.key, message, remedy)
 
 
-def strongest(
+def merge_by_key(
     layers: Iterable[Layer], prefix: str, pick: Callable[[ConfigFile], Mapping[str, Any]]
 ) -> dict[str, Setting]:
     """Merge one mapping of every layer, key by key."""
@@ -61,7 +61,7 @@ def user_layers(issues: Issues) -> list[Layer]:
 
 
 def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Issues) -> list[Layer]:
-    """The variables, then the flags. An empty variable counts as unset, as CI systems often leave them so."""
+    """Return layers for the variables, then the flags. An empty variable counts as unset, as is common in CI."""
     given: list[tuple[str, str, object]] = []
     for name, value in sorted(os.environ.items()):
         if not name.startswith("LENSGATE_") or not value.strip():

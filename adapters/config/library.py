@@ -1,4 +1,4 @@
-"""The lenses of all three panels: the built-in ones, then a project's additions and overrides."""
+"""Load the lenses of all three panels: the built-in ones, then a project's additions and overrides."""
 
 import re
 from collections.abc import Iterable, Iterator

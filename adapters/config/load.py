@@ -1,4 +1,4 @@
-"""Every source of configuration, checked and merged into one `Config`."""
+"""Validate every source of configuration and merge them into one `Config`."""
 
 import posixpath
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lensgate.adapters.config import models, trust
 from lensgate.adapters.config.config_file import ConfigFile
-from lensgate.adapters.config.layers import Layer, Setting, invocation_layers, strongest, user_layers, values
+from lensgate.adapters.config.layers import Layer, Setting, invocation_layers, merge_by_key, user_layers, values
 from lensgate.adapters.config.library import DEFAULT_JUDGES, LensLibrary, load_library
 from lensgate.adapters.config.patterns import LOCK_FILE_GLOBS, to_globs
 from lensgate.adapters.config.profiles import build_profiles, profile_definitions, profile_models
@@ -37,7 +37,7 @@ def load_config(
     model: str | None,
     limits: Mapping[str, float],
 ) -> tuple[Config, list[str]]:
-    """The configuration that judges a change, with notices. Raises ConfigError with every problem."""
+    """Return the configuration that judges a change, and notices. Raises ConfigError with every problem."""
     issues = Issues()
     if repo and config_dir is None:
         project = trust.from_base(repo, trusted_commit, trusted_ref, worktree, issues)
@@ -47,12 +47,12 @@ def load_config(
 
 
 def load_local(repo: Repository | None, config_dir: Path | None = None) -> Config:
-    """For commands that judge no change: the project's files as they are on disk, still as a repository's."""
+    """Load the configuration on disk, for commands that judge no change. A repository's restrictions still apply."""
     return check_local(repo, config_dir)[0]
 
 
 def check_local(repo: Repository | None, config_dir: Path | None = None) -> tuple[Config, list[str]]:
-    """`load_local`, with the notices."""
+    """Return what `load_local` does, and the notices."""
     issues = Issues()
     project = _local_project(repo, config_dir, issues)
     return _merge(user_layers(issues), project, invocation_layers(None, {}, issues), issues), issues.notices
@@ -63,7 +63,7 @@ def builtin_config() -> Config:
 
 
 def load_lenses(repo: Repository | None, config_dir: Path | None = None) -> LensLibrary:
-    """The lenses alone, so that they can be looked up while config.yaml is being put right."""
+    """Load only the lenses, so that they can be listed while config.yaml is invalid."""
     issues = Issues()
     library = load_library(_local_project(repo, config_dir, issues).folder.lenses, issues)
     issues.raise_problems()
@@ -83,7 +83,7 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
     if project.in_repository:
         models.refuse_machine_settings(own)
     layers = [*user, own, *invocation]
-    top = strongest(layers, "", ConfigFile.given)
+    top = merge_by_key(layers, "", ConfigFile.given)
     merged = ConfigFile.model_construct(**values(top))
 
     definitions = profile_definitions(layers, issues)
@@ -91,7 +91,7 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         if name not in definitions:
             top["default_profiles"].fault(f"`{name}` is not a profile.", suggest(name, definitions))
     roles = models.role_models(layers, library)
-    judges = strongest(layers, "contract.models.", lambda file: file.contract.models)
+    judges = merge_by_key(layers, "contract.models.", lambda file: file.contract.models)
     tables = [roles, judges, *map(profile_models, definitions.values())]
     models.check_named_models((model for table in tables for model in table.values()), layers)
 
@@ -101,8 +101,8 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         models=values(roles),
         model_settings=models.model_settings(layers),
         forbid_models=tuple(pattern for layer in layers for pattern in layer.content.forbid_models),
-        provider_limits=values(strongest(layers, "provider_limits.", lambda file: file.provider_limits)),
-        limits=Limits(**values(strongest(layers, "limits.", lambda file: file.limits.given()))),
+        provider_limits=values(merge_by_key(layers, "provider_limits.", lambda file: file.provider_limits)),
+        limits=Limits(**values(merge_by_key(layers, "limits.", lambda file: file.limits.given()))),
         exclude=(LOCK_FILE_GLOBS if merged.exclude_lock_files else ())
         + to_globs(pattern for layer in layers for pattern in layer.content.exclude),
         guidelines=_guidelines(project, issues),
@@ -116,11 +116,11 @@ def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer],
         sources=(*_names(invocation), *project.origin, *_names(user), "built-in defaults"),
     )
     issues.raise_problems()
-    issues.notices += _idle_lenses(config, library)
+    issues.notices += _unused_lens_notices(config, library)
     return config
 
 
-def _idle_lenses(config: Config, library: LensLibrary) -> list[str]:
+def _unused_lens_notices(config: Config, library: LensLibrary) -> list[str]:
     used = {("voting", lens.id) for profile in config.profiles.values() for lens in profile.lenses}
     used |= {("contract", lens.id) for lens in config.contract.lenses}
     keys = {"voting": "a profile's `lenses`", "contract": "`contract.lenses`"}
@@ -143,7 +143,7 @@ def _guidelines(project: Project, issues: Issues) -> str:
 
 
 def contract_settings(layers: Sequence[Layer], models: Mapping[str, Setting], library: LensLibrary) -> ContractSettings:
-    given = strongest(layers, "contract.", lambda file: file.contract.given())
+    given = merge_by_key(layers, "contract.", lambda file: file.contract.given())
     known = [*library.contract, *library.unreadable]
     judges = values(given).get("lenses", DEFAULT_JUDGES)
     veto = values(given).get("veto", [])
@@ -205,7 +205,7 @@ def product_context(project: Project, library: LensLibrary, issues: Issues) -> P
         try:
             with issues.collecting():
                 artifacts[name] = (
-                    _read(section.path, project) if section.path else Artifact(text=mask(section.text or ""))
+                    _read_artifact(section.path, project) if section.path else Artifact(text=mask(section.text or ""))
                 )
         except ValueError as error:
             source.fault(f"artifacts.{name}.path", *error.args)
@@ -213,8 +213,8 @@ def product_context(project: Project, library: LensLibrary, issues: Issues) -> P
     return ProductContext(fields=fields, artifacts=artifacts)
 
 
-def _read(written: str, project: Project) -> Artifact:
-    """Raises ValueError(message, remedy)."""
+def _read_artifact(written: str, project: Project) -> Artifact:
+    """Read an artifact from the repository. Raises ValueError(message, remedy)."""
     path = posixpath.normpath(written.replace("\\", "/"))
     if re.match(r"/|~/|[A-Za-z]:|\.\.(/|$)", path) or not path.isprintable():
         raise ValueError("This path leads out of the repository.", "Write it from the repository's root.")

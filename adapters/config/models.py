@@ -1,9 +1,9 @@
-"""Which models the configuration names, and what a repository may not say about them."""
+"""Merge and check model settings, and refuse those that a repository may not set."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-from lensgate.adapters.config.layers import Layer, Setting, strongest
+from lensgate.adapters.config.layers import Layer, Setting, merge_by_key
 from lensgate.adapters.config.library import LensLibrary
 from lensgate.domain.calls import Price
 from lensgate.domain.errors import UsageError
@@ -15,7 +15,7 @@ from lensgate.domain.text import suggest
 _ROLES = ("default", "safety", "synthesis")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _ALREADY_FULL = re.compile(r"local/.+|(?!ollama/)[a-z][a-z0-9_-]*/\w[!-~]*")
-_MOVE_IT = "Move it to your own config.yaml, or to a folder that you pass with --config."
+_MOVE_REMEDY = "Move it to your own config.yaml, or to a folder that you pass with --config."
 
 
 def role_models(layers: Sequence[Layer], library: LensLibrary) -> dict[str, Setting]:
@@ -23,7 +23,7 @@ def role_models(layers: Sequence[Layer], library: LensLibrary) -> dict[str, Sett
     names |= {alias: lens.lens for alias, lens in by_any_name(library.stakeholder.values()).items()}
     models: dict[str, Setting] = {}
     for layer in layers:
-        for role, model in strongest([layer], "models.", lambda file: file.models).items():
+        for role, model in merge_by_key([layer], "models.", lambda file: file.models).items():
             if role not in names:
                 voting = role == "finder" or role in library.voting
                 remedy = f"Set it at profiles.NAME.models.{role}." if voting else suggest(role, names)
@@ -38,7 +38,7 @@ def role_models(layers: Sequence[Layer], library: LensLibrary) -> dict[str, Sett
 def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
     merged: dict[str, dict[str, object]] = {}
     for layer in layers:
-        for name, setting in strongest([layer], "model_settings.", lambda file: file.model_settings).items():
+        for name, setting in merge_by_key([layer], "model_settings.", lambda file: file.model_settings).items():
             model, section = _full_name(name, setting), setting.value
             given = {key: value for key, value in section.given().items() if value is not None}
             if section.price:
@@ -48,23 +48,25 @@ def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
 
 
 def refuse_machine_settings(layer: Layer) -> None:
-    """Whoever can merge to a repository must not thereby choose where keys go, or what runs on a machine."""
+    """Report settings that would let a repository choose where keys go, or what runs on the machine."""
     file = layer.content
     keys: list[str] = [key for key in ("forbid_models", "provider_limits") if key in file.model_fields_set]
     for model, section in file.model_settings.items():
         prefix = f"model_settings.{model}"
         keys += [f"{prefix}.{key}" for key in ("api_base", "api_key_env", "command") if key in section.model_fields_set]
         if section.isolation == "tool-free":
-            layer.source.fault(f"{prefix}.isolation", "A repository may mark a model only as `behavioral`.", _MOVE_IT)
+            layer.source.fault(
+                f"{prefix}.isolation", "A repository may mark a model only as `behavioral`.", _MOVE_REMEDY
+            )
     for key in keys:
-        layer.source.fault(key, "A repository's configuration may not set this.", _MOVE_IT)
+        layer.source.fault(key, "A repository's configuration may not set this.", _MOVE_REMEDY)
 
 
 def check_named_models(named: Iterable[Setting], layers: Sequence[Layer]) -> None:
     forbidden = [(pattern, layer.source.name) for layer in layers for pattern in layer.content.forbid_models]
     for model in named:
         if model.layer.kind == "repository" and _is_local_folder(model.value):
-            model.fault("A repository's configuration may not name a model by its folder.", _MOVE_IT)
+            model.fault("A repository's configuration may not name a model by its folder.", _MOVE_REMEDY)
         if model.layer.kind == "invocation":
             continue
         spellings = (model.value, _full_name(model.value, model))
@@ -75,7 +77,7 @@ def check_named_models(named: Iterable[Setting], layers: Sequence[Layer]) -> Non
 
 
 def _full_name(model: str, place: Setting) -> str:
-    """A second spelling of a model must not escape a ban on it, or shadow the user's settings for it."""
+    """Return a model's canonical name, so that another spelling cannot escape a ban or shadow its settings."""
     if _ALREADY_FULL.fullmatch(model):
         return model
     from lensgate.adapters.models.catalog import resolve_endpoint

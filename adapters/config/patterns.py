@@ -1,4 +1,4 @@
-"""Path patterns as people write them, turned into globs that can match. The rules are those of `.gitignore`."""
+"""Check `.gitignore`-style path patterns and convert them to globs."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ LOCK_FILE_GLOBS = tuple(f"**/{name}" for name in _LOCK_FILES)
 
 
 def check_pattern(pattern: str) -> str:
-    """Raises ValueError(message, remedy) for a pattern whose meaning would have to be guessed."""
+    """Return the pattern, or raise ValueError(message, remedy) if it is ambiguous or cannot match."""
     if "\\" in pattern:
         raise ValueError("A pattern cannot hold a backslash.", "Separate folders with `/`, on every system.")
     if re.search("^[\\u2018\\u201c]|[\\u2019\\u201d]$", pattern) or not pattern.replace("\n", "").isprintable():

@@ -1,4 +1,4 @@
-"""Voting profiles: the built-in ones, with each layer's keys laid over them."""
+"""Build voting profiles from the built-in ones and each layer's overrides."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _OTHER = "Anything in scope that fits no other category."
 
 
 def profile_definitions(layers: Sequence[Layer], issues: Issues) -> dict[str, list[Setting]]:
-    """Every place that says something about each profile, weakest first."""
+    """Return every definition of each profile, lowest precedence first."""
     found: dict[str, list[Setting]] = {}
     for file in builtin_files("policies", "", ".yaml"):
         content, source = read_file(file, ProfileFile, issues)
@@ -30,7 +30,7 @@ def profile_definitions(layers: Sequence[Layer], issues: Issues) -> dict[str, li
 
 
 def profile_models(definitions: Sequence[Setting]) -> dict[str, Setting]:
-    """A layer that replaces the lenses also drops the weaker layers' models for the lenses that went."""
+    """Merge a profile's models. A layer that replaces the lenses drops lower layers' models for removed lenses."""
     models: dict[str, Setting] = {}
     for section, layer, key in definitions:
         if section.lenses:

@@ -1,4 +1,4 @@
-"""What the other files in `.lensgate/` may say."""
+"""The schemas of the other files in `.lensgate/`."""
 
 from datetime import UTC, date, datetime
 from typing import Annotated, Literal, Self

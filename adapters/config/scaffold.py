@@ -20,13 +20,13 @@ _PIPELINES = {
 
 
 def starter_files() -> dict[str, bytes]:
-    """By their path from the project's root."""
+    """Return the starter files, by path from the project's root."""
     examples = builtin_files("policies", "examples", ".yaml")
     return {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
 
 
 def pipeline_files(forge: str, source: str | None, branch: str) -> dict[str, bytes]:
-    """`source` must have passed `checked_source`. Without one, the job fails and says what to set."""
+    """Return a forge's CI files. `source` must have passed `checked_source`; without one the job says what to set."""
     templates = {PurePosixPath(file.name).name: file.data for file in builtin_files("policies", "examples/ci", ".yaml")}
     # GitHub reads a branch filter as a pattern, and it must match this branch alone.
     literal = json.dumps(re.sub(r"[+!\]]", r"\\\g<0>", branch), ensure_ascii=False)
@@ -38,7 +38,7 @@ def pipeline_files(forge: str, source: str | None, branch: str) -> dict[str, byt
 
 
 def write_new(root: Path, files: Mapping[str, bytes]) -> Iterator[tuple[str, bool]]:
-    """Yields each path, and whether it was written. A `.yml` file counts as its `.yaml` twin, and the reverse."""
+    """Write missing files, yielding each path and whether it was written. `.yml` and `.yaml` count as one file."""
     for path, data in files.items():
         stem, suffix = os.path.splitext(path)  # noqa: PTH122 - the paths stay POSIX text on every system
         twins = [f"{stem}.yaml", f"{stem}.yml"] if suffix in (".yaml", ".yml") else [path]

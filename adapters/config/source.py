@@ -1,4 +1,4 @@
-"""One file being checked. Problems are collected, not raised, so that one run reports them all."""
+"""Validate one file. Problems are collected, not raised, so that one run reports them all."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -53,7 +53,7 @@ class Issues:
             self.add(*error.problems)
 
     def add(self, *problems: Problem) -> None:
-        """Stops the checking at the hundredth. Nobody reads more, and each remedy takes time to work out."""
+        """Record problems, and raise at the hundredth: nobody reads more, and each remedy takes time to compute."""
         self.problems += problems
         if len(self.problems) >= MAX_PROBLEMS:
             listed = dict.fromkeys(self.problems[:MAX_PROBLEMS])
@@ -81,7 +81,7 @@ class ConfigSource:
         self.issues.add(Problem(place, key, message, remedy))
 
     def parse(self, text: str, first_line: int = 1) -> object:
-        """Raises ConfigError when nothing more can be learnt from the file."""
+        """Parse the YAML and record each key's line. Raises ConfigError if checking cannot continue."""
         document = Document(text, self.name, first_line)
         self.lines = document.lines
         self.issues.add(*document.duplicates)
@@ -92,7 +92,7 @@ class ConfigSource:
         return document.value
 
     def check(self, model: type[S], value: object) -> S | None:
-        """Report what is wrong with the value, and return the rest of it, if that can stand alone."""
+        """Report the invalid parts of a value and return the rest, or None if the rest is not valid alone."""
         first = True
         while True:
             try:
@@ -112,7 +112,7 @@ class ConfigSource:
 
 
 def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: bool = False) -> tuple[S, ConfigSource]:
-    """A file that is absent or unreadable sets nothing. Where that could switch a rule off, a notice says so."""
+    """Validate a file. An absent or unreadable one sets nothing; with `has_rules`, an empty one gets a notice."""
     source = ConfigSource(file.name if file else "", issues)
     content = None
     if file:
@@ -125,7 +125,7 @@ def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: b
 
 
 def _without(value: Any, paths: Sequence[tuple[int | str, ...]]) -> object:
-    """The value less what is at the paths. It always shrinks, so checking it again and again comes to an end."""
+    """Return the value without the items at `paths`. It always shrinks, so repeated validation ends."""
     below: dict[int | str, list[tuple[int | str, ...]]] = {}
     for path in paths:
         below.setdefault(path[0], []).append(path[1:])
@@ -139,7 +139,7 @@ def _without(value: Any, paths: Sequence[tuple[int | str, ...]]) -> object:
 
 
 def _explain(error: ErrorDetails) -> tuple[str, str]:
-    """Values are never quoted here: a key pasted in the wrong place must not reach a log."""
+    """Return an error's message and remedy. Values are never quoted, so a misplaced API key cannot reach a log."""
     kind, context = error["type"], error.get("ctx", {})
     if kind == "extra_forbidden":
         return "This key is unknown.", suggest(str(error["loc"][-1]), error["input"].known)

@@ -1,4 +1,4 @@
-"""Which version of a project's configuration applies. A change cannot alter the rules that judge it."""
+"""Choose which version of a project's configuration applies. A change cannot alter the rules that judge it."""
 
 import tempfile
 from collections.abc import Callable, Iterable
@@ -9,11 +9,11 @@ from pathlib import Path
 from lensgate.adapters.config.folder import (
     FOLDER,
     Folder,
+    classify_files,
     intended_path,
     paths_on_disk,
     read_bytes,
-    read_unlinked,
-    sort_files,
+    read_without_symlinks,
 )
 from lensgate.adapters.config.source import Issues
 from lensgate.adapters.config.yaml_file import read_text
@@ -22,7 +22,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.text import decode_path
 
 _PREFIX = f"{FOLDER}/"
-_TRY_THEM = f"To use the files as they are on disk, pass `--config {FOLDER}`."
+_USE_CONFIG_FLAG = f"To use the files as they are on disk, pass `--config {FOLDER}`."
 
 
 @dataclass
@@ -36,14 +36,14 @@ class Project:
 
 
 def config_edit_notice(changed_paths: Iterable[str], trusted_ref: str | None) -> str | None:
-    """The paths may include uncommitted edits, which have a notice of their own. This one must hold beside it."""
+    """Return a notice if the change edits the configuration. It must agree with the one on uncommitted edits."""
     edited = sorted({path for path in changed_paths if path == FOLDER or path.startswith(_PREFIX)})
     if not edited:
         return None
     applies = f"the version on {trusted_ref} applies" if trusted_ref else "the defaults apply"
     return (
         f"This change edits {_listed(edited)}. A change cannot alter the rules that judge it, so {applies}, "
-        f"apart from uncommitted edits in a review of the working tree. {_TRY_THEM}"
+        f"apart from uncommitted edits in a review of the working tree. {_USE_CONFIG_FLAG}"
     )
 
 
@@ -56,36 +56,38 @@ def from_config_dir(config_dir: Path, repo: Repository | None, issues: Issues) -
     if not contents:
         issues.notices.append(f"--config {config_dir} holds no configuration file, so no project rules apply.")
     root = repo.root if repo else Path.cwd()
-    return Project(sort_files(contents, str(folder), issues), (str(folder),), False, partial(_within, root))
+    return Project(classify_files(contents, str(folder), issues), (str(folder),), False, partial(_read_inside, root))
 
 
 def from_disk(repo: Repository, issues: Issues) -> Project:
     if not (repo.root / FOLDER).is_dir():
         return Project()
-    contents = {path: read_unlinked(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)}
+    contents = {
+        path: read_without_symlinks(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)
+    }
     origin = (f"{_PREFIX} in the working tree",) if contents else ()
-    return Project(sort_files(contents, FOLDER, issues), origin, True, partial(_within, repo.root))
+    return Project(classify_files(contents, FOLDER, issues), origin, True, partial(_read_inside, repo.root))
 
 
 def from_base(repo: Repository, commit: str | None, ref: str | None, worktree: bool, issues: Issues) -> Project:
-    """The files at the trusted commit; in a review of the working tree, with the user's uncommitted edits."""
+    """Read the files at the trusted commit, plus the user's uncommitted edits in a review of the working tree."""
     tree = repo.read_tree(commit, FOLDER) if commit else {}
     contents = {path.removeprefix(_PREFIX): data for path, data in tree.items()}
     base = ref or commit or "the base"
     origin = [f"{_PREFIX} on {base}"] if contents else []
     edited = _apply_uncommitted(repo, contents, base, issues) if worktree else []
-    if passed_over := _passed_over(repo, worktree):
+    if passed_over := _unapplied_edits(repo, worktree):
         why = "git ignores them" if worktree else "this is not a review of the working tree"
-        issues.notices.append(f"Local edits to {_listed(passed_over)} do not apply, as {why}. {_TRY_THEM}")
+        issues.notices.append(f"Local edits to {_listed(passed_over)} do not apply, as {why}. {_USE_CONFIG_FLAG}")
     if edited:
         origin.insert(0, f"uncommitted edits in {_PREFIX}")
         issues.notices.append(f"Your uncommitted edits to {_listed(edited)} apply to this review.")
     on_disk = commit is None or any(path.startswith(f"{_PREFIX}product-context.") for path in edited)
-    read = partial(_within, repo.root) if on_disk else partial(repo.read_file, str(commit))
-    return Project(sort_files(contents, FOLDER, issues), tuple(origin), True, read)
+    read = partial(_read_inside, repo.root) if on_disk else partial(repo.read_file, str(commit))
+    return Project(classify_files(contents, FOLDER, issues), tuple(origin), True, read)
 
 
-def _passed_over(repo: Repository, worktree: bool) -> list[str]:
+def _unapplied_edits(repo: Repository, worktree: bool) -> list[str]:
     if repo.bare or not (repo.root / FOLDER).is_dir():
         return []
     if worktree:
@@ -97,20 +99,24 @@ def _passed_over(repo: Repository, worktree: bool) -> list[str]:
 
 
 def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, issues: Issues) -> list[str]:
-    """Replay on the base's files what changed since HEAD, and so nothing that the branch committed."""
+    """Apply the edits since HEAD, but not the branch's commits, to the base's files. Return the edited paths."""
     head, applied = repo.head(), []
     for path in repo.uncommitted(FOLDER):
         name = path.removeprefix(_PREFIX)
         if name == path or not intended_path(name):
             continue
-        versions = (contents.get(name), repo.read_file(head, path) if head else None, read_unlinked(repo.root, path))
+        versions = (
+            contents.get(name),
+            repo.read_file(head, path) if head else None,
+            read_without_symlinks(repo.root, path),
+        )
         trusted, committed, edited = (None if data is None else read_text(data, path) for data in versions)
         if edited in (committed, trusted):
             continue
         if committed != trusted and (edited := _merge(repo, trusted, committed, edited)) is None:
             issues.notices.append(
                 f"Your uncommitted edits to {path} do not apply: they cannot be separated from the commits in which "
-                f"it differs from {base}. {_TRY_THEM}"
+                f"it differs from {base}. {_USE_CONFIG_FLAG}"
             )
             continue
         if edited is None:
@@ -122,7 +128,7 @@ def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, 
 
 
 def _merge(repo: Repository, *texts: str | None) -> str | None:
-    """A three-way merge of the trusted, committed and edited text. None if they conflict."""
+    """Merge the trusted, committed and edited text three ways, or return None on a conflict."""
     if None in texts:
         return None
     with tempfile.TemporaryDirectory() as scratch:
@@ -133,7 +139,7 @@ def _merge(repo: Repository, *texts: str | None) -> str | None:
     return None if merged.returncode else merged.stdout.decode()
 
 
-def _within(root: Path, path: str) -> bytes | None:
+def _read_inside(root: Path, path: str) -> bytes | None:
     try:
         target = (root / path).resolve()
     except RuntimeError:  # a loop of links

@@ -1,7 +1,7 @@
-"""YAML as people write it, within bounds, with the line of every key.
+"""Read YAML within size and depth limits, recording the line of every key.
 
-libyaml parses, and the values are built here from its events. That stops a deep or self-multiplying file before it
-costs anything, and reads scalars as YAML 1.2 does, where `off` and `no` are words.
+libyaml parses, and the values are built here from its events. That stops deep nesting and alias expansion early,
+and reads scalars as YAML 1.2 does, where `off` and `no` are words.
 """
 
 import re
@@ -23,7 +23,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,39}")
 _DECIMAL = re.compile(r"[-+]?([0-9]{1,40}\.[0-9]{0,40}|\.[0-9]{1,40}|[0-9]{1,40}(?=[eE]))([eE][-+]?[0-9]{1,2})?")
 # As pasted from a web page: an indent, a list item or a `key: value` that has become one string.
-_FALSE_SPACE = re.compile(r"(?:-|[\w./-]++:)?\xa0")
+_NO_BREAK_SPACE = re.compile(r"(?:-|[\w./-]++:)?\xa0")
 _TOO_DEEP = (f"The file nests deeper than the limit of {MAX_DEPTH} levels.", "Flatten it.")
 _QUOTE = "Put quotes round a value that starts with one of `* ! & { [ @ %` or holds `: `."
 
@@ -38,14 +38,14 @@ class ExactDecimal(float):
 
 
 def read_text(data: bytes, name: str) -> str:
-    """Any Unicode encoding and any line ends, as one text with `\\n`."""
+    """Decode a file in any Unicode encoding, and normalise its line ends."""
     if len(data) > MAX_BYTES:
         raise ConfigError([Problem(name, "", "The file is larger than the limit of 1 MiB.", "Shorten it.")])
     return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_yaml_text(data: bytes, name: str) -> str:
-    """Prose can live with a stray byte, but a name or a pattern that holds one would match nothing."""
+    """Like `read_text`, but refuse invalid bytes: a name or pattern that held one would match nothing."""
     text = read_text(data, name)
     try:
         data.decode(wide_encoding(data) or "utf-8")
@@ -58,7 +58,7 @@ def read_yaml_text(data: bytes, name: str) -> str:
 
 
 def load_yaml(data: bytes, name: str) -> object:
-    """The file's one document, or None if it holds only comments."""
+    """Return the file's one document, or None if it holds only comments."""
     document = Document(read_yaml_text(data, name), name)
     if document.duplicates:
         raise ConfigError(document.duplicates)
@@ -66,7 +66,7 @@ def load_yaml(data: bytes, name: str) -> object:
 
 
 def child_key(parent: str, step: str | int) -> str:
-    """Past a length that no real key has, the parent stands for all below it: each item would hold a copy."""
+    """Return a child's dotted key. An overlong parent is returned unchanged, to bound memory."""
     if len(parent) > _LONGEST_KEY:
         return parent
     if isinstance(step, int):
@@ -75,7 +75,7 @@ def child_key(parent: str, step: str | int) -> str:
 
 
 class Document:
-    """Raises ConfigError if the text cannot be read. Duplicate keys are listed, so that checking can go on."""
+    """A parsed file. Invalid YAML raises ConfigError; duplicate keys are only listed, so checking can go on."""
 
     def __init__(self, text: str, name: str, first_line: int = 1) -> None:
         self.lines: dict[str, int] = {}
@@ -151,7 +151,7 @@ class Document:
         return entries
 
     def _check_spaces(self, event: Any, key: str) -> None:
-        if not event.style and _FALSE_SPACE.match(event.value):
+        if not event.style and _NO_BREAK_SPACE.match(event.value):
             self._refuse(event, key, "This line has a no-break space, which YAML reads as text.", "Use plain spaces.")
 
     def _spend(self, event: Any, size: int, depth: int) -> None:

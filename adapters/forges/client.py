@@ -1,4 +1,4 @@
-"""Requests to one API host. The token goes to that host, in a header, and nowhere else."""
+"""An HTTP client for one API host. The token is sent only to that host, in a header."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 PATIENCE_S = 120
 """The most that one client waits for rate limits, in all."""
-_USUAL_WAIT_S = 60
-"""What GitHub asks for where it names no time."""
+_DEFAULT_WAIT_S = 60
+"""The wait that GitHub recommends when a response names none."""
 _ATTEMPTS = 4
 _MAX_PAGES = 300
-_LASTING = ("FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND")
-"""The types of GraphQL error that asking again will not cure. GitLab's errors, and GitHub's own faults, have none."""
+_PERMANENT_ERRORS = ("FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND")
+"""GraphQL error types that are not retried. GitLab's errors and GitHub's internal faults have no type."""
 _REMEDIES = {
     401: "Check that the token is valid and has not expired.",
     403: "Check the token's permissions: it must be able to read the project and write to its requests.",
@@ -31,7 +31,7 @@ _REMEDIES = {
 
 
 class Refused(ForgeError):
-    """The forge answered, and said no. Another request may fare better."""
+    """The forge rejected this request. Other requests may succeed."""
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message, _REMEDIES.get(status, ""))
@@ -47,12 +47,12 @@ class Client:
         self.now = datetime.now(UTC)
         """The forge's own clock, as of its latest answer."""
         self._token = token
-        self._patience: float = PATIENCE_S
+        self._wait_left_s: float = PATIENCE_S
         self._home = httpx.URL(api)
         self._http = httpx.Client(
             headers={**headers, "Authorization": f"Bearer {token}", "User-Agent": "lensgate"},
             timeout=30,
-            verify=_trust(),
+            verify=_tls_context(),
             # With no idle connection there is nothing to close, and none can go stale during a review.
             limits=httpx.Limits(max_keepalive_connections=0),
         )
@@ -61,22 +61,22 @@ class Client:
         return self._json(self._send(method, self.api + path, body, repeatable=method != "POST"))
 
     def query(self, url: str, query: str, **variables: str) -> Any:
-        """GraphQL, which reports a failure with a 200, even a rate limit or a fault of the server's."""
+        """Run a GraphQL query, with retries. GraphQL reports even rate limits and server faults with status 200."""
         for attempt in range(_ATTEMPTS):
             response = self._send("POST", url, {"query": query, "variables": variables}, repeatable=True)
             answer = self._json(response)
             if not (errors := answer.get("errors")):
                 return answer["data"]
             types = [str(each.get("type")) for each in errors if isinstance(each, dict)]
-            if attempt == _ATTEMPTS - 1 or any(each in _LASTING for each in types):
+            if attempt == _ATTEMPTS - 1 or any(each in _PERMANENT_ERRORS for each in types):
                 break
             # GitHub sends both RATE_LIMITED and RATE_LIMIT.
             if any(each.startswith("RATE_LIMIT") for each in types) or "rate limit" in str(errors).lower():
-                named = self._named_wait(response)
-                self._wait(_USUAL_WAIT_S if named is None else named)
+                named = self._requested_wait(response)
+                self._wait(_DEFAULT_WAIT_S if named is None else named)
             else:
                 self.sleep(2**attempt / 4)
-        raise Refused(f"{self._home.host} refused a query: {self._safe(str(errors))}.", 200)
+        raise Refused(f"{self._home.host} refused a query: {self._masked(str(errors))}.", 200)
 
     def pages(self, path: str) -> Iterator[Any]:
         url = f"{self.api}{path}{'&' if '?' in path else '?'}per_page=100"
@@ -89,19 +89,19 @@ class Client:
         raise ForgeError(f"{self._home.host} lists more than {_MAX_PAGES} pages for {path}.")
 
     def _send(self, method: str, url: str, body: Mapping[str, Any] | None, *, repeatable: bool) -> "httpx.Response":
-        """A write whose fate is unknown is not repeated: it may have been made."""
+        """Send a request, with retries. A write with an unknown outcome is not repeated, as it may have succeeded."""
         import httpx
 
         for attempt in range(_ATTEMPTS):
             again = repeatable and attempt < _ATTEMPTS - 1
             try:
-                response = self._http.request(method, self._own(url), json=body)
+                response = self._http.request(method, self._same_host(url), json=body)
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 if not again:
-                    raise ForgeError(f"{self._home.host} could not be reached: {self._safe(repr(error))}.") from None
+                    raise ForgeError(f"{self._home.host} could not be reached: {self._masked(repr(error))}.") from None
                 self.sleep(2**attempt / 4)
                 continue
-            self.now = _moment(response.headers.get("date", "")) or datetime.now(UTC)
+            self.now = _parse_date(response.headers.get("date", "")) or datetime.now(UTC)
             if response.is_success:
                 return response
             if response.has_redirect_location and (method == "GET" or response.status_code in (307, 308)):
@@ -111,11 +111,11 @@ class Client:
             elif response.is_server_error and again:
                 self.sleep(2**attempt / 4)
             else:
-                said = f"{response.status_code} to {method} {response.url.path}: {self._safe(response.text)}"
+                said = f"{response.status_code} to {method} {response.url.path}: {self._masked(response.text)}"
                 raise Refused(f"{self._home.host} answered {said}.", response.status_code)
         raise ForgeError(f"{self._home.host} kept redirecting or limiting a request.", "Try again later.")
 
-    def _own(self, url: str) -> "httpx.URL":
+    def _same_host(self, url: str) -> "httpx.URL":
         target = self._home.join(url)
         if (target.scheme, target.netloc, target.userinfo) != (self._home.scheme, self._home.netloc, b""):
             raise ForgeError(
@@ -126,14 +126,14 @@ class Client:
         return target
 
     def _rate_limit(self, response: "httpx.Response") -> float | None:
-        """Seconds to wait. GitHub also limits with a 403."""
+        """Return the seconds to wait, or None if this is no rate limit. GitHub also limits with a 403."""
         if response.status_code not in (403, 429):
             return None
-        if (named := self._named_wait(response)) is not None:
+        if (named := self._requested_wait(response)) is not None:
             return named
-        return _USUAL_WAIT_S if response.status_code == 429 or "rate limit" in response.text.lower() else None
+        return _DEFAULT_WAIT_S if response.status_code == 429 or "rate limit" in response.text.lower() else None
 
-    def _named_wait(self, response: "httpx.Response") -> float | None:
+    def _requested_wait(self, response: "httpx.Response") -> float | None:
         headers = response.headers
         if (after := headers.get("retry-after", "")).isdecimal():
             return int(after)
@@ -143,9 +143,9 @@ class Client:
         return None
 
     def _wait(self, seconds: float) -> None:
-        if seconds > self._patience:
+        if seconds > self._wait_left_s:
             raise ForgeError(f"{self._home.host} is limiting requests for another {seconds:.0f} s.", "Try again then.")
-        self._patience -= seconds
+        self._wait_left_s -= seconds
         self.sleep(seconds)
 
     def _json(self, response: "httpx.Response") -> Any:
@@ -154,19 +154,19 @@ class Client:
         except ValueError:
             raise ForgeError(f"{self._home.host} did not answer with JSON.", "Check the API's address.") from None
 
-    def _safe(self, text: str) -> str:
+    def _masked(self, text: str) -> str:
         return " ".join(mask(text.replace(self._token, "[MASKED:token]")[:2000]).split())[:300]
 
 
 @cache
-def _trust() -> "ssl.SSLContext":
-    """Loading certificates is slow, and one review makes several clients. SSL_CERT_FILE names a private authority."""
+def _tls_context() -> "ssl.SSLContext":
+    """Return a shared TLS context, as loading certificates is slow. SSL_CERT_FILE names a private authority."""
     import httpx
 
     return httpx.create_ssl_context()
 
 
-def _moment(header: str) -> datetime | None:
+def _parse_date(header: str) -> datetime | None:
     try:
         return parsedate_to_datetime(header).astimezone(UTC)
     except ValueError:

@@ -1,4 +1,4 @@
-"""From a remote's address to a client for its forge."""
+"""Create the forge client for a remote's address."""
 
 from lensgate.adapters.forges.forge import Forge
 from lensgate.adapters.forges.github import GitHub

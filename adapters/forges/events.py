@@ -1,4 +1,4 @@
-"""The request that a CI job was started for."""
+"""Read the pull request that a CI job was started for."""
 
 import json
 import os
@@ -34,7 +34,7 @@ class CiEvent:
 
 
 def current_event(remote_url: str | None) -> CiEvent | None:
-    """None outside such a job, and for any repository but the one that the job is about."""
+    """Return the CI job's event, or None outside a pull request's job or for another repository."""
     started = os.environ.get("GITHUB_EVENT_NAME") in _GITHUB_EVENTS or os.environ.get("CI_MERGE_REQUEST_IID")
     site = site_of(remote_url) if remote_url and started else None
     if site is None:

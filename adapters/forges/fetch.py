@@ -1,6 +1,6 @@
-"""Bringing a request's commits into a repository, as objects alone: no ref moves and nothing is checked out.
+"""Fetch a pull request's commits as objects only: no ref moves and nothing is checked out.
 
-git uses the credentials that it already has. The API's token is never given to it.
+git uses its own credentials. It is never given the API token.
 """
 
 from lensgate.adapters.git.process import failure
@@ -15,7 +15,7 @@ _FETCH = (
 
 
 def remote_name(repo: Repository) -> str:
-    """The remote that `remote_url` describes. Its address may hold a password, which no argument list should."""
+    """Return the name of `remote_url`'s remote. Its URL may hold a password, so it must not be an argument."""
     keys = decode(repo.run("config", "--name-only", "--get-regexp", r"^remote\..*\.url$")).splitlines()
     names = [key.removeprefix("remote.").removesuffix(".url") for key in keys]
     return "origin" if "origin" in names else names[0]
@@ -32,7 +32,7 @@ def branch_tip(repo: Repository, remote: str, branch: str) -> str:
 
 
 def fetch(repo: Repository, remote: str, commits: set[str], refs: list[str]) -> None:
-    """With their whole history. `refs` lead to them, for a server that will not send a commit by its id."""
+    """Fetch commits with their history. `refs` are the fallback for a server that will not send a commit by id."""
     shallow = repo.run("rev-parse", "--is-shallow-repository").strip() == b"true"
     wanted = sorted(commits) if shallow else _missing(repo, commits)
     if not wanted:

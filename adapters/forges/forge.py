@@ -1,4 +1,4 @@
-"""What lensgate needs of a forge. Every method blocks, and raises ForgeError."""
+"""The forge interface, and reading our summary comments. Every method blocks, and may raise ForgeError."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -18,8 +18,8 @@ T = TypeVar("T")
 _CHECKLIST = "<!-- lensgate:checklist v1 {} -->\n\n### Tasks from lensgate\n"
 
 
-def reading(method: Callable[P, T]) -> Callable[P, T]:
-    """An answer of the wrong shape is the forge's failure, like any other."""
+def checks_response(method: Callable[P, T]) -> Callable[P, T]:
+    """Decorate a method so that a response of the wrong shape raises ForgeError."""
 
     @wraps(method)
     def read(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -42,7 +42,7 @@ class Forge(ABC):
 
     @cached_property
     def me(self) -> Account:
-        """Whom the token acts as."""
+        """Return the account that the token acts as."""
         return self._identify()
 
     @property
@@ -57,11 +57,11 @@ class Forge(ABC):
 
     @abstractmethod
     def comments(self, number: int) -> list[Comment]:
-        """Those in the conversation and those on lines, oldest first."""
+        """Return the conversation's comments and the line comments, oldest first."""
 
     @abstractmethod
     def last_editor(self, comment: Comment) -> int | None:
-        """An account's id, or None if it was never edited. Maintainers can edit comments that others wrote."""
+        """Return the last editor's account id, or None if unedited. Maintainers can edit others' comments."""
 
     @abstractmethod
     def can_write(self, account: Account) -> bool: ...
@@ -81,15 +81,15 @@ class Forge(ABC):
     @abstractmethod
     def delete(self, number: int, comment: Comment) -> None: ...
 
-    @reading
+    @checks_response
     def create_issue(self, title: str, body: str, key: str) -> str:
-        """The URL of the issue for this key, open or closed, which is made if need be. `body` must be safe Markdown."""
+        """Return the URL of this key's issue, open or closed, creating it if needed. `body` must be safe Markdown."""
         marker = task_marker(key)
         known = next((url for text, url in self._own_issues() if text.startswith(marker)), None)
         return known or self._open_issue(" ".join(title.split())[:255], f"{marker}\n\n{body}")
 
     def add_checklist_item(self, number: int, text: str, key: str) -> str:
-        """The URL of our checklist comment, with one item for this key. `text` must be safe Markdown."""
+        """Add this key's item to our checklist comment once, and return its URL. `text` must be safe Markdown."""
         marker, start = task_marker(key), _CHECKLIST.partition("\n")[0]
         lists = [each for each in self.comments(number) if each.author.id == self.me.id and each.body.startswith(start)]
         if known := next((each for each in lists if marker in each.body), None):
@@ -105,20 +105,20 @@ class Forge(ABC):
 
     @abstractmethod
     def _own_issues(self) -> Iterator[tuple[str, str]]:
-        """The body and URL of each issue that we opened."""
+        """Yield the body and URL of each issue that we opened."""
 
     @abstractmethod
     def _open_issue(self, title: str, body: str) -> str: ...
 
 
 def own_summaries(forge: Forge, comments: Iterable[Comment]) -> list[Comment]:
-    """Oldest first. There is one, unless two first runs raced."""
+    """Return our summary comments, oldest first. There is at most one, unless two first runs raced."""
     ours = (each for each in comments if not each.on_line and each.author.id == forge.me.id)
     return [each for each in ours if marker_of(each.body, SummaryMarker)]
 
 
 def recorded_sightings(forge: Forge, summaries: list[Comment]) -> tuple[Sighting, ...]:
-    """Nothing if someone else has edited the summary: they could have tied an old accept to new code."""
+    """Return the summary's sightings, or none if another account edited it: it could tie an old accept to new code."""
     if not summaries or forge.last_editor(summaries[0]) not in (None, forge.me.id):
         return ()
     marker = marker_of(summaries[0].body, SummaryMarker)

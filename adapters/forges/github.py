@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from lensgate.adapters.forges.client import Refused
-from lensgate.adapters.forges.forge import Forge, reading
+from lensgate.adapters.forges.forge import Forge, checks_response
 from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
 
 _VIEWER = "query { viewer { login databaseId } }"
@@ -17,15 +17,15 @@ class GitHub(Forge):
     comment_limit = 65_536
     headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 
-    @reading
+    @checks_response
     def request(self, number: int) -> PullRequest:
         return read_request(self.client.call("GET", f"{self._repo}/pulls/{number}"))
 
-    @reading
+    @checks_response
     def open_requests(self) -> list[PullRequest]:
         return [read_request(each) for each in self.client.pages(f"{self._repo}/pulls?state=open&direction=asc")]
 
-    @reading
+    @checks_response
     def comments(self, number: int) -> list[Comment]:
         found = [
             _comment(each, on_line=kind == "pulls")
@@ -34,12 +34,12 @@ class GitHub(Forge):
         ]
         return sorted(found, key=lambda comment: (comment.created_at, comment.id))
 
-    @reading
+    @checks_response
     def last_editor(self, comment: Comment) -> int | None:
         node = self.client.query(self._graphql, _EDITOR, id=comment.node)["node"]
         return int((node["editor"] or {}).get("databaseId", NOBODY.id)) if node["lastEditedAt"] else None
 
-    @reading
+    @checks_response
     def can_write(self, account: Account) -> bool:
         try:
             answer = self.client.call("GET", f"{self._repo}/collaborators/{quote(account.login, safe='')}/permission")
@@ -53,12 +53,12 @@ class GitHub(Forge):
     def is_bot(self, account: Account) -> bool:
         return account.bot
 
-    @reading
+    @checks_response
     def comment(self, number: int, body: str) -> Comment:
         made = self.client.call("POST", f"{self._repo}/issues/{number}/comments", {"body": body})
         return _comment(made, on_line=False)
 
-    @reading
+    @checks_response
     def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment:
         side, line = ("LEFT", anchor.old_line) if anchor.line is None else ("RIGHT", anchor.line)
         fields = {"body": body, "commit_id": head, "path": anchor.path, "side": side, "line": line}
@@ -70,7 +70,7 @@ class GitHub(Forge):
     def delete(self, number: int, comment: Comment) -> None:
         self.client.call("DELETE", self._path(comment))
 
-    @reading
+    @checks_response
     def _identify(self) -> Account:
         try:
             return _account(self.client.call("GET", "/user"))
@@ -103,7 +103,7 @@ class GitHub(Forge):
 
 
 def read_request(data: Any) -> PullRequest:
-    """The API and the Actions event describe a request alike."""
+    """Parse a pull request from the API or an Actions event, which share a format."""
     return PullRequest(
         number=data["number"],
         base_ref=data["base"]["ref"],

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from lensgate.adapters.forges.client import Refused
-from lensgate.adapters.forges.forge import Forge, reading
+from lensgate.adapters.forges.forge import Forge, checks_response
 from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
 
 _DEVELOPER = 30
@@ -15,29 +15,29 @@ _EDITOR = "query($id: NoteID!) { note(id: $id) { lastEditedBy { id } } }"
 class GitLab(Forge):
     comment_limit = 1_000_000
 
-    @reading
+    @checks_response
     def request(self, number: int) -> PullRequest:
         return _request(self.client.call("GET", self._path(number)))
 
-    @reading
+    @checks_response
     def open_requests(self) -> list[PullRequest]:
         listing = self.client.pages(f"{self._project}/merge_requests?state=opened&sort=asc")
         # A request whose source branch does not exist yet has no head.
         return [_request(each) for each in listing if each["sha"]]
 
-    @reading
+    @checks_response
     def comments(self, number: int) -> list[Comment]:
         notes = self.client.pages(f"{self._path(number)}/notes?order_by=created_at&sort=asc")
         return [self._comment(number, each) for each in notes if not each["system"]]
 
-    @reading
+    @checks_response
     def last_editor(self, comment: Comment) -> int | None:
         # A note's `updated_at` will not do: a reaction changes it too.
         graphql = f"{self.site.api.removesuffix('/v4')}/graphql"
         editor = self.client.query(graphql, _EDITOR, id=comment.node)["note"]["lastEditedBy"]
         return int(editor["id"].rpartition("/")[2]) if editor else None
 
-    @reading
+    @checks_response
     def can_write(self, account: Account) -> bool:
         try:
             member = self.client.call("GET", f"{self._project}/members/all/{account.id}")
@@ -48,16 +48,16 @@ class GitLab(Forge):
         active = member["state"] == member.get("membership_state", "active") == "active"
         return bool(active and member["access_level"] >= _DEVELOPER)
 
-    @reading
+    @checks_response
     def is_bot(self, account: Account) -> bool:
         # Neither a note's author nor a member carries this field.
         return self.client.call("GET", f"/users/{account.id}")["bot"] is not False
 
-    @reading
+    @checks_response
     def comment(self, number: int, body: str) -> Comment:
         return self._comment(number, self.client.call("POST", f"{self._path(number)}/notes", {"body": body}))
 
-    @reading
+    @checks_response
     def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment:
         versions = self.client.pages(f"{self._path(number)}/versions")
         version = next((each for each in versions if each["head_commit_sha"] == head), None)
@@ -79,7 +79,7 @@ class GitLab(Forge):
     def delete(self, number: int, comment: Comment) -> None:
         self.client.call("DELETE", f"{self._path(number)}/notes/{comment.id}")
 
-    @reading
+    @checks_response
     def _identify(self) -> Account:
         return _account(self.client.call("GET", "/user"))
 

@@ -1,4 +1,4 @@
-"""Where a CI job can install this very lensgate from. Never a bare name: someone else could register it."""
+"""Find a URL from which CI can install this lensgate. Never a bare name, which someone else could register."""
 
 import json
 import re
@@ -29,21 +29,21 @@ def own_source() -> str | None:
 
 
 def source_from(direct_url: str | None) -> str | None:
-    """From the installer's record (PEP 610), pinned to a commit or a hash."""
+    """Return the URL in the installer's record (PEP 610), pinned to a commit or a hash."""
     record = json.loads(direct_url or "{}")
     url, source = record.get("url", ""), ""
     if record.get("vcs_info", {}).get("vcs") == "git":
         source = _git_source(url, record["vcs_info"]["commit_id"])
     elif "archive_info" in record:
         sha256 = record["archive_info"].get("hashes", {}).get("sha256")
-        source = _anonymous(url) + (f"#sha256={sha256}" if sha256 else "")
+        source = _without_credentials(url) + (f"#sha256={sha256}" if sha256 else "")
     elif "dir_info" in record:
-        source = _pushed(Path(url2pathname(urlsplit(url).path)))
+        source = _pushed_commit_source(Path(url2pathname(urlsplit(url).path)))
     return source if _SOURCE.fullmatch(source) else None
 
 
-def _pushed(folder: Path) -> str:
-    """A checkout's commit will do if its remote has it."""
+def _pushed_commit_source(folder: Path) -> str:
+    """Return the URL of a checkout's commit if its remote has it, or else an empty string."""
     repo = Repository.find(folder) if folder.is_dir() else None
     if repo is None or repo.root != folder.resolve() or not (head := repo.head()):
         return ""
@@ -53,8 +53,8 @@ def _pushed(folder: Path) -> str:
 
 def _git_source(url: str, commit: str) -> str:
     scp = _SCP.fullmatch(url)
-    return f"git+{f'ssh://git@{scp[1]}/{scp[2]}' if scp else _anonymous(url)}@{commit}"
+    return f"git+{f'ssh://git@{scp[1]}/{scp[2]}' if scp else _without_credentials(url)}@{commit}"
 
 
-def _anonymous(url: str) -> str:
+def _without_credentials(url: str) -> str:
     return re.sub(r"^https://[^/]*@", "https://", url)

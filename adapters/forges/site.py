@@ -1,4 +1,4 @@
-"""Which forge a remote belongs to. Only the environment names a host; a remote merely has to match it."""
+"""Match a remote to its forge. Hosts come only from the environment, never from the remote."""
 
 import os
 import re
@@ -25,7 +25,7 @@ class Site:
 
 
 def site_of(remote_url: str) -> Site | None:
-    """There is one GitHub and one GitLab server at a time, so a token for one host never goes to another."""
+    """Return the remote's site, if known. One GitHub and one GitLab server are known, so no token goes elsewhere."""
     host, path = _split(remote_url)
     github, github_api, tokens = _github()
     if (project := _project(host, path, github)) and project.count("/") == 1:

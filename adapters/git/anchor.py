@@ -1,4 +1,4 @@
-"""Find the code that a diff from elsewhere belongs to. Surrounding code from a wrong version is worse than none."""
+"""Find the revision that an external diff applies to. Code from a wrong version is worse than none."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -17,7 +17,7 @@ Files = Mapping[str, list[str]]
 
 
 def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -> Revision | None:
-    """HEAD as the diff's result or its start, or the working tree as its result: whichever the hunks prove."""
+    """Return the revision that the hunks match: HEAD as the diff's result or start, or the working tree."""
     head = repo.head()
     texts = [patch for patch in patches if _is_text_file(patch) and not patch.is_excluded(exclude)]
     if head is None or not texts:
@@ -74,7 +74,7 @@ def _committed(repo: Repository, commit: str, names: set[str]) -> Files:
 
 
 def _on_disk(repo: Repository, names: set[str]) -> Files:
-    """Tracked files only: a diff must not be able to name a private file and have the rest of it sent."""
+    """Read the named files from disk. Only tracked ones are read, so a diff cannot expose a private file."""
     files = {}
     for path in names & {decode_path(name) for name in repo.run("ls-files", "-z").split(b"\0")}:
         place = disk_path(repo.root, path)

@@ -43,7 +43,7 @@ def compare(
     overlay: bool,
     encodings: Encodings | None = None,
 ) -> tuple[list[Patch], dict[str, str | None]]:
-    """The patches, sorted by path, and on request the overlay that turns the old revision into the new."""
+    """Return the patches, sorted by path, and optionally the overlay that turns the old revision into the new."""
     check_file_count(len(entries))
     entries = sorted(entries, key=lambda entry: entry.path)
     patches = [_patch(entry) for entry in entries]
@@ -81,7 +81,7 @@ def _patch(entry: DiffEntry) -> Patch:
 def _copy_all(
     repo: Repository, entries: dict[int, DiffEntry], encodings: Encodings, scratch: Path
 ) -> Iterator[tuple[int, Content, bool]]:
-    """Write `a/N` and `b/N` for each entry, and tell what the pair holds and whether the new side is text."""
+    """Write `a/N` and `b/N` for each entry. Yield N, the kind of content, and whether the new side is text."""
     (scratch / "a").mkdir()
     (scratch / "b").mkdir()
     oids = [side.oid for entry in entries.values() for side in entry.sides if side.oid and side.mode != SUBMODULE]

@@ -22,7 +22,7 @@ _NONE = (b"unspecified", b"unset", b"set", b"", b"utf-8", b"utf8")
 
 
 class Encodings(NamedTuple):
-    """By path, for the files that have one."""
+    """The old and new encodings by path, for the files that have one."""
 
     old: Mapping[str, str] = {}
     new: Mapping[str, str] = {}
@@ -31,7 +31,7 @@ class Encodings(NamedTuple):
 def read_encodings(
     repo: Repository, base: str | None, entries: Sequence[DiffEntry]
 ) -> tuple[Encodings, list[DiffEntry]]:
-    """The encodings, and an entry for each file that is otherwise unchanged and has been given another."""
+    """Return the encodings, and an entry for each file whose only change is its encoding."""
     tree = list_tree(repo, base) if base else {}
     touched = {side.path for entry in entries for side in entry.sides}
     old = attribute_files(repo, tree)
@@ -65,12 +65,12 @@ def read_sides(repo: Repository, sides: Sequence[Side], most: int = -1) -> dict[
 def encodings_of(paths: Collection[str], attributes: Mapping[str, bytes]) -> dict[str, str]:
     if not any(_ATTRIBUTE.encode() in data for data in attributes.values()):
         return {}
-    names = b"".join(encode_path(path) + b"\0" for path in paths if _is_plain(path))
+    names = b"".join(encode_path(path) + b"\0" for path in paths if _is_safe_path(path))
     try:
         with tempfile.TemporaryDirectory(prefix="lensgate-") as folder:
             scratch = Repository(Path(folder), env={"GIT_ATTR_NOSYSTEM": "1"})
             scratch.run("init", "--quiet", "--template=")
-            for path in filter(_is_plain, attributes):
+            for path in filter(_is_safe_path, attributes):
                 place = disk_path(scratch.root, path)
                 place.parent.mkdir(parents=True, exist_ok=True)
                 place.write_bytes(attributes[path])
@@ -82,7 +82,7 @@ def encodings_of(paths: Collection[str], attributes: Mapping[str, bytes]) -> dic
     return {decode_path(name): decode_path(value) for name, value in found if value.lower() not in _NONE}
 
 
-def _is_plain(path: str) -> bool:
-    """git checks out no other, and another could lead out of the private folder."""
+def _is_safe_path(path: str) -> bool:
+    """Return whether git would check the path out. Any other could lead out of the private folder."""
     name = encode_path(path)
     return b"\0" not in name and not {b"", b".", b"..", b".git"} & set(name.lower().split(b"/"))

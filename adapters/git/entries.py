@@ -1,12 +1,10 @@
-"""Which files differ, from git's plumbing, which heeds neither diff settings nor attributes."""
+"""List changed files with git's plumbing, which ignores diff settings and attributes."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from lensgate.adapters.git.process import GitRunner
 from lensgate.domain.errors import UsageError
 from lensgate.domain.text import decode_path
-
-if TYPE_CHECKING:
-    from lensgate.adapters.git.repository import Repository
 
 RAW = ("--raw", "-z", "--no-abbrev", "--find-renames", "-l2000", "--no-ext-diff", "--no-textconv")
 
@@ -35,11 +33,11 @@ class DiffEntry(NamedTuple):
         return self.sides[-1].path
 
 
-def commit_entries(repo: "Repository", base: str, head: str) -> list[DiffEntry]:
+def commit_entries(repo: GitRunner, base: str, head: str) -> list[DiffEntry]:
     return parse_raw(repo.run("diff-tree", "-r", *RAW, "--ignore-submodules=none", base, head, "--"))
 
 
-def staged_entries(repo: "Repository", base: str | None) -> list[DiffEntry]:
+def staged_entries(repo: GitRunner, base: str | None) -> list[DiffEntry]:
     options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
     return parse_raw(repo.run("diff-index", *RAW, *options, base or repo.empty_tree(), "--"))
 

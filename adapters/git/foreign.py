@@ -1,4 +1,4 @@
-"""A diff that was made elsewhere: what it fails to show, as far as it and the repository's HEAD can tell."""
+"""Check an external diff against the repository's HEAD for changes that it does not show."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from lensgate.domain.text import decode_path, encode_path
 def check_external_diff(
     repo: Repository | None, read: Sequence[Patch], exclude: Sequence[str]
 ) -> tuple[list[Patch], list[str]]:
-    """One patch for each path, sorted, and the paths that could not be placed."""
+    """Return one patch for each path, sorted, and the paths that could not be placed."""
     patches = squash(with_plain_paths(read, decode_path(os.fsencode(repo.root)) if repo else None))
     tree = list_tree(repo, head) if repo and (head := repo.head()) else {}
     unplaced = [
@@ -36,12 +36,12 @@ def check_external_diff(
 
 
 def _added(patch: Patch) -> str:
-    """The lines that the hunks show of the new file."""
+    """Return the lines that the hunks show of the new file."""
     return "\n".join(line for hunk in patch.hunks for line in hunk.side("+"))
 
 
 def _binaries(repo: Repository, tree: Mapping[str, TreeEntry], patches: Sequence[Patch]) -> set[str]:
-    """The binary files among those whose name or mode changes."""
+    """Return the binary files among those whose name or mode changes."""
     moved = {patch.old for patch in patches if patch.new and (patch.old, patch.old_mode) != (patch.new, patch.new_mode)}
     sides = [Side(path, *tree[path]) for path in tree.keys() & moved if path and not has_source_name(path)]
     heads = read_sides(repo, [side for side in sides if side.mode in REGULAR], SAMPLE_BYTES)
@@ -49,7 +49,7 @@ def _binaries(repo: Repository, tree: Mapping[str, TreeEntry], patches: Sequence
 
 
 def _withhold_encoded(patches: Sequence[Patch], tree: Mapping[str, TreeEntry], old: Mapping[str, bytes]) -> list[Patch]:
-    """Mark the patches that show other text than a checkout gives, and add the files that only get a new encoding."""
+    """Withhold patches whose text differs from a checkout's. Return patches for files with only a new encoding."""
     new = dict(old)
     for patch in patches:
         if patch.new and is_attributes(patch.new):

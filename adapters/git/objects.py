@@ -1,14 +1,11 @@
-"""Trees and blobs, any number of them through one git process."""
+"""Read trees and blobs, any number of them through one git process."""
 
 from collections.abc import Generator, Sequence
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
-from lensgate.adapters.git.process import stream
+from lensgate.adapters.git.process import GitRunner, stream
 from lensgate.domain.errors import GitError
 from lensgate.domain.text import decode_path
-
-if TYPE_CHECKING:
-    from lensgate.adapters.git.repository import Repository
 
 REGULAR = ("100644", "100755")
 SYMLINK = "120000"
@@ -37,7 +34,7 @@ class Blob:
         return data
 
 
-def list_tree(repo: "Repository", commit: str, *paths: str) -> dict[str, TreeEntry]:
+def list_tree(repo: GitRunner, commit: str, *paths: str) -> dict[str, TreeEntry]:
     entries = {}
     for record in repo.run("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit, *paths).split(b"\0")[:-1]:
         facts, _, name = record.partition(b"\t")
@@ -46,8 +43,8 @@ def list_tree(repo: "Repository", commit: str, *paths: str) -> dict[str, TreeEnt
     return entries
 
 
-def blobs(repo: "Repository", oids: Sequence[str]) -> Generator[Blob, None, None]:
-    """The objects in order. What the caller does not read of one is skipped, never held."""
+def blobs(repo: GitRunner, oids: Sequence[str]) -> Generator[Blob, None, None]:
+    """Yield the objects in order. Unread bytes are skipped, not buffered."""
     if not oids:
         return
     with stream(repo.root, ["cat-file", "--batch", "--buffer"], repo.env, "\n".join([*oids, ""]).encode()) as out:

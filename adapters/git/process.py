@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -21,6 +22,29 @@ _FIXED = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1
 _GIT = ("git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "core.warnAmbiguousRefs=true")
 
 
+@dataclass(frozen=True)
+class GitRunner:
+    """Runs git commands in one repository."""
+
+    root: Path
+    """The top of the working tree; for a bare repository, its own folder."""
+    bare: bool = False
+    env: dict[str, str] = field(default_factory=dict, compare=False)
+    """Those of a hook's variables that belong to this repository."""
+
+    def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return attempt(self.root, args, self.env, stdin)
+
+    def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        done = self.attempt(*args, stdin=stdin)
+        if done.returncode not in ok:
+            raise failure(args, done.stderr)
+        return done.stdout
+
+    def empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
 def attempt(
     cwd: Path, args: Sequence[str], env: Mapping[str, str], stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
@@ -34,7 +58,7 @@ def attempt(
 def stream(
     cwd: Path, args: Sequence[str], env: Mapping[str, str], stdin: bytes = b"", ok: Sequence[int] = (0,)
 ) -> Iterator[IO[bytes]]:
-    """Output that may be too large to hold. Read it to the end, or raise."""
+    """Run git and yield its output as a stream. The caller must read it to the end, or raise."""
     # Files in place of pipes: git could otherwise block on one while we wait on another.
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
         source.write(stdin)

@@ -1,12 +1,10 @@
 """A repository, with or without a working tree. Everything here only reads."""
 
 import os
-import subprocess
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
-from lensgate.adapters.git.process import attempt, failure
+from lensgate.adapters.git.process import GitRunner, attempt
 from lensgate.adapters.git.worktree import worktree_entries
 from lensgate.domain.errors import UsageError
 from lensgate.domain.text import decode, decode_path, encode_path
@@ -14,17 +12,10 @@ from lensgate.domain.text import decode, decode_path, encode_path
 _USUAL_NAMES = ("main", "master", "trunk", "develop")
 
 
-@dataclass(frozen=True)
-class Repository:
-    root: Path
-    """The top of the working tree; for a bare repository, its own folder."""
-    bare: bool = False
-    env: dict[str, str] = field(default_factory=dict, compare=False)
-    """Those of a hook's variables that belong to this repository."""
-
+class Repository(GitRunner):
     @classmethod
     def find(cls, start: Path) -> "Repository | None":
-        """The repository that holds a folder, whichever one GIT_DIR names."""
+        """Return the repository that contains a folder, if any. GIT_DIR is ignored."""
         if not start.is_dir():
             raise UsageError(f"{start} is not a folder.", "Give --repo the folder of a git repository.")
         found = attempt(start, ["rev-parse", "--is-inside-work-tree", "--absolute-git-dir"], {})
@@ -38,17 +29,8 @@ class Repository:
             return cls(_path(cls(start).run("rev-parse", "--show-toplevel")), False, _hook_variables(git_dir))
         return cls(git_dir, True, _hook_variables(git_dir))
 
-    def attempt(self, *args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        return attempt(self.root, args, self.env, stdin)
-
-    def run(self, *args: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
-        done = self.attempt(*args, stdin=stdin)
-        if done.returncode not in ok:
-            raise failure(args, done.stderr)
-        return done.stdout
-
     def resolve(self, ref: str) -> str:
-        """The id of the commit that a ref names."""
+        """Return the id of the commit that a ref names."""
         if ref and not ref.startswith(("-", "^")) and "\0" not in ref:
             done = self.attempt("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
             # git would prefer a tag, and anyone who can push one could then choose the base.
@@ -60,11 +42,11 @@ class Repository:
         raise UsageError(f"{ref!r} is not a commit in {self.root}.", remedy)
 
     def head(self) -> str | None:
-        """None before the first commit."""
+        """Return HEAD's commit id, or None before the first commit."""
         return self.run("rev-parse", "--quiet", "--verify", "HEAD^{commit}", ok=(0, 1)).decode().strip() or None
 
     def default_branch(self) -> str | None:
-        """Its full ref. The remote's copy wins: a local one may be stale, or hold commits that nobody has reviewed."""
+        """Return the default branch's full ref. The remote's is preferred: a local one may be stale or unreviewed."""
         listing = self.run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
         refs = {
             name: target for name, _, target in (row.partition(" ") for row in os.fsdecode(listing).split("\n")[:-1])
@@ -80,17 +62,17 @@ class Repository:
         return next(iter(refs)) if len(refs) == 1 and not remotes and not self.remote_url() else None
 
     def remote_url(self) -> str | None:
-        """The address of `origin`, or else of the first remote."""
+        """Return the address of `origin`, or else of the first remote."""
         listing = decode(self.run("config", "-z", "--get-regexp", r"^remote\..*\.url$", ok=(0, 1)))
         urls = [record.partition("\n") for record in listing.split("\0")[:-1]]
         return next((url for key, _, url in urls if key == "remote.origin.url"), urls[0][2] if urls else None)
 
     def common_dir(self) -> Path:
-        """The git folder that all linked working trees share."""
+        """Return the git folder that all linked working trees share."""
         return (self.root / _path(self.run("rev-parse", "--git-common-dir"))).resolve()
 
     def read_tree(self, commit: str, folder: str) -> dict[str, bytes]:
-        """The files below a folder, by their path from the repository's root."""
+        """Return the files below a folder, by path from the repository's root."""
         entries = list_tree(self, commit, folder.rstrip("/"))
         for path, entry in entries.items():
             if entry.mode not in REGULAR:
@@ -101,26 +83,23 @@ class Repository:
         return dict(zip(entries, contents, strict=True))
 
     def read_file(self, commit: str, path: str) -> bytes | None:
-        """None unless the commit has a regular file there."""
+        """Return a file's content at a commit, or None if it is not a regular file there."""
         if {"", ".", ".."} & set(path.split("/")) or "\0" in path:
             return None
         entry = list_tree(self, commit, os.fsdecode(encode_path(path))).get(path)
         return self.run("cat-file", "blob", entry.oid) if entry and entry.mode in REGULAR else None
 
     def uncommitted(self, folder: str) -> list[str]:
-        """The paths below a folder that differ from HEAD, untracked ones included."""
+        """Return the paths below a folder that differ from HEAD, including untracked ones."""
         if self.bare:
             return []
         entries = worktree_entries(self, self.head(), folder)
         return sorted({side.path for entry in entries for side in entry.sides} | set(self.untracked(folder)))
 
     def untracked(self, *folders: str) -> list[str]:
-        """Files that are neither tracked nor ignored. A repository inside this one ends in a slash."""
+        """Return the files that are neither tracked nor ignored. A nested repository ends in a slash."""
         listing = self.run("ls-files", "-z", "--others", "--exclude-standard", "--", *folders)
         return [decode_path(name) for name in listing.split(b"\0")[:-1]]
-
-    def empty_tree(self) -> str:
-        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
 def _path(output: bytes) -> Path:
@@ -128,7 +107,7 @@ def _path(output: bytes) -> Path:
 
 
 def _hook_variables(git_dir: Path) -> dict[str, str]:
-    """`git commit -a` gives its hooks a temporary index, and a push keeps its objects in a quarantine folder."""
+    """Return a hook's variables for this repository: `commit -a`'s temporary index, a push's quarantine folder."""
     kept = {}
     index, objects = (Path(os.environ.get(name, "")).resolve() for name in ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"))
     if index.is_file() and index.parent == git_dir.resolve():

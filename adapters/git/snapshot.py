@@ -29,7 +29,7 @@ class Hit(NamedTuple):
 
 
 class Snapshot:
-    """Threads may share one: what it remembers is computed from pinned objects and then never changed."""
+    """A revision's text files. Thread-safe: its caches come from pinned objects and never change."""
 
     def __init__(self, revision: Revision, exclude: Sequence[str]) -> None:
         self._repo = Repository(Path(revision.root))
@@ -43,7 +43,7 @@ class Snapshot:
         return self.read_many([path]).get(path)
 
     def read_many(self, paths: Iterable[str]) -> dict[str, str]:
-        """The text of each path that has any."""
+        """Return the masked text of each path that is a text file."""
         wanted = list(dict.fromkeys(paths))
         texts = {path: self._overlay[path] for path in wanted if path in self._overlay}
         committed = [path for path in wanted if path in self._committed]
@@ -51,7 +51,7 @@ class Snapshot:
         return {path: texts[path] for path in wanted if path in texts}
 
     def grep(self, words: Sequence[str]) -> list[Hit]:
-        """The lines that hold any of the words, whole."""
+        """Return the lines that contain any of the words as a whole word."""
         words = sorted({word for word in words if word and "\n" not in word and "\0" not in word})
         if not words:
             return []
@@ -90,7 +90,7 @@ class Snapshot:
 
     @cached_property
     def _committed(self) -> dict[str, str]:
-        """Object ids by path, for the regular files that are neither excluded nor overlaid."""
+        """Return object ids by path, for the regular files that are neither excluded nor overlaid."""
         tree = list_tree(self._repo, self._revision.commit) if self._revision.commit else {}
         return {
             path: entry.oid
@@ -100,14 +100,14 @@ class Snapshot:
 
     @cached_property
     def _committed_text(self) -> frozenset[str]:
-        """Only files whose name leaves it open are looked into, which spares reading every image."""
+        """Return the text files' paths. Content is read only where the name does not tell, which skips images."""
         source = {path for path in self._committed if has_source_name(path)}
         unsure = [path for path in self._committed if path not in source and not has_binary_name(path)]
         return frozenset(source | {path for path, _ in self._text_blobs(unsure, SAMPLE_BYTES)})
 
     @cached_property
     def _wide(self) -> list[str]:
-        """The committed files in UTF-16 or UTF-32, in which git finds no word."""
+        """Return the committed files in UTF-16 or UTF-32, which `git grep` cannot search."""
         if self._revision.commit is None:
             return []
         try:

@@ -1,4 +1,4 @@
-"""What differs in the working tree. Files are read as they are: no filter runs and the index is not refreshed."""
+"""List changes in the working tree. Files are read as they are: no filter runs and the index is not refreshed."""
 
 import hashlib
 import io
@@ -7,21 +7,18 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from lensgate.adapters.git.entries import RAW, DiffEntry, Side, parse_raw
 from lensgate.adapters.git.objects import SUBMODULE, SYMLINK
-from lensgate.adapters.git.process import attempt
+from lensgate.adapters.git.process import GitRunner, attempt
 from lensgate.domain.errors import UsageError
 from lensgate.domain.text import decode_path, encode_path
-
-if TYPE_CHECKING:
-    from lensgate.adapters.git.repository import Repository
 
 _LARGEST_CONVERTED = 64 << 20
 
 
-def worktree_entries(repo: "Repository", base: str | None, *folders: str) -> list[DiffEntry]:
+def worktree_entries(repo: GitRunner, base: str | None, *folders: str) -> list[DiffEntry]:
     listing = repo.run("config", "-z", "--get-regexp", r"^(filter\..*|core\.autocrlf)$", ok=(0, 1))
     settings = dict(record.partition("\n")[::2] for record in os.fsdecode(listing).split("\0")[:-1])
     no_filters = [word for key in settings if key.startswith("filter.") for word in ("-c", f"{key}=")]
@@ -29,8 +26,8 @@ def worktree_entries(repo: "Repository", base: str | None, *folders: str) -> lis
     entries = parse_raw(repo.run(*no_filters, "diff-index", *RAW, "--ignore-submodules=dirty", tree, "--", *folders))
     on_disk = [entry.path for entry in entries if entry.new and entry.new.oid is None]
     autocrlf = settings.get("core.autocrlf", "false").lower() not in ("false", "no", "off", "0")
-    converted = _converted(repo, on_disk, autocrlf)
-    settled = (_settle(repo.root, entry, entry.path in converted) for entry in entries)
+    converted = _crlf_converted(repo, on_disk, autocrlf)
+    settled = (_with_known_id(repo.root, entry, entry.path in converted) for entry in entries)
     return [entry for entry in settled if entry.old != entry.new]
 
 
@@ -40,7 +37,7 @@ def with_untracked(root: Path, entries: Iterable[DiffEntry], paths: Iterable[str
         mode = disk_path(root, path).lstat().st_mode
         new = Side(path, SYMLINK if stat.S_ISLNK(mode) else "100755" if mode & stat.S_IXUSR else "100644", None)
         # After `git rm --cached`, a file is both deleted and untracked.
-        by_path[path] = _settle(root, DiffEntry(by_path[path].old if path in by_path else None, new), False)
+        by_path[path] = _with_known_id(root, DiffEntry(by_path[path].old if path in by_path else None, new), False)
     return [entry for entry in by_path.values() if entry.old != entry.new]
 
 
@@ -50,7 +47,7 @@ def disk_path(root: Path, path: str) -> Path:
 
 @contextmanager
 def open_on_disk(root: Path, path: str) -> Iterator[IO[bytes]]:
-    """A file's bytes. For a symlink they are its target's name, as in git."""
+    """Open a file in the working tree. A symlink reads as its target's name, as in git."""
     place = disk_path(root, path)
     try:
         if place.is_symlink():
@@ -65,20 +62,20 @@ def open_on_disk(root: Path, path: str) -> Iterator[IO[bytes]]:
         yield source
 
 
-def _settle(root: Path, entry: DiffEntry, to_lf: bool) -> DiffEntry:
-    """git lists every file whose timestamp moved. Give those with the old content their old id."""
+def _with_known_id(root: Path, entry: DiffEntry, to_lf: bool) -> DiffEntry:
+    """Give a file its old id if its content is unchanged, since git lists every file whose timestamp moved."""
     old, new = entry
     if new is None or new.oid:
         return entry
     if new.mode == SUBMODULE:
         commit = attempt(disk_path(root, new.path), ["rev-parse", "HEAD"], {}).stdout.decode().strip()
         return DiffEntry(old, new._replace(oid=commit))
-    if old and old.oid and old.oid in _ids(root, new.path, "sha1" if len(old.oid) == 40 else "sha256", to_lf):
+    if old and old.oid and old.oid in _blob_ids(root, new.path, "sha1" if len(old.oid) == 40 else "sha256", to_lf):
         return DiffEntry(old, new._replace(oid=old.oid))
     return DiffEntry(old, new._replace(to_lf=to_lf))
 
 
-def _ids(root: Path, path: str, algorithm: str, to_lf: bool) -> Iterator[str]:
+def _blob_ids(root: Path, path: str, algorithm: str, to_lf: bool) -> Iterator[str]:
     with open_on_disk(root, path) as source:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)
@@ -93,8 +90,8 @@ def _ids(root: Path, path: str, algorithm: str, to_lf: bool) -> Iterator[str]:
             yield hashlib.new(algorithm, b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 
 
-def _converted(repo: "Repository", paths: list[str], autocrlf: bool) -> set[str]:
-    """The paths whose line ends git converts, in which every line would otherwise seem changed."""
+def _crlf_converted(repo: GitRunner, paths: list[str], autocrlf: bool) -> set[str]:
+    """Return the paths whose line ends git converts, in which every line would otherwise seem changed."""
     if not paths:
         return set()
     names = b"".join(encode_path(path) + b"\0" for path in paths)

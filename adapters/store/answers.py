@@ -16,7 +16,7 @@ Place = Literal["run", "cache"]
 
 
 class Paid(Frozen):
-    """What an answer took. The defaults describe one that was free."""
+    """An answer's tokens, time and cost. The defaults describe a free one."""
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -47,7 +47,7 @@ class Answers:
             return False
 
     def get(self, place: Place, key: str) -> StoredAnswer | None:
-        """A damaged entry is a miss. One from a newer lensgate raises `StoreError`."""
+        """Return an answer, or None if it is missing or damaged. One from a newer lensgate raises `StoreError`."""
         path = self._path(place, key, self._read_cache)
         if path is None:
             return None

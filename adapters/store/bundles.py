@@ -15,7 +15,7 @@ _WAIT_S = 60
 
 @dataclass(frozen=True)
 class BundleFolder:
-    """Lenses read their bundles from memory, so a disk that is full costs them nothing but a notice."""
+    """A run's bundle files. Lenses read bundles from memory, so a failed write is only a notice."""
 
     path: Path
     notices: list[str] = field(default_factory=list)
@@ -36,7 +36,7 @@ class BundleFolder:
 
 @contextmanager
 def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
-    """A run's own folder, marked as live by a lock and removed however the block ends."""
+    """Yield a run's bundle folder, locked while in use and always removed afterwards."""
     folder = BundleFolder(_root() / safe_name(run_id))
     with ExitStack() as live:
         with store_errors_as_notices(folder.notices), locked("bundles", _WAIT_S):
@@ -52,7 +52,7 @@ def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
 
 
 def purge_stray() -> int:
-    """Remove what killed runs left behind, and say for how many runs. A live run holds its lock."""
+    """Remove the folders of killed runs, and return how many. A live run holds its lock."""
     if not _root().is_dir():
         return 0
     purged = 0
@@ -79,7 +79,7 @@ def _remove(path: Path) -> None:
 
 
 def _remove_lock(run_id: str) -> None:
-    """Only under the `bundles` lock, so that nobody is about to take the one that goes."""
+    """Delete a run's lock file. Hold the `bundles` lock, so that nobody is about to acquire it."""
     path = home() / "locks" / f"bundles-{run_id}.lock"
     with storing(path):
         path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""What sweeps have claimed, one file each. A claim with no run is one whose sweep died, and is taken up again."""
+"""The changes that sweeps have claimed, one file each. A claim with no run is retried, as its sweep died."""
 
 import json
 from contextlib import AbstractContextManager, suppress
@@ -22,7 +22,7 @@ class SweepClaim(Frozen):
 
 
 def claiming() -> AbstractContextManager[None]:
-    """Held from reading claims to starting their runs, so that sweeps that overlap take turns."""
+    """Return the lock held from reading claims to starting their runs, so that overlapping sweeps take turns."""
     return locked("claims", wait_s=600)
 
 
@@ -32,7 +32,7 @@ def claim(target: Target, run: UUID | None = None) -> None:
 
 
 def claimed_run(target: Target) -> UUID | None:
-    """The run that reviews it, if one was started. Asking keeps the claim from being pruned."""
+    """Return the run started for a target, if any, and refresh the claim so that it is not pruned."""
     path = _path(target.key)
     # A damaged claim counts as none: the server knows the run by the claim's key, and will not start a second.
     with storing(path), suppress(FileNotFoundError, ValueError, LookupError, TypeError):
@@ -49,7 +49,7 @@ def is_claimed(key: str) -> bool:
 
 
 def prune_claims(older_than: datetime) -> int:
-    """Remove those whose change no sweep has seen since then."""
+    """Remove the claims that no sweep has seen since a time, and return how many."""
     with claiming(), storing(home() / "claims"):
         old = [path for path in (home() / "claims").glob("*") if path.stat().st_mtime < older_than.timestamp()]
         for path in old:

@@ -15,8 +15,8 @@ from lensgate.adapters.store.schema import literal
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import SCHEMA_VERSION, newer_version, timestamp
 
-# DuckDB has one exception type for all of these, so its words are all there is to tell them by.
-_HELD = ("Could not set lock", "used by another process", "already open in", "Unique file handle conflict")
+# DuckDB has one exception type for all of these, so they are told apart by their messages.
+_LOCKED_MESSAGES = ("Could not set lock", "used by another process", "already open in", "Unique file handle conflict")
 _NOT_DAMAGE = ("No space left", "quota exceeded", "File too large", "Permission denied", "Read-only file system")
 
 
@@ -30,7 +30,7 @@ def database_path() -> Path:
 
 @contextmanager
 def exclusive(wait_s: float) -> Iterator[Path]:
-    """Writers that rely on DuckDB's own lock can lose rows, so ours goes round it. Gives an empty scratch folder."""
+    """Lock the database and yield an empty scratch folder. Relying on DuckDB's own lock can lose rows."""
     with locked("database", wait_s):
         scratch = home() / "scratch" / "database"
         shutil.rmtree(scratch, ignore_errors=True)
@@ -41,13 +41,13 @@ def exclusive(wait_s: float) -> Iterator[Path]:
 
 
 def catch_up(budget: int) -> bool:
-    """Take in about `budget` bytes at most, and wait for nobody. Returns whether that was all."""
+    """Ingest up to about `budget` bytes, without waiting for the lock. Return whether that was all."""
     with exclusive(wait_s=0) as scratch:
         return update(database_path(), scratch, budget)
 
 
 def rebuild() -> None:
-    """A new file rather than deleted rows, as those would linger in its free blocks."""
+    """Build the database in a new file, as deleted rows would remain in the old file's free blocks."""
     with exclusive(wait_s=600) as scratch:
         discard(database_path())
         update(database_path(), scratch)
@@ -79,12 +79,12 @@ def update(path: Path, scratch: Path, budget: float = float("inf")) -> bool:
 
 def is_damage(error: duckdb.Error) -> bool:
     return not isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException) and not any(
-        words in str(error) for words in (*_HELD, *_NOT_DAMAGE)
+        words in str(error) for words in (*_LOCKED_MESSAGES, *_NOT_DAMAGE)
     )
 
 
 def failure(path: Path, error: duckdb.Error) -> StoreError:
-    if any(words in str(error) for words in _HELD):
+    if any(words in str(error) for words in _LOCKED_MESSAGES):
         return Busy(f"Another program has {path} open.")
     return StoreError(
         f"Could not use {path}: {str(error).splitlines()[0]}",
@@ -93,7 +93,7 @@ def failure(path: Path, error: duckdb.Error) -> StoreError:
 
 
 def connect(path: Path, scratch: Path, *, read_only: bool) -> Connection:
-    """The file is attached as `store`, and is the default catalog."""
+    """Open a connection with the file attached as `store`, the default catalog."""
     connection = duckdb.connect(
         config={
             "storage_compatibility_version": "v1.0.0",
@@ -130,7 +130,7 @@ def is_current(connection: Connection) -> bool:
 
 
 def _positions(connection: Connection) -> dict[str, journal.Position]:
-    """How far the file has read each journal that there is now."""
+    """Return how far the database has read each existing journal."""
     layout = connection.execute("SELECT version, digest FROM internal.layout").fetchall()
     if any(version > schema.VERSION for version, _ in layout):
         raise newer_version(database_path())
@@ -164,14 +164,14 @@ def _update(path: Path, scratch: Path, budget: float) -> bool:
 
 
 def _keep_private(path: Path) -> None:
-    """DuckDB would create its log readable by all, but keeps the mode of one that is there."""
+    """Make the file and its log owner-only. DuckDB creates a world-readable log, but keeps an existing one's mode."""
     with storing(path):
         path.chmod(0o600)
         path.with_name(f"{path.name}.wal").touch(0o600)
 
 
 def _ingest(connection: Connection, scratch: Path, project: str, data: bytes, position: journal.Position) -> None:
-    """Rows and position are one transaction, so whatever is lost of one is lost of both, and read again."""
+    """Insert the rows and the new position in one transaction, so that lost rows are read again."""
     lines = scratch / "lines.jsonl"
     with storing(lines), open(lines, "wb", opener=journal.private_opener) as file:
         file.write(data)

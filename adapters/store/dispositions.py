@@ -1,4 +1,4 @@
-"""The decisions in a journal. Every review asks, so a small index spares it the journal's length, and DuckDB."""
+"""Read a journal's decisions. Every review does, so a small index avoids a full scan and DuckDB."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,12 +24,12 @@ class _Index(Frozen):
 
 
 def decisions_for(project: str) -> list[Decision]:
-    """The latest unrevoked decision for each finding and code digest, oldest first. Expired ones are among them."""
+    """Return the latest unrevoked decision, even if expired, for each finding and code digest, oldest first."""
     return [decision_of(each) for each in unrevoked(standing_dispositions(project))]
 
 
 def standing_dispositions(project: str) -> list[Event]:
-    """The decisions and revocations that nothing later has overruled."""
+    """Return the decisions and revocations that nothing later has overruled."""
     index = _load(index_path(project))
     with journal.opened(project) as file:
         if not journal.holds(file, index.position):
@@ -58,7 +58,7 @@ def _load(path: Path) -> _Index:
 
 
 def _dispositions(data: bytes, path: Path) -> Iterator[Event]:
-    """A byte search finds the few lines that are worth parsing."""
+    """Yield the disposition events in some lines, parsing only those that a byte search finds."""
     end = 0
     while (hit := data.find(b'"disposition"', end)) >= 0:
         start, end = data.rfind(b"\n", 0, hit) + 1, data.index(b"\n", hit)

@@ -15,7 +15,7 @@ VERSION = 1
 
 
 def save_record(evaluation: Evaluation) -> Path:
-    """A new measurement of the same thing replaces the old, so that a lucky run cannot outlive a later failure."""
+    """Save a gate record, replacing the one for the same subject, so that a lucky run cannot hide a later failure."""
     subject = evaluation.subject
     corpus = "" if subject.builtin_corpus else subject.corpus_digest
     models = json.dumps(subject.models, sort_keys=True)
@@ -31,7 +31,7 @@ def shipped_folder() -> Path:
 
 
 def read_records(*, shipped_only: bool = False) -> tuple[list[GateRecord], list[str]]:
-    """With a notice for each file that could not be used."""
+    """Return the gate records, and a notice for each unusable file."""
     folders: dict[Source, Path] = {"shipped": shipped_folder()}
     if not shipped_only:
         folders["yours"] = home() / "gates"

@@ -1,4 +1,4 @@
-"""The home folder, and writing to it. All of it is private to its owner, as it holds source code."""
+"""The home folder, its locks, and the current user. Files are owner-only, as they hold source code."""
 
 import getpass
 import os
@@ -15,6 +15,11 @@ from filelock import FileLock, Timeout
 from lensgate.domain.errors import StoreError, UsageError
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
+_CI_ACTORS = ("GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR", "GITLAB_USER_LOGIN")
+
+
+class Busy(StoreError):
+    """Another process holds the lock or file. Nothing is damaged."""
 
 
 def home() -> Path:
@@ -23,7 +28,7 @@ def home() -> Path:
 
 
 def safe_name(name: str) -> str:
-    """An identifier that is about to become one component of a path."""
+    """Return an identifier if it is safe as a path component, or raise UsageError."""
     if not _NAME.fullmatch(name) or ".." in name:
         raise UsageError(f"{name!r} is not a valid identifier.", "Use letters, digits, `-`, `_` and single dots.")
     return name
@@ -43,7 +48,7 @@ def storing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def store_errors_as_notices(notices: list[str]) -> Iterator[None]:
-    """A store that cannot be written must not cost the user a review that they have paid for."""
+    """Turn a StoreError into a notice, so that a failed write does not lose a review that was paid for."""
     try:
         yield
     except StoreError as error:
@@ -51,7 +56,7 @@ def store_errors_as_notices(notices: list[str]) -> Iterator[None]:
 
 
 def private_dir(path: Path) -> Path:
-    """Unlike `mkdir(parents=True)`, this gives the parents that it creates the same mode."""
+    """Create an owner-only folder. Unlike with `mkdir(parents=True)`, new parents get the same mode."""
     if not path.is_dir():
         private_dir(path.parent)
         with storing(path):
@@ -60,7 +65,7 @@ def private_dir(path: Path) -> Path:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Atomically: a reader, or a kill, finds the old content or the new."""
+    """Write an owner-only file atomically."""
     private_dir(path.parent)
     with storing(path):
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".tmp-")
@@ -72,31 +77,32 @@ def write_private(path: Path, data: bytes) -> None:
             Path(temporary).unlink(missing_ok=True)
 
 
-class Busy(StoreError):
-    """Someone else has what was asked for. Nothing is wrong with it."""
+@contextmanager
+def locked(name: str, wait_s: float) -> Iterator[None]:
+    """Hold a named lock. Lock files have their own folder, so deleting what they guard never deletes them."""
+    path = home() / "locks" / f"{name}.lock"
+    with file_lock(path, wait_s, Busy(f"Another lensgate command holds {path}.", "Try again when it has finished.")):
+        yield
 
 
 @contextmanager
-def locked(name: str, wait_s: float) -> Iterator[None]:
-    """Lock files have a folder of their own, so that removing what they guard never removes them."""
-    path: Path = private_dir(home() / "locks") / f"{name}.lock"
-    lock = FileLock(path, mode=0o600)
+def file_lock(path: Path, wait_s: float, on_timeout: Exception) -> Iterator[None]:
+    """Hold a lock file, or raise `on_timeout`. Another thread may release it."""
+    private_dir(path.parent)
+    lock = FileLock(path, mode=0o600, thread_local=False)
     with storing(path):
         try:
             lock.acquire(timeout=wait_s, poll_interval=0.005)
         except Timeout:
-            raise Busy(f"Another lensgate command holds {path}.", "Try again when it has finished.") from None
+            raise on_timeout from None
     try:
         yield
     finally:
         lock.release()
 
 
-_CI_ACTORS = ("GITHUB_TRIGGERING_ACTOR", "GITHUB_ACTOR", "GITLAB_USER_LOGIN")
-
-
 def current_actor(root: Path | None = None) -> str:
-    """CI comes first, as git's identity there is a robot's. `root` is the repository, by default the current one."""
+    """Return the CI user, else git's email in `root`, else the login name. In CI, git's identity is a bot's."""
     for name in _CI_ACTORS:
         if actor := os.environ.get(name):
             return actor

@@ -1,4 +1,4 @@
-"""Merging journals from CI or other workers into ours."""
+"""Merge journals from CI or other workers into the local ones."""
 
 import codecs
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event
 
 _BATCH = 2000
-"""Events in one write, which is as long as a review can be kept from the journal."""
+"""Events per write, which bounds how long a review waits for the journal."""
 
 
 class Imported(NamedTuple):
@@ -21,11 +21,11 @@ class Imported(NamedTuple):
     known: int
     malformed: int
     decisions: int
-    """Of those added. They bear on later reviews as our own do."""
+    """How many of those added are decisions. They apply to later reviews."""
 
 
 def import_journals(paths: Sequence[Path]) -> Imported:
-    """Each event goes to the project that it names, masked. A folder stands for the journals below it."""
+    """Add each new event, masked, to the project it names. A folder stands for the journals below it."""
     files = [file for path in paths for file in _journals(path)]
     for file in files:
         if file.stat().st_size and not any(_events(file)):
@@ -72,7 +72,7 @@ def _journals(path: Path) -> list[Path]:
 
 
 def _events(file: Path) -> Iterator[Event | None]:
-    """None for each malformed line. A journal may come by way of a tool that added a BOM, CRLF or UTF-16."""
+    """Yield each line's event, or None if malformed. Another tool may have added a BOM, CRLF or UTF-16."""
     try:
         with file.open("rb") as raw:
             wide = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

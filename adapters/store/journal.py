@@ -24,7 +24,7 @@ _IDENTIFIERS = frozenset(
 
 
 class Position(NamedTuple):
-    """How far a reader has come. The mark is a digest of the bytes just before, so a rewrite shows."""
+    """A reader's offset, with a digest of the bytes just before it to detect a rewrite."""
 
     offset: int = 0
     mark: str = ""
@@ -46,12 +46,12 @@ def projects() -> list[str]:
 
 
 def writing(project: str) -> AbstractContextManager[None]:
-    """Held for one write and its sync, never for work that grows with the journal."""
+    """Return the journal's write lock. Hold it for one write and sync, never for work that grows with the journal."""
     return locked(f"journal-{safe_name(project)}", wait_s=120)
 
 
 def append(project: str, events: Iterable[Event]) -> int:
-    """Returns the bytes written, once they are on disk. When it raises, the journal is as it was."""
+    """Append and sync events, and return the bytes written. On an error the journal is unchanged."""
     masked = cache(mask)
     data = b"".join(_line(project, each, masked) for each in events)
     if not data:
@@ -79,19 +79,19 @@ def append(project: str, events: Iterable[Event]) -> int:
 
 
 def read(project: str) -> list[Event]:
-    """Every event once, in the order written. Malformed lines are passed over."""
+    """Return every event once, in the order written, skipping malformed lines."""
     return list({each.event_id: each for each in events(project)}.values())
 
 
 def events(project: str) -> Iterator[Event]:
-    """Line by line, so an event that was recorded twice comes twice."""
+    """Yield each valid line's event, including duplicates."""
     path = path_of(project)
     with opened(project) as file:
         yield from filter(None, (parse(line, path) for line in file))
 
 
 def parse(line: bytes, place: object) -> Event | None:
-    """None for a malformed line."""
+    """Return a line's event, or None if it is malformed. A newer format raises."""
     try:
         return Event.model_validate_json(line)
     except ValueError:
@@ -107,7 +107,7 @@ def parse(line: bytes, place: object) -> Event | None:
 
 @contextmanager
 def opened(project: str) -> Iterator[BinaryIO]:
-    """Readers take no lock: a prune replaces the file, and an open one stays as it was."""
+    """Open a journal for reading. No lock is needed: a prune replaces the file, and an open one is unaffected."""
     path = path_of(project)
     try:
         try:
@@ -126,12 +126,12 @@ def position_at(file: BinaryIO, offset: int) -> Position:
 
 
 def holds(file: BinaryIO, position: Position) -> bool:
-    """Whether what was read up to `position` is still what the file begins with."""
+    """Return whether the file still begins with what was read up to `position`."""
     return position_at(file, position.offset) == position
 
 
 def whole_lines(file: BinaryIO, offset: int, size: int = CHUNK_BYTES) -> bytes:
-    """About `size` bytes. A last line with no end may still be being written, and is left for later."""
+    """Read about `size` bytes of complete lines. An unfinished last line may still be being written."""
     file.seek(offset)
     data = file.read(size) + file.readline()
     return data[: data.rfind(b"\n") + 1]
@@ -142,7 +142,7 @@ def private_opener(path: str, flags: int) -> int:
 
 
 def sync_folders(*folders: Path) -> None:
-    """A new name survives a power cut only once its folder is synced. Windows has no such call."""
+    """Sync folders, so that new file names survive a power cut. Windows has no such call."""
     for folder in folders if os.name == "posix" else ():
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -15,7 +15,7 @@ _ALIASES = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com", "
 
 
 def project_slug(repo: Repository | None) -> str:
-    """Clones share a slug through their remote, and the worktrees of a repository without one through its folder."""
+    """Return a project's name, from its remote or else its git folder, so that clones and worktrees share it."""
     if repo is None:
         return NO_REPOSITORY
     remote = repo.remote_url()
@@ -23,7 +23,7 @@ def project_slug(repo: Repository | None) -> str:
 
 
 def remote_slug(remote: str, root: Path) -> str:
-    """Scheme, credentials, port, letter case and `.git` make no difference."""
+    """Return a remote's slug, ignoring scheme, credentials, port, letter case and `.git`."""
     match = _URL.fullmatch(remote) or _SCP.fullmatch(remote)
     if match is None or not match["host"]:
         return _folder_slug(root / (match["path"] or "" if match else remote))
@@ -39,6 +39,6 @@ def _folder_slug(folder: Path) -> str:
 
 
 def _slug(name: str, identity: str) -> str:
-    """The digest keeps `a/b-c` and `a-b/c` apart."""
+    """Join a readable name and a digest, which keeps `a/b-c` and `a-b/c` apart."""
     readable = re.sub(r"[^a-z0-9]+", "-", name)[:60].strip("-") or "project"
     return f"{readable}-{digest(identity, length=8)}"

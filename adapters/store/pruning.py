@@ -1,4 +1,4 @@
-"""Removing events: those past their time, or all of a project's."""
+"""Remove expired events, or all of a project's."""
 
 import json
 import os
@@ -25,9 +25,9 @@ class Pruned(NamedTuple):
     removed: int
     kept: int
     decisions: int
-    """Of those kept: past their time, but still in force."""
+    """Decisions kept past the cut-off because they are still in force."""
     malformed: int
-    """Lines that are no event. They have no date to go by, so they stay."""
+    """Lines that are not events. They have no date, so they are kept."""
 
 
 class Purged(NamedTuple):
@@ -36,7 +36,7 @@ class Purged(NamedTuple):
 
 
 def maintaining() -> AbstractContextManager[None]:
-    """One prune, purge or import at a time. No review takes this lock."""
+    """Return the lock that allows one prune, purge or import at a time. No review takes it."""
     return locked("maintenance", wait_s=3600)
 
 
@@ -120,12 +120,12 @@ def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
 
 
 def _rewrite(project: str, stays: Callable[[bytes], bool]) -> bool:
-    """Writers go on while the journal is sifted. They wait only for what they added meanwhile to be copied."""
+    """Filter a journal, and return whether it changed. Writers wait only while their new lines are copied."""
     path = journal.path_of(project)
-    sifted = path.with_name(f".{path.name}.new")
+    filtered = path.with_name(f".{path.name}.new")
     with storing(path):
         try:
-            with journal.opened(project) as old, open(sifted, "wb", opener=journal.private_opener) as new:
+            with journal.opened(project) as old, open(filtered, "wb", opener=journal.private_opener) as new:
                 # A write in progress may yet be taken back, so the end is found while there is none.
                 with journal.writing(project):
                     end = os.fstat(old.fileno()).st_size
@@ -146,8 +146,8 @@ def _rewrite(project: str, stays: Callable[[bytes], bool]) -> bool:
                     new.flush()
                     os.fsync(new.fileno())
                     index_path(project).unlink(missing_ok=True)
-                    sifted.replace(path)
+                    filtered.replace(path)
                     journal.sync_folders(path.parent)
         finally:
-            sifted.unlink(missing_ok=True)
+            filtered.unlink(missing_ok=True)
     return True

@@ -1,4 +1,4 @@
-"""Current answers from DuckDB, whoever else has the file and whatever state it is in."""
+"""Query up-to-date data from DuckDB, even if the file is locked or damaged."""
 
 import shutil
 import tempfile
@@ -23,7 +23,7 @@ class Rows(NamedTuple):
 
 
 def query(sql: str) -> Rows:
-    """One read-only query from a user. It can reach no other file and no network."""
+    """Run a user's read-only query, with no access to other files or the network."""
 
     def run(connection: Connection) -> Rows:
         connection.execute("SET enable_external_access = false; SET lock_configuration = true")
@@ -43,23 +43,23 @@ def query(sql: str) -> Rows:
 
 
 def read(work: Callable[[Connection], T]) -> T:
-    """`work` gets a read-only connection. Damage in a block shows only when it is read, so it may run twice."""
+    """Call `work` with a read-only connection. If it meets corruption, rebuild the file and call it again."""
     try:
         try:
-            with _current() as connection:
+            with _current_connection() as connection:
                 return work(connection)
         except duckdb.Error as error:
             if not _is_corruption(error):
                 raise
         database.rebuild()
-        with _current() as connection:
+        with _current_connection() as connection:
             return work(connection)
     except duckdb.Error as error:
         raise database.failure(database.database_path(), error) from error
 
 
 def forget_copies() -> None:
-    """A reader that was killed leaves its private copy behind, with events that may since have been removed."""
+    """Delete the private copies left by killed readers, which may hold events that have since been removed."""
     for folder in (home() / "scratch").glob("read-*"):
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -70,20 +70,20 @@ def _is_corruption(error: duckdb.Error) -> bool:
 
 
 @contextmanager
-def _current() -> Iterator[Connection]:
+def _current_connection() -> Iterator[Connection]:
     parent = private_dir(home() / "scratch")
     with storing(parent):
         folder = tempfile.TemporaryDirectory(prefix="read-", dir=parent, ignore_cleanup_errors=True)
     with folder as name:
         try:
-            connection = _shared(Path(name))
+            connection = _connect_shared(Path(name))
         except Busy:
-            connection = _private(Path(name))
+            connection = _connect_to_copy(Path(name))
         with closing(connection):
             yield connection
 
 
-def _shared(scratch: Path) -> Connection:
+def _connect_shared(scratch: Path) -> Connection:
     path = database.database_path()
     with database.exclusive(wait_s=2):
         # Whatever is wrong with the file, `update` either mends it or says what it is.
@@ -103,8 +103,8 @@ def _shared(scratch: Path) -> Connection:
             raise database.failure(path, error) from error
 
 
-def _private(scratch: Path) -> Connection:
-    """Someone holds the file, so a copy of it is brought up to date. Without a clean copy, that starts from nothing."""
+def _connect_to_copy(scratch: Path) -> Connection:
+    """Connect to an updated copy of a locked file, or to a new one if the file changed while being copied."""
     path = database.database_path()
     copy = scratch / path.name
     try:

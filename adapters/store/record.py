@@ -1,4 +1,4 @@
-"""Recording: the journal first, which must succeed, then DuckDB, which may catch up later."""
+"""Record events: in the journal, which must succeed, then in DuckDB, which may catch up later."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +16,7 @@ _SPARE_BYTES = 2 << 20
 
 
 def record_review(result: ReviewResult, *, root: Path | None = None, retention_days: int | None = None) -> list[str]:
-    """`root` is the repository, whose git identity is recorded; `retention_days` is its setting, for later prunes."""
+    """Record a review, with the git identity in `root` and the retention for later prunes. Return notices."""
     notices = record_events(result.meta.project, review_events(result, current_actor(root)))
     if retention_days is not None:
         note_retention(result.meta.project, retention_days)
@@ -24,7 +24,7 @@ def record_review(result: ReviewResult, *, root: Path | None = None, retention_d
 
 
 def record_events(project: str, events: Iterable[Event]) -> list[str]:
-    """Returns notices. Raises `StoreError` only if the journal could not be written."""
+    """Record events and return notices. Raises `StoreError` only if the journal could not be written."""
     written = journal.append(project, events)
 
     from lensgate.adapters.store import database

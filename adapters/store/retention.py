@@ -1,4 +1,4 @@
-"""How long each project wants its events kept, noted beside its journal for jobs that have no checkout of it."""
+"""Each project's retention period, stored beside its journal for jobs that have no checkout."""
 
 import json
 from pathlib import Path
@@ -15,7 +15,7 @@ def note_retention(project: str, days: int) -> None:
 
 
 def noted_retention(project: str) -> int | None:
-    """An unreadable note is an error: guessing a shorter time would delete events that the project wants."""
+    """Return the stored days, if any. An unreadable note raises, as a guess could delete wanted events."""
     path = _path(project)
     try:
         match json.loads(path.read_bytes()):

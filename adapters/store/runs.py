@@ -1,18 +1,16 @@
-"""A run's folder: its pinned job, its answers and its latest result."""
+"""A run's folder: its pinned job, its latest result and its submitted batches."""
 
 import json
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from lensgate.adapters.store.home import home, private_dir, safe_name, storing, write_private
+from lensgate.adapters.store.home import file_lock, home, safe_name, storing, write_private
 from lensgate.domain.base import Frozen
 from lensgate.domain.errors import StoreError, UsageError
 from lensgate.domain.job import Job
@@ -23,7 +21,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class RunHeader(Frozen):
-    """Small, so that runs can be listed without reading their diffs."""
+    """A run's summary, so that runs can be listed without reading their diffs."""
 
     schema_version: Literal[1] = 1
     run_id: str
@@ -42,20 +40,10 @@ def run_folder(run_id: str) -> Path:
     return home() / "runs" / safe_name(run_id)
 
 
-@contextmanager
-def exclusive(run_id: str) -> Iterator[None]:
-    """One attempt at a time, or two retries would both pay for the same calls."""
-    path = private_dir(run_folder(run_id)) / "lock"
-    lock = FileLock(path, mode=0o600, blocking=False, thread_local=False)
-    with storing(path):
-        try:
-            lock.acquire()
-        except Timeout:
-            raise UsageError(f"Run {run_id} is under way in another process.", "Wait for it to end.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def exclusive(run_id: str) -> AbstractContextManager[None]:
+    """Lock a run for one attempt, so that two retries do not both pay for the same calls."""
+    busy = UsageError(f"Run {run_id} is under way in another process.", "Wait for it to end.")
+    return file_lock(run_folder(run_id) / "lock", 0, busy)
 
 
 def begin_attempt(job: Job) -> int:
@@ -87,7 +75,7 @@ def read_result(path: Path) -> ReviewResult:
 
 
 def list_runs() -> list[RunHeader]:
-    """Newest first. A damaged run is left out here, and explained when it is asked for by its id."""
+    """Return the runs, newest first. A damaged one is skipped here, and reported when asked for by id."""
     headers = []
     for path in (home() / "runs").glob("*/run.json"):
         try:
@@ -98,7 +86,7 @@ def list_runs() -> list[RunHeader]:
 
 
 def find_run(name: str | None, project: str) -> str:
-    """By its id or a unique piece of it. With no name, the project's latest."""
+    """Return the run id that equals or uniquely contains `name`, or with no name the project's latest."""
     if name is None:
         latest = next((header.run_id for header in list_runs() if header.project == project), None)
         if latest is None:
@@ -167,8 +155,8 @@ class Submissions:
         self._folder = run_folder / "batches"
 
     def all(self) -> list[Submission]:
-        """Oldest first."""
-        return sorted(map(_read, self._folder.glob("*.json")), key=lambda submission: submission.at)
+        """Return the submissions, oldest first."""
+        return sorted(map(_read_submission, self._folder.glob("*.json")), key=lambda submission: submission.at)
 
     def put(self, submission: Submission) -> None:
         write_private(self._folder / f"{submission.token}.json", submission.model_dump_json().encode())
@@ -178,7 +166,7 @@ class Submissions:
             (self._folder / f"{token}.json").unlink(missing_ok=True)
 
 
-def _read(path: Path) -> Submission:
+def _read_submission(path: Path) -> Submission:
     try:
         return Submission.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):

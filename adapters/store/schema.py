@@ -37,7 +37,7 @@ _KEYS = {
 
 
 def literal(text: object) -> str:
-    """Values go into statements as literals: binding a parameter makes DuckDB import pandas where it is installed."""
+    """Quote a value as an SQL literal. Binding a parameter would make DuckDB import pandas, if installed."""
     return "'" + str(text).replace("'", "''") + "'"
 
 
@@ -64,7 +64,7 @@ def layout_digest() -> str:
 
 
 def stage(lines_file: object, longest: int) -> str:
-    """Parse a file of journal lines into `staged`. A malformed line becomes a row that is not `valid`."""
+    """Return SQL that parses journal lines into `staged`. A malformed line becomes a row that is not `valid`."""
     shape = "{" + ", ".join(f'"{name}": "{kind}"' for name, kind in COLUMNS.items()) + "}"
     return f"""
         CREATE OR REPLACE TEMP TABLE staged AS
@@ -82,7 +82,7 @@ def stage(lines_file: object, longest: int) -> str:
 
 
 def insert_staged() -> str:
-    """Add the staged events that are new. An event can only repeat within its run, which keeps the search short."""
+    """Return SQL that adds the new staged events. Duplicates occur only within a run, which limits the search."""
     keys = ", ".join(f"md5_number_lower({text})" for text in _KEYS.values())
     joined = ", ".join(f"nullif(array_to_string({name}, chr(10)), '') AS {name}" for name in _LISTS)
     return f"""

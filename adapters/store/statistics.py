@@ -17,13 +17,13 @@ def statistics(filters: Filters) -> Statistics:
 
 
 def _gather(connection: Connection, filters: Filters) -> Statistics:
-    _narrow(connection, filters)
+    _filter_views(connection, filters)
     # The lens filter comes last, as agreement needs the votes of the others.
     lens = _equal("lens", filters.lens)
     took_part = "true"
     if filters.lens or filters.model:
         took_part = f"run_key IN (SELECT run_key FROM internal.latest WHERE type = 'lens_run' AND {lens})"
-    lenses, agreement, outcomes, [spent], [lines], found = _side_by_side(
+    lenses, agreement, outcomes, [spent], [lines], found = _query_concurrently(
         connection,
         f"SELECT * FROM lens_stats WHERE {lens} ORDER BY panel DESC, profile, lens <> 'finder', lens",
         "SELECT * FROM lens_agreement ORDER BY profile, voters, lens_a, lens_b",
@@ -53,8 +53,8 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
     )
 
 
-def _side_by_side(connection: Connection, *queries: str) -> list[list[dict[str, Any]]]:
-    """Planning a query uses one core, so another query runs meanwhile."""
+def _query_concurrently(connection: Connection, *queries: str) -> list[list[dict[str, Any]]]:
+    """Run queries concurrently, as planning one uses only one core."""
     [(catalog,)] = connection.execute("SELECT current_database()").fetchall()
 
     def rows(sql: str) -> list[dict[str, Any]]:
@@ -71,7 +71,7 @@ def _equal(column: str, value: str | None) -> str:
     return "true" if value is None else f"{column} = {literal(value)}"
 
 
-def _narrow(connection: Connection, filters: Filters) -> None:
+def _filter_views(connection: Connection, filters: Filters) -> None:
     """Define the views again, in memory, over the chosen events. Labels given outside the period still apply."""
     terms = [_equal("project", filters.project)] if filters.project else []
     if filters.model:
@@ -94,7 +94,7 @@ def _narrow(connection: Connection, filters: Filters) -> None:
 
 
 def _new_findings(filters: Filters) -> str:
-    """Over all attempts, as a finding that gated is often dismissed and its run retried."""
+    """Return SQL for new findings over all attempts, as a blocking one is often dismissed and its run retried."""
     backed = "true"
     if filters.lens:
         own = _equal("lens", filters.lens)

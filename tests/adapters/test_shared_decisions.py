@@ -83,3 +83,10 @@ def test_no_link_is_written_through(repo, tmp_path):
     with pytest.raises(UsageError, match="symbolic link"):
         edit_shared(repo.path, remove=lambda _: False, add=[NEW])
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_untouched_lines_are_not_reformatted(repo):
+    text = f"---\ndecisions:\n{block('kept', '    ')}      until:   ~\n"
+    repo.write({FILE: text})
+    edit_shared(repo.path, remove=lambda _: False, add=[NEW])
+    assert (repo.path / FILE).read_text().startswith(text)

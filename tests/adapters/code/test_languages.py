@@ -3,6 +3,8 @@
 import pytest
 
 from lensgate.adapters.code.languages import GRAMMARS, suffix
+from lensgate.adapters.code.outline import PlainOutline
+from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.adapters.code.syntax import parse
 from lensgate.reports.formats import render
 from tests.support.reviews import findings, proposal
@@ -358,8 +360,16 @@ def test_validators_in_other_files_and_the_route_two_calls_up_are_selected(proje
 def test_files_that_do_not_parse_fall_back_to_plain_text(project, language):
     project.commit(PROJECTS[language])
     project.commit({path: (project.repo.path / path).read_text() + "\n<<<<<<< (\n" for path in PROJECTS[language]})
+    cache = SourceCache(project.reader.snapshot)
+    assert {type(source.outline) for source in cache.sources(list(PROJECTS[language]))} == {PlainOutline}
     shown = project.shown(next(iter(PROJECTS[language])), "SINK")
     assert [word for word in ("CITED", "EARLIER", "BY CALLER", "/ROUTE") if word not in shown] == []
+
+
+def test_a_syntax_error_does_not_put_a_line_in_the_wrong_function(project):
+    project.commit({"a.js": "function open() {\n  if (a) {\n    b(;\n}\n\nfunction next() {\n  HERE();\n}\n"})
+    found = project.around("a.js", "HERE")[0]
+    assert (found.name, found.start, found.end) == ("next", 6, 8)
 
 
 # The definition around HERE is the lines from the second to the last but one.
@@ -389,7 +399,7 @@ ENCLOSING = [
 @pytest.mark.parametrize(("path", "name", "text"), ENCLOSING)
 def test_the_enclosing_definition(project, path, name, text):
     project.repo.write({path: text + "\n"})
-    found = project.commit({}).reader.enclosing(path, project.line(path, "HERE"))
+    found = project.commit({}).around(path, "HERE")[0]
     lines = text.split("\n")
     assert (found.name, found.start, found.end) == (name, 2, len(lines) - 1)
     assert found.text == "\n".join(lines[1:-1])

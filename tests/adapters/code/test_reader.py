@@ -23,7 +23,7 @@ def cost(excerpts):
 def test_without_a_revision_everything_is_empty():
     reader = CodeReader(None, ())
     assert reader.surroundings_many([CodeLocation("a.py", [1])], 100) == [()]
-    assert (reader.enclosing("a.py", 1), reader.around_hunks([], 100), reader.for_change([], 100)) == (None, (), ())
+    assert (reader.around_hunks([], 100), reader.for_change([], 100)) == ((), ())
 
 
 def test_missing_files_and_lines_keep_their_place_in_the_results(project):
@@ -36,7 +36,6 @@ def test_missing_files_and_lines_keep_their_place_in_the_results(project):
         CodeLocation("db.py", [5]),
     ]
     assert [bool(found) for found in reader.surroundings_many(sites, 1000)] == [False, False, False, False, True]
-    assert [reader.enclosing("db.py", line) for line in (0, 5)] == [None, None]
 
 
 @pytest.mark.parametrize("how", ["tracked", "excluded", "untracked", "symlink", "linked folder"])
@@ -53,7 +52,7 @@ def test_only_tracked_files_inside_the_repository_appear(project, tmp_path, how)
     files = project.edit(edits, exclude=["checks.py"] if how == "excluded" else [])
     for found in (project.around("db.py", "execute"), project.reader.for_change(files, 6000, hints=["vet"])):
         assert any("HIDDEN" in excerpt.text for excerpt in found) == (how == "tracked")
-    assert bool(project.reader.enclosing("checks.py", 4)) == (how == "tracked")
+    assert bool(project.reader.surroundings_many([CodeLocation("checks.py", [4])], 6000)[0]) == (how == "tracked")
 
 
 def test_secrets_in_surrounding_code_are_masked(project):
@@ -157,13 +156,13 @@ def test_answers_do_not_depend_on_batch_order_or_thread(project):
         assert list(pool.map(lambda site: project.reader.surroundings_many([site], 300)[0], sites)) == alone
 
 
-def test_a_huge_definition_is_narrowed_but_enclosing_gives_it_whole(project):
+def test_a_huge_definition_is_narrowed_to_fit_the_budget(project):
     project.commit({"a.py": function("huge", 3000)})
     signature, window = excerpts = project.around("a.py", "step_2000 ", budget=500)
     assert signature.text == "def huge(value):"
     assert window.start < 2002 < window.end
     assert cost(excerpts) <= 500
-    assert project.reader.enclosing("a.py", 2002).end == 3001
+    assert project.around("a.py", "step_2000 ", budget=100_000)[0].end == 3001
 
 
 def test_minified_giant_and_deeply_nested_files_do_no_harm(project):
