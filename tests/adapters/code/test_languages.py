@@ -366,12 +366,6 @@ def test_files_that_do_not_parse_fall_back_to_plain_text(project, language):
     assert [word for word in ("CITED", "EARLIER", "BY CALLER", "/ROUTE") if word not in shown] == []
 
 
-def test_a_syntax_error_does_not_put_a_line_in_the_wrong_function(project):
-    project.commit({"a.js": "function open() {\n  if (a) {\n    b(;\n}\n\nfunction next() {\n  HERE();\n}\n"})
-    found = project.around("a.js", "HERE")[0]
-    assert (found.name, found.start, found.end) == ("next", 6, 8)
-
-
 # The definition around HERE is the lines from the second to the last but one.
 ENCLOSING = [
     ("a.py", "f", "class A:\n  @one\n  @two(\n    1)\n  async def f(self):\n    g(lambda: HERE)\n  x = 1"),

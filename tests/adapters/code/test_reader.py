@@ -2,7 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from lensgate.adapters.code.outline import PlainOutline
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
+from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.listing import list_excerpt
@@ -176,6 +178,8 @@ def test_minified_giant_and_deeply_nested_files_do_no_harm(project):
     )
     assert {excerpt.path for excerpt in project.around("db.js", "vetName")} == {"db.js"}
     assert project.around("min.js", "vetName") == ()
+    sources = SourceCache(project.reader.snapshot).sources(["db.js", "min.js", "giant.py"])
+    assert [isinstance(source.outline, PlainOutline) for source in sources] == [False, True, True]
     assert project.around("giant.py", "def f2999")[0].name == "f2999"
     assert "HERE" in project.shown("deep.js", "HERE")
 
