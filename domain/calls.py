@@ -18,7 +18,7 @@ Isolation = Literal["tool-free", "behavioral"]
 
 
 def estimate_tokens(text: str) -> int:
-    """Three bytes a token: high for most code, so that what is sized to fit does fit."""
+    """Estimate tokens at three bytes each, which is high for most code, so that what is sized to fit does fit."""
     return -(-(len(text) if text.isascii() else len(text.encode())) // 3)
 
 
@@ -51,7 +51,7 @@ class FailureKind(StrEnum):
 class Failure(Frozen):
     kind: FailureKind
     detail: str
-    """Masked, but may quote a provider or a model: never for a Prefect server."""
+    """Masked text. It may quote a provider or a model, so it is never sent to a Prefect server."""
 
     def __str__(self) -> str:
         return f"{self.kind.replace('_', ' ')}: {self.detail}"
@@ -83,7 +83,8 @@ class ModelEndpoint(Frozen):
     """A model's name, resolved to all that is needed to size a request and send it. Holds no key."""
 
     model: str
-    provider: Literal["anthropic", "local", "command", "litellm"]
+    provider: str
+    """Its key in the provider registry."""
     context_tokens: int
     max_output_tokens: int
     isolation: Isolation = "tool-free"
@@ -92,7 +93,7 @@ class ModelEndpoint(Frozen):
     api_key_env: str | None = None
     command: tuple[str, ...] = ()
     url_digest: str = Field(default="", validation_alias="endpoint", serialization_alias="endpoint")
-    """A digest of the endpoint that the environment chose, if it chose one. The URL itself may hold credentials."""
+    """A digest of the base URL that the environment set, if any. The URL itself may hold credentials."""
 
     @property
     def vendor(self) -> str:
@@ -105,12 +106,12 @@ class ModelEndpoint(Frozen):
         return self.model.partition("/")[2]
 
     def reply_tokens(self, wanted: int) -> int:
-        """The room to leave for a reply. A small model keeps most of its window for the request."""
+        """Return the tokens to reserve for a reply. A small model keeps most of its window for the request."""
         return min(wanted, self.max_output_tokens, self.context_tokens // 4)
 
 
 class Request(Frozen):
-    """There is no field for tools, so no request can carry one."""
+    """What is sent to a model. It has no field for tools, so no request can carry one."""
 
     schema_name: SchemaName
     json_schema: dict[str, Any]
@@ -128,17 +129,17 @@ class Request(Frozen):
         return sum(map(estimate_tokens, (self.system, json.dumps(self.json_schema), *self.blocks)))
 
     def room(self, endpoint: ModelEndpoint) -> int:
-        """How many more tokens would fit. Negative when the request is too large."""
+        """Return how many more tokens would fit, which is negative if the request is too large."""
         return endpoint.context_tokens - self.max_tokens - self.input_tokens
 
     def key(self, endpoint: ModelEndpoint) -> str:
-        """What an answer is stored under."""
+        """Return the key under which the answer is stored."""
         return digest(
             endpoint.model, endpoint.api_base or "", endpoint.url_digest, *endpoint.command, self.model_dump_json()
         )
 
     def with_schema_in_prompt(self) -> "Request":
-        """For a model that cannot be held to a schema. Providers send none when `json_schema` is empty."""
+        """Return a copy with the schema moved to the system prompt, for a model that cannot be held to one."""
         if not self.json_schema:
             return self
         rule = f"Reply with one JSON object and nothing else. It must match the JSON schema `{self.schema_name}`:"
@@ -149,12 +150,12 @@ class Request(Frozen):
 @dataclass(frozen=True)
 class Call(Generic[T]):
     name: str
-    """Such as `vote:security:3f2a:impact`. It becomes a task's name, so it holds no reviewed content."""
+    """The task's name, such as `vote:security:3f2a:impact`. It must hold no reviewed content."""
     stage: Stage
     endpoint: ModelEndpoint
     request: Request
     parse: Callable[[str], T]
-    """Raises `UnusableReply`."""
+    """Turns the reply into a value, or raises `UnusableReply`."""
     lens: str | None = None
     profile: str | None = None
     gating: bool = False
@@ -181,10 +182,10 @@ class CallRecord(Frozen):
     lens: str | None = None
     profile: str | None = None
     source: Literal["wire", "cache", "run"] = "wire"
-    """`run`: answered in an earlier attempt of this run."""
+    """Where the answer came from. `run` means an earlier attempt of this run."""
     attempts: int = 0
     answered: bool = False
-    """The provider was there: it gave an HTTP 200 or a too-large refusal, now or for the stored answer."""
+    """Whether the provider gave an HTTP 200 or a too-large refusal, now or for the stored answer."""
     input_tokens: int = 0
     output_tokens: int = 0
     latency_s: float = 0
@@ -196,7 +197,7 @@ class CallRecord(Frozen):
 def cost_usd(
     price: Price | None, input_tokens: int, output_tokens: int, cache_read_tokens: int = 0, cache_write_tokens: int = 0
 ) -> float | None:
-    """None, never zero, when the price is unknown. `input_tokens` includes those read from or written to a cache."""
+    """Return the cost, or None if the price is unknown. `input_tokens` includes cache reads and writes."""
     if price is None:
         return None
     plain = max(input_tokens - cache_read_tokens - cache_write_tokens, 0)

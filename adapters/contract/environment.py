@@ -1,4 +1,4 @@
-"""The environment of a check: ours, less everything that may be a credential."""
+"""Build a check's environment: this process's, without anything that may be a credential."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -26,7 +26,7 @@ _SHORTEST_SECRET = 12
 
 
 def secrets_in(environ: Mapping[str, str], key_names: Collection[str]) -> list[str]:
-    """The values that must reach neither a check nor a report, longest first."""
+    """Return the values that must reach neither a check nor a report, longest first."""
     values = {value for name, value in environ.items() if name in key_names or _SECRET_NAME.search(name)}
     # One that starts with a slash only says where a credential is.
     found = (value for value in values if len(value) >= _SHORTEST_SECRET and not value.startswith("/"))
@@ -34,14 +34,14 @@ def secrets_in(environ: Mapping[str, str], key_names: Collection[str]) -> list[s
 
 
 def secrets_set_by(command: str | tuple[str, ...]) -> list[str]:
-    """A password is known by the name beside it, which the command has and its output may lack."""
+    """Return the secrets written in a command. Its output may repeat one without the name that identifies it."""
     text = command if isinstance(command, str) else " ".join(command)
     values = {text[span.start : span.end] for span in find_credentials(text)}
     return sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=lambda each: (-len(each), each))
 
 
 def check_environment(environ: Mapping[str, str], key_names: Collection[str]) -> dict[str, str]:
-    """`key_names` are the variables that the configuration names as holding a model's key."""
+    """Return the variables that a check may see. `key_names` are those configured to hold a model's key."""
     secrets = secrets_in(environ, key_names)
 
     def harmless(name: str, value: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reading the file that `--contract` names."""
+"""Read the file that `--contract` names."""
 
 import json
 import re
@@ -22,12 +22,12 @@ def read_contract(path: Path) -> Contract:
     try:
         contract, problems = _parse(_read(path), path)
     except ConfigError as error:
-        raise _refusal(error.problems) from None
+        raise _usage_error(error.problems) from None
     if not (problems or contract.success_criteria or contract.definition_of_done):
         remedy = "Give `success_criteria` or a `definition_of_done`; in Markdown, write each criterion as `- [ ] TEXT`."
         problems = [Problem(str(path), "", "It has nothing to judge.", remedy)]
     if problems:
-        raise _refusal(problems)
+        raise _usage_error(problems)
     return _masked(contract)
 
 
@@ -46,7 +46,7 @@ def _read(path: Path) -> bytes:
 
 def _parse(data: bytes, path: Path) -> tuple[Contract, list[Problem]]:
     text = uncoloured(decode(data))
-    match _FORMATS.get(path.suffix.lower()) or _format_of(text):
+    match _FORMATS.get(path.suffix.lower()) or _guess_format(text):
         case "yaml":
             return contract_from(load_yaml(data, str(path)), str(path))
         case "json":
@@ -57,8 +57,8 @@ def _parse(data: bytes, path: Path) -> tuple[Contract, list[Problem]]:
             return parse_checklist(text), []
 
 
-def _format_of(text: str) -> str:
-    """For a name that does not say, such as `/dev/stdin`."""
+def _guess_format(text: str) -> str:
+    """Guess the format from the text, for a name with no known suffix, such as `/dev/stdin`."""
     if text.lstrip().startswith("{"):
         return "json"
     return "yaml" if _YAML_KEY.search(text) else "markdown"
@@ -72,7 +72,7 @@ def _load_json(text: str, name: str) -> object:
         raise ConfigError([Problem(name, "", f"It is not valid JSON: {error}.", remedy)]) from None
 
 
-def _refusal(problems: Iterable[Problem]) -> UsageError:
+def _usage_error(problems: Iterable[Problem]) -> UsageError:
     return UsageError(mask("\n  ".join(["The contract cannot be used:", *map(str, problems)])))
 
 

@@ -1,4 +1,4 @@
-"""Where checks run: a folder that holds the reviewed code and no other."""
+"""Provide the folder in which checks run, holding the reviewed code and no other."""
 
 import asyncio
 import hashlib
@@ -20,7 +20,7 @@ from lensgate.domain.errors import GitError, UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 
-_SETTINGS = (
+_GIT_SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
     "core.sparseCheckout=false",
@@ -29,21 +29,87 @@ _SETTINGS = (
     "submodule.recurse=false",
 )
 # A replace ref would swap in other code than the judges read.
-_FIXED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0"}
+_GIT_ENVIRONMENT = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_TERMINAL_PROMPT": "0"}
 _SUBMODULE = b"160000 "
 
 
 @dataclass(frozen=True)
-class Git:
+class Workspace:
+    folder: Path
+    environment: dict[str, str]
+    secrets: list[str]
+    """Values to mask in the output, in case a check obtains one some other way."""
+
+
+class CannotRun(Exception):
+    """No check may run. The message says why, and what to do."""
+
+
+@asynccontextmanager
+async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
+    """Yield the working tree if that is under review, or else a temporary checkout. Raises `CannotRun`."""
+    repo = await asyncio.to_thread(_pinned_repository, job, run_folder)
+    key_names = {endpoint.api_key_env for endpoint in job.endpoints.values() if endpoint.api_key_env}
+    key_names |= {model.api_key_env for model in job.config.model_settings.values() if model.api_key_env}
+    environment, secrets = check_environment(os.environ, key_names), secrets_in(os.environ, key_names)
+    origin = job.change.origin
+    if origin.source == "worktree":
+        yield Workspace(repo.root, environment, secrets)
+        return
+
+    temporary = tempfile.TemporaryDirectory(
+        prefix="lensgate-checks-", dir=_temporary_root(), ignore_cleanup_errors=True
+    )
+    folder = Path(temporary.name, "checkout")
+
+    def fill() -> None:
+        index = _staged_entries(repo) if origin.source == "staged" else None
+        _check_out(_Git(repo.common_dir(), environment), repo.root, origin.head, folder, index)
+
+    filling = asyncio.ensure_future(asyncio.to_thread(fill))
+    try:
+        await asyncio.shield(filling)
+        yield Workspace(folder, environment, secrets)
+    finally:
+        # A thread cannot be cancelled, and would go on writing into the folder after its removal.
+        await asyncio.gather(filling, return_exceptions=True)
+        await asyncio.to_thread(temporary.cleanup)
+
+
+def _temporary_root() -> Path:
+    """Return the temporary folder's real path, which is what tools print and what is cut from their output."""
+    return Path(tempfile.gettempdir()).resolve()
+
+
+def _pinned_repository(job: Job, run_folder: Path) -> Repository:
+    """Return the job's repository if checks may run and it still holds the reviewed code."""
+    source = job.change.origin.source
+    if source in ("diff", "plan"):
+        raise CannotRun(f"a {source} is not code that can run; review the branch or working tree that holds it")
+    if not job.run_checks:
+        raise CannotRun("checks execute the reviewed code, so pass --run-checks if you trust it")
+    if sys.platform == "win32":
+        raise CannotRun("checks need Linux or macOS; on Windows, use WSL")
+    repo = Repository.find(Path(job.root)) if job.root and Path(job.root).is_dir() else None
+    if repo is None:
+        raise CannotRun("the repository is no longer where it was; start a new review")
+    if source != "commits" and not _is_unchanged(repo, job, run_folder):
+        place = "index" if source == "staged" else "working tree"
+        raise CannotRun(f"the {place} has changed since the review began; start a new review")
+    return repo
+
+
+@dataclass(frozen=True)
+class _Git:
     git_dir: Path
     environment: Mapping[str, str]
 
     def __call__(self, *args: str, stdin: bytes = b"", into: Path | None = None) -> bytes:
-        """With `into`, the command works on that checkout's files and index, never on this repository's own."""
-        environment = {**self.environment, **_FIXED, "GIT_DIR": str(self.git_dir)}
+        """Run git and return its output. With `into`, use that checkout's files and index, not the repository's."""
+        environment = {**self.environment, **_GIT_ENVIRONMENT, "GIT_DIR": str(self.git_dir)}
         if into:
             environment |= {"GIT_WORK_TREE": str(into), "GIT_INDEX_FILE": str(into / ".git" / "index")}
-        command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *args]
+        command = ["git", *(part for setting in _GIT_SETTINGS for part in ("-c", setting)), *args]
         done = subprocess.run(command, cwd=into, env=environment, input=stdin, capture_output=True, check=False)
         if done.returncode:
             cause = mask(done.stderr.decode(errors="replace").strip())
@@ -56,10 +122,10 @@ class Git:
         return Path(os.fsdecode(self("rev-parse", "--git-path", name).removesuffix(b"\n")))
 
 
-def check_out(source: Git, root: Path, commit: str | None, target: Path, index: bytes | None = None) -> None:
+def _check_out(source: _Git, root: Path, commit: str | None, target: Path, index: bytes | None = None) -> None:
     """Fill `target` from `commit`, or from `index` (as `ls-files --stage -z` lists one) with `commit` as its HEAD."""
-    _borrow(source, commit, target)
-    # Through the original, which alone can run its filters (LFS) and fetch what a partial clone lacks.
+    _init_shared_clone(source, commit, target)
+    # Run in the original repository, which alone can run its filters (LFS) and fetch what a partial clone lacks.
     if index is not None:
         source("update-index", "-z", "--index-info", stdin=index, into=target)
         source("checkout-index", "--all", "--index", into=target)
@@ -70,13 +136,13 @@ def check_out(source: Git, root: Path, commit: str | None, target: Path, index: 
             facts, _, name = os.fsdecode(entry).partition("\t")
             # One that the user never initialised stays an empty folder, as it is for them.
             if (root / name / ".git").exists():
-                check_out(Git(root / name / ".git", source.environment), root / name, facts.split()[1], target / name)
+                _check_out(_Git(root / name / ".git", source.environment), root / name, facts.split()[1], target / name)
 
 
-def _borrow(source: Git, commit: str | None, target: Path) -> None:
-    """History and refs come along, since builds ask git for a version and linters for the base branch."""
+def _init_shared_clone(source: _Git, commit: str | None, target: Path) -> None:
+    """Create a repository with the source's objects and refs, as builds ask git for a version or a base branch."""
     target.mkdir(exist_ok=True)
-    copy = Git(target / ".git", source.environment)
+    copy = _Git(target / ".git", source.environment)
     object_format = source("rev-parse", "--show-object-format").decode().strip()
     copy("init", "--quiet", "--template=", f"--object-format={object_format}", into=target)
     (copy.git_dir / "objects" / "info" / "alternates").write_bytes(os.fsencode(source.path("objects")) + b"\n")
@@ -90,15 +156,15 @@ def _borrow(source: Git, commit: str | None, target: Path) -> None:
         copy("update-ref", "--stdin", stdin=refs)
 
 
-def staged_entries(repo: Repository) -> bytes:
-    """The index as a commit would take it: without the files that `git add -N` only announced."""
+def _staged_entries(repo: Repository) -> bytes:
+    """List the index as a commit would take it: without the files that `git add -N` only announced."""
     announced = set(repo.run("diff-files", "--name-only", "-z", "--diff-filter=A").split(b"\0"))
     entries = repo.run("ls-files", "--stage", "-z").split(b"\0")
     return b"".join(entry + b"\0" for entry in entries if entry.partition(b"\t")[2] not in announced)
 
 
-def is_unchanged(repo: Repository, job: Job, run_folder: Path) -> bool:
-    """The job pins what the judges see. A fingerprint from the first attempt pins the rest, such as lock files."""
+def _is_unchanged(repo: Repository, job: Job, run_folder: Path) -> bool:
+    """Return whether the change still matches the job, and all other files the first attempt's fingerprint."""
     if not _gives_the_same_change(repo, job):
         return False
     # It starts with its version, so one that a newer lensgate wrote never matches.
@@ -123,81 +189,17 @@ def _gives_the_same_change(repo: Repository, job: Job) -> bool:
 
 
 def _fingerprint(repo: Repository, staged: bool) -> bytes:
-    sha = hashlib.sha256(staged_entries(repo))
+    sha = hashlib.sha256(_staged_entries(repo))
     loose = b"" if staged else repo.run("ls-files", "-z", "--modified", "--others", "--exclude-standard")
     for name in sorted(set(loose.split(b"\0")) - {b""}):
-        sha.update(b"\0%s\0%s" % (name, _content(repo.root / os.fsdecode(name))))
+        sha.update(b"\0%s\0%s" % (name, _content_digest(repo.root / os.fsdecode(name))))
     return sha.hexdigest().encode()
 
 
-def _content(path: Path) -> bytes:
+def _content_digest(path: Path) -> bytes:
     if path.is_symlink():
         return os.fsencode(path.readlink())
     if not (path.is_file() and os.access(path, os.R_OK)):
         return b""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
-
-
-@dataclass(frozen=True)
-class Workspace:
-    folder: Path
-    environment: dict[str, str]
-    secrets: list[str]
-    """To be masked in the output, should a check come by one some other way."""
-
-
-class CannotRun(Exception):
-    """No check may run. The message says why, and what to do."""
-
-
-@asynccontextmanager
-async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
-    repo = await asyncio.to_thread(_pinned_repository, job, run_folder)
-    key_names = {endpoint.api_key_env for endpoint in job.endpoints.values() if endpoint.api_key_env}
-    key_names |= {model.api_key_env for model in job.config.model_settings.values() if model.api_key_env}
-    environment, secrets = check_environment(os.environ, key_names), secrets_in(os.environ, key_names)
-    origin = job.change.origin
-    if origin.source == "worktree":
-        yield Workspace(repo.root, environment, secrets)
-        return
-
-    temporary = tempfile.TemporaryDirectory(
-        prefix="lensgate-checks-", dir=_temporary_root(), ignore_cleanup_errors=True
-    )
-    folder = Path(temporary.name, "checkout")
-
-    def fill() -> None:
-        index = staged_entries(repo) if origin.source == "staged" else None
-        check_out(Git(repo.common_dir(), environment), repo.root, origin.head, folder, index)
-
-    filling = asyncio.ensure_future(asyncio.to_thread(fill))
-    try:
-        await asyncio.shield(filling)
-        yield Workspace(folder, environment, secrets)
-    finally:
-        # A thread cannot be cancelled, and would go on writing into the folder after its removal.
-        await asyncio.gather(filling, return_exceptions=True)
-        await asyncio.to_thread(temporary.cleanup)
-
-
-def _temporary_root() -> Path:
-    """Tools print real paths, and the checkout's is taken out of their output."""
-    return Path(tempfile.gettempdir()).resolve()
-
-
-def _pinned_repository(job: Job, run_folder: Path) -> Repository:
-    source = job.change.origin.source
-    if source in ("diff", "plan"):
-        raise CannotRun(f"a {source} is not code that can run; review the branch or working tree that holds it")
-    if not job.run_checks:
-        raise CannotRun("checks execute the reviewed code, so pass --run-checks if you trust it")
-    if sys.platform == "win32":
-        raise CannotRun("checks need Linux or macOS; on Windows, use WSL")
-    repo = Repository.find(Path(job.root)) if job.root and Path(job.root).is_dir() else None
-    if repo is None:
-        raise CannotRun("the repository is no longer where it was; start a new review")
-    if source != "commits" and not is_unchanged(repo, job, run_folder):
-        place = "index" if source == "staged" else "working tree"
-        raise CannotRun(f"the {place} has changed since the review began; start a new review")
-    return repo

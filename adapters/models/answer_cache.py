@@ -1,4 +1,4 @@
-"""The gateway's use of stored answers. Trouble with the store never costs the answer in hand."""
+"""Read and write the gateway's stored answers. A store error becomes a notice, and never loses an answer."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
@@ -11,25 +11,10 @@ from lensgate.domain.errors import StoreError
 T = TypeVar("T")
 
 
-class Recalled(NamedTuple):
+class CacheHit(NamedTuple):
     outcome: Answer[Any] | Failure
     source: Place
     paid: Paid
-
-
-def _places(endpoint: ModelEndpoint) -> tuple[Place, ...]:
-    """A retry may run against another endpoint than the one that its keys name. The cache must not mix the two."""
-    return ("run", "cache") if endpoint.url_digest == base_url_digest(endpoint) else ("run",)
-
-
-def parse_cached(call: Call[T], outcome: str | Failure) -> Answer[T] | Failure | None:
-    """None when what was stored does not serve this call."""
-    if isinstance(outcome, Failure):
-        return outcome if outcome.kind in call.recoverable else None
-    try:
-        return Answer(call.parse(outcome), outcome)
-    except UnusableReply:
-        return None
 
 
 class AnswerCache:
@@ -39,7 +24,7 @@ class AnswerCache:
         self._seen: dict[str, str | Failure] = {}
         self._warned = False
 
-    def recall(self, call: Call[Any], key: str) -> Recalled | None:
+    def get(self, call: Call[Any], key: str) -> CacheHit | None:
         for place in _places(call.endpoint):
             try:
                 entry = self._answers.get(place, key)
@@ -53,11 +38,11 @@ class AnswerCache:
             # What an earlier attempt of this run paid is counted once, however many calls share the answer.
             first = place == "run" and key not in self._seen
             self._seen[key] = entry.outcome
-            return Recalled(outcome, "run", entry.paid) if first else Recalled(outcome, "cache", Paid())
+            return CacheHit(outcome, "run", entry.paid) if first else CacheHit(outcome, "cache", Paid())
         return None
 
-    def holds(self, key: str, text: str) -> bool:
-        """Whether this run has already stored or recalled that very answer."""
+    def has_seen(self, key: str, text: str) -> bool:
+        """Return whether this run has already stored or read this exact answer."""
         return self._seen.get(key) == text
 
     def store(self, endpoint: ModelEndpoint, key: str, entry: StoredAnswer) -> None:
@@ -72,3 +57,18 @@ class AnswerCache:
             if not self._warned:
                 self._notice(f"Some answers were used but not stored, and would be paid for again. {error}")
             self._warned = True
+
+
+def _places(endpoint: ModelEndpoint) -> tuple[Place, ...]:
+    """Return where answers are stored. A retry against another URL than its keys name skips the shared cache."""
+    return ("run", "cache") if endpoint.url_digest == base_url_digest(endpoint) else ("run",)
+
+
+def parse_cached(call: Call[T], outcome: str | Failure) -> Answer[T] | Failure | None:
+    """Return a stored outcome as this call's answer or recoverable failure, or None if it is neither."""
+    if isinstance(outcome, Failure):
+        return outcome if outcome.kind in call.recoverable else None
+    try:
+        return Answer(call.parse(outcome), outcome)
+    except UnusableReply:
+        return None

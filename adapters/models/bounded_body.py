@@ -1,14 +1,10 @@
-"""Stop reading a provider's response once it is too large to hold a usable reply.
-
-litellm makes its own HTTP clients, differently for each vendor, so no hook or transport can be given to them all. The
-count is put where every one of them reads a body instead, and it acts only inside `bounded_body`.
-"""
+"""Stop reading a provider's response once it is too large to hold a usable reply."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 
 from lensgate.adapters.models.provider import MAX_REPLY_BYTES, Reply
@@ -23,7 +19,9 @@ class BodyTooLarge(Exception):
 
 
 @dataclass
-class _Call:
+class BodyLimit:
+    """The size limit of one model call, which remembers whether a response broke it."""
+
     overflowed: bool = False
 
     def check(self, response: Any, size: int) -> None:
@@ -33,49 +31,55 @@ class _Call:
             raise BodyTooLarge
 
 
-_CALL: ContextVar[_Call | None] = ContextVar("bounded_body", default=None)
+ACTIVE_LIMIT: ContextVar[BodyLimit | None] = ContextVar("bounded_body", default=None)
 
 
 @contextmanager
 def bounded_body() -> Iterator[None]:
-    """Raises `BodyTooLarge` if a body was, whatever error the client library has made of that."""
-    call = _Call()
-    token = _CALL.set(call)
+    """Limit the responses read in this block. Raises `BodyTooLarge`, whatever error the SDK turned it into."""
+    limit = BodyLimit()
+    token = ACTIVE_LIMIT.set(limit)
     try:
         yield
     finally:
-        _CALL.reset(token)
-        if call.overflowed:
+        ACTIVE_LIMIT.reset(token)
+        if limit.overflowed:
             raise BodyTooLarge from None
 
 
-def oversized(request: Request) -> Reply:
-    """Stands in for the reply, which the gateway then refuses by its size. It is charged as the longest allowed."""
+def oversized_reply(request: Request) -> Reply:
+    """Return a placeholder that the gateway refuses by its size, charged as the longest reply allowed."""
     return Reply(" " * (MAX_REPLY_BYTES + 1), request.input_tokens, request.max_tokens, fault=FailureKind.UNUSABLE)
 
 
 @cache
-def count_bodies(response_class: Any) -> None:
-    """Make httpx's or httpx2's `Response` count its bytes after decompression."""
+def patch_response_class(response_class: Any) -> None:
+    """Make httpx's or httpx2's `Response` count its decompressed bytes, inside `bounded_body` only.
+
+    Only litellm needs this. Its `client` argument takes a different class for different vendors, `aclient_session`
+    reaches only some, and many handlers build their own sync or async client, so no transport can be given to all.
+    """
     plain, plain_sync = response_class.aiter_bytes, response_class.iter_bytes
 
+    @wraps(plain)
     async def aiter_bytes(response: Any, *args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
-        call, size = _CALL.get(), 0
+        limit, size = ACTIVE_LIMIT.get(), 0
         async with aclosing(plain(response, *args, **kwargs)) as chunks:
-            if call:
-                call.check(response, size)
+            if limit:
+                limit.check(response, size)
             async for chunk in chunks:
-                if call:
-                    call.check(response, size := size + len(chunk))
+                if limit:
+                    limit.check(response, size := size + len(chunk))
                 yield chunk
 
+    @wraps(plain_sync)
     def iter_bytes(response: Any, *args: Any, **kwargs: Any) -> Iterator[bytes]:
-        call, size = _CALL.get(), 0
-        if call:
-            call.check(response, size)
+        limit, size = ACTIVE_LIMIT.get(), 0
+        if limit:
+            limit.check(response, size)
         for chunk in plain_sync(response, *args, **kwargs):
-            if call:
-                call.check(response, size := size + len(chunk))
+            if limit:
+                limit.check(response, size := size + len(chunk))
             yield chunk
 
     response_class.aiter_bytes, response_class.iter_bytes = aiter_bytes, iter_bytes

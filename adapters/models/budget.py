@@ -1,10 +1,9 @@
-"""Which call goes next: the concurrency, token and cost limits, with gating calls served first."""
+"""Schedule calls within the concurrency, token and cost limits, gating calls first, and meter what each takes."""
 
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,30 +13,24 @@ from lensgate.domain.calls import Call, CallFailed, FailureKind, cost_usd, estim
 from lensgate.domain.settings import Limits
 
 ADVISORY_SHARE = 0.1
-STALL_S = 5.0
 
 
 @dataclass(frozen=True)
-class Amount:
+class Spend:
     tokens: int = 0
     usd: float = 0
 
-    def __add__(self, other: "Amount") -> "Amount":
-        return Amount(self.tokens + other.tokens, self.usd + other.usd)
+    def __add__(self, other: "Spend") -> "Spend":
+        return Spend(self.tokens + other.tokens, self.usd + other.usd)
 
 
 @dataclass(eq=False)
 class Ticket:
     """One call's place in the queue."""
 
-    estimate: Amount
+    estimate: Spend
     gating: bool
     granted: asyncio.Future[None] | None = None
-    holds: frozenset[object] = field(default_factory=lambda: _HOLDS.get())
-    """The `reserve_budget` blocks that the call was asked from."""
-
-
-_HOLDS: ContextVar[frozenset[object]] = ContextVar("gating_work", default=frozenset())
 
 
 class CallScheduler:
@@ -46,19 +39,18 @@ class CallScheduler:
         self._gating: deque[Ticket] = deque()
         self._advisory: deque[Ticket] = deque()
         self._running: set[Ticket] = set()
-        self._spent = self._spent_on_advice = Amount()
-        self._holds: set[object] = set()
-        self._stall: asyncio.TimerHandle | None = None
+        self._spent = self._advisory_spent = Spend()
+        self._reservations = 0
 
     @contextmanager
     def reserve_budget(self) -> Iterator[None]:
-        hold = object()
-        self._holds.add(hold)
-        _HOLDS.set(_HOLDS.get() | {hold})  # Never reset: the block may be closed from another task.
+        """Hold advisory calls to `ADVISORY_SHARE` of the budget. The block must not wait for an advisory call."""
+        self._reservations += 1
         try:
             yield
         finally:
-            self._release(frozenset({hold}))
+            self._reservations -= 1
+            self._dispatch()
 
     @asynccontextmanager
     async def turn(self, ticket: Ticket) -> AsyncIterator[None]:
@@ -74,58 +66,44 @@ class CallScheduler:
             self._dispatch()
 
     def promote(self, ticket: Ticket) -> None:
-        """A gating call now depends on this one."""
+        """Move a call to the gating queue, because a gating call now waits for its answer."""
         if not ticket.gating:
             ticket.gating = True
             self._gating.append(ticket)
             self._dispatch()
 
-    def charge(self, ticket: Ticket, amount: Amount) -> None:
+    def charge(self, ticket: Ticket, amount: Spend) -> None:
         self._spent += amount
         if not ticket.gating:
-            self._spent_on_advice += amount
-
-    def _release(self, holds: frozenset[object]) -> None:
-        self._holds -= holds
-        self._dispatch()
+            self._advisory_spent += amount
 
     def _dispatch(self) -> None:
-        if self._stall:
-            self._stall.cancel()
         for queue in (self._gating, self._advisory):
             while queue:
                 ticket = queue[0]
-                if ticket.granted and not ticket.granted.done() and not self._settle(ticket, ticket.granted):
+                if ticket.granted and not ticket.granted.done() and not self._try_admit(ticket, ticket.granted):
                     return
                 queue.popleft()
 
-    def _settle(self, ticket: Ticket, granted: asyncio.Future[None]) -> bool:
-        """Admit the call or refuse it. False when it has to wait."""
-        if limit := self._exceeded(self._spent + ticket.estimate):
+    def _try_admit(self, ticket: Ticket, granted: asyncio.Future[None]) -> bool:
+        """Admit or refuse the call, or return False if it has to wait."""
+        if limit := self._exceeded_limit(self._spent + ticket.estimate):
             granted.set_exception(CallFailed(FailureKind.LIMIT, f"the call could pass the limit of {limit}"))
             return True
         if len(self._running) >= self._limits.concurrency:
             return False
         # Estimates run high, so a call that does not fit beside those in flight may well fit after them.
-        if self._exceeded(sum((each.estimate for each in self._running), self._spent + ticket.estimate)):
+        if self._exceeded_limit(sum((each.estimate for each in self._running), self._spent + ticket.estimate)):
             return False
-        if self._holds and not ticket.gating:
-            advice = (each.estimate for each in self._running if not each.gating)
-            if self._exceeded(sum(advice, self._spent_on_advice + ticket.estimate), ADVISORY_SHARE):
-                self._watch_for_stall()
+        if self._reservations and not ticket.gating:
+            advisory = (each.estimate for each in self._running if not each.gating)
+            if self._exceeded_limit(sum(advisory, self._advisory_spent + ticket.estimate), ADVISORY_SHARE):
                 return False
         self._running.add(ticket)
         granted.set_result(None)
         return True
 
-    def _watch_for_stall(self) -> None:
-        """A block that awaits its own advisory calls would never close. Once all else is quiet, stop honouring it."""
-        if not self._running:
-            self._stall = asyncio.get_running_loop().call_later(
-                STALL_S, lambda: self._release(frozenset[object]().union(*(each.holds for each in self._advisory)))
-            )
-
-    def _exceeded(self, amount: Amount, share: float = 1) -> str | None:
+    def _exceeded_limit(self, amount: Spend, share: float = 1) -> str | None:
         tokens, usd = self._limits.max_tokens, self._limits.max_cost_usd
         if amount.tokens > tokens * share:
             return f"{tokens:,} tokens (`max_tokens`)"
@@ -134,26 +112,28 @@ class CallScheduler:
         return None
 
 
-def estimate(call: Call[Any]) -> Amount:
-    """The most that one reply should take."""
-    asked, room = call.request.input_tokens, call.request.max_tokens
-    return Amount(asked + room, cost_usd(call.endpoint.price, asked, room) or 0)
+def estimate(call: Call[Any]) -> Spend:
+    """Return the most that one reply should cost."""
+    input_tokens, output_tokens = call.request.input_tokens, call.request.max_tokens
+    return Spend(input_tokens + output_tokens, cost_usd(call.endpoint.price, input_tokens, output_tokens) or 0)
 
 
 @dataclass
-class Meter:
+class CallMeter:
+    """The attempts, tokens and cost of one call so far."""
+
     call: Call[Any]
     attempts: int = 0
     """Every request sent."""
-    spent: int = 0
-    """Those that count against the stage's attempts."""
+    counted_attempts: int = 0
+    """The requests that count against the stage's attempts."""
     bad_replies: int = 0
     answered: bool = False
     latency_s: float = 0
     _replies: list[Reply] = field(default_factory=list)
 
-    def add(self, reply: Reply) -> Amount:
-        """Returns what this reply took. Where a provider counts no tokens, estimates keep the limits working."""
+    def add(self, reply: Reply) -> Spend:
+        """Record a reply and return its cost. Tokens that a provider does not count are estimated, for the limits."""
         if not reply.input_tokens and not reply.output_tokens and reply.text:
             reply = replace(
                 reply,
@@ -161,7 +141,7 @@ class Meter:
                 output_tokens=estimate_tokens(reply.text.encode(errors="replace").decode()),
             )
         self._replies.append(reply)
-        return Amount(reply.input_tokens + reply.output_tokens, self._cost(reply) or 0)
+        return Spend(reply.input_tokens + reply.output_tokens, self._cost(reply) or 0)
 
     def _cost(self, reply: Reply) -> float | None:
         if reply.cost_usd is not None:

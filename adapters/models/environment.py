@@ -1,7 +1,8 @@
-"""Keys and endpoints that come from the environment. They are read when needed and never stored."""
+"""Read and check the keys and base URLs in the environment. They are read when needed and never stored."""
 
 import os
 import re
+from urllib.parse import urlsplit
 
 from lensgate.domain.base import digest
 from lensgate.domain.calls import ModelEndpoint
@@ -18,7 +19,7 @@ KEY_VARIABLES = {
 }
 """Vendors that cannot work without a key. Others, such as Bedrock, have several ways to sign in."""
 
-_ENDPOINT_VARIABLES = {
+_URL_VARIABLES = {
     "anthropic": ("ANTHROPIC_BASE_URL",),
     "ollama_chat": ("OLLAMA_API_BASE",),
     "bedrock": ("AWS_BEDROCK_RUNTIME_ENDPOINT", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"),
@@ -28,7 +29,7 @@ _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _USERINFO = re.compile(r"(?<=://)[^/@]*@")
 
 
-def _first(names: tuple[str, ...]) -> str | None:
+def _first_set(names: tuple[str, ...]) -> str | None:
     # A key pasted into a CI secret often ends in a newline.
     return next((value for name in names if (value := os.environ.get(name, "").strip())), None)
 
@@ -38,32 +39,54 @@ def key_variables(endpoint: ModelEndpoint) -> tuple[str, ...]:
 
 
 def api_key(endpoint: ModelEndpoint) -> str | None:
-    return _first(key_variables(endpoint))
+    return _first_set(key_variables(endpoint))
 
 
 def has_key(vendor: str) -> bool:
-    return _first(KEY_VARIABLES[vendor]) is not None
+    return _first_set(KEY_VARIABLES[vendor]) is not None
 
 
 def base_url_variables(vendor: str) -> tuple[str, ...]:
-    return _ENDPOINT_VARIABLES.get(vendor, (f"{vendor.upper()}_BASE_URL", f"{vendor.upper()}_API_BASE"))
+    return _URL_VARIABLES.get(vendor, (f"{vendor.upper()}_BASE_URL", f"{vendor.upper()}_API_BASE"))
 
 
 def base_url(endpoint: ModelEndpoint) -> str | None:
-    """None means the vendor's own."""
-    return endpoint.api_base or _first(base_url_variables(endpoint.vendor))
+    """Return the URL from the settings or the environment, or None for the vendor's default."""
+    return endpoint.api_base or _first_set(base_url_variables(endpoint.vendor))
 
 
 def base_url_digest(endpoint: ModelEndpoint) -> str:
-    """Tells apart the endpoints that the environment may choose, without recording them."""
+    """Return a digest of the URL that the environment sets, to tell URLs apart without recording them."""
     url = None if endpoint.api_base else base_url(endpoint)
     return digest(_USERINFO.sub("", url).rstrip("/"), length=16) if url else ""
 
 
 def credentials(endpoint: ModelEndpoint) -> set[str]:
-    """Values that an error may echo and that must not be kept, whether or not they look like secrets."""
+    """Return the values to mask if an error echoes them, whether or not they look like secrets."""
     found = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 12}
     found.add(api_key(endpoint) or "")
     if userinfo := _USERINFO.search(base_url(endpoint) or ""):
         found.add(userinfo[0][:-1].rpartition(":")[2])
     return found - {""}
+
+
+def find_problem(endpoint: ModelEndpoint) -> str | None:
+    """Return what is wrong with a hosted model's URL or key, with the remedy, or None."""
+    url, key, variables = (base_url(endpoint), api_key(endpoint), key_variables(endpoint))
+    if url and not _is_http(url):
+        place = "`api_base`" if endpoint.api_base else " or ".join(base_url_variables(endpoint.vendor))
+        return f"The endpoint of {endpoint.model} is not an http(s) URL. Correct {place}."
+    if key and not (key.isascii() and key.isprintable()):
+        return f"{variables[0]} holds characters that no key has. Copy the key again."
+    keyless = url and endpoint.vendor == "openai" and not endpoint.api_key_env
+    if variables and not key and not keyless:
+        return f"{endpoint.model} needs a key. Set {variables[0]}, or choose another model with --model."
+    return None
+
+
+def _is_http(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

@@ -1,4 +1,4 @@
-"""Sorting a provider's HTTP errors into kinds, and making their text safe to keep."""
+"""Classify a provider's HTTP errors, and make their text safe to store."""
 
 import json
 import math
@@ -26,7 +26,7 @@ _BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid)", re.IGNORECASE)
 
 
 def http_failure(status: int, message: str, headers: Mapping[str, str]) -> ProviderError:
-    """Providers disagree on statuses, so the message counts too: a 429 can mean "too large" or "no credit"."""
+    """Classify an error by status and message, as providers differ: a 429 can mean "too large" or "no credit"."""
     detail = f"HTTP {status}: {message}"
     if status == 413 or (status in (400, 422, 429) and _TOO_LARGE.search(message)):
         return ProviderError(FailureKind.TOO_LARGE, detail)
@@ -42,7 +42,7 @@ def http_failure(status: int, message: str, headers: Mapping[str, str]) -> Provi
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The header holds either seconds or a date."""
+    """Return the seconds to wait by the Retry-After header, which holds either seconds or a date."""
     value = next((value for name, value in headers.items() if name.lower() == "retry-after"), "")
     try:
         seconds = float(value)
@@ -55,7 +55,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def safe_detail(detail: str, endpoint: ModelEndpoint) -> str:
-    """One short, masked line. Cutting comes last, as half a secret no longer looks like one."""
+    """Return the detail as one short, masked line. It is cut last, as half a secret would not be recognised."""
     for secret in sorted(credentials(endpoint), key=len, reverse=True):
         for spelling in (
             secret,

@@ -1,4 +1,4 @@
-"""The one way to a model. Every call is looked up, sized, paid for once, and recorded."""
+"""The entry point for every model call: it caches, size-checks, deduplicates and records them."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self, TypeVar
 
 from lensgate.adapters.models.answer_cache import AnswerCache, parse_cached
-from lensgate.adapters.models.budget import CallScheduler, Meter, Ticket, estimate
+from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket, estimate
 from lensgate.adapters.models.provider import Provider
 from lensgate.adapters.models.providers import RealProviders
 from lensgate.adapters.models.retries import RetryingCaller, Slot, jittered
@@ -20,13 +20,13 @@ T = TypeVar("T")
 
 @dataclass
 class _PendingCall:
-    """A request on its way, which identical calls wait for."""
+    """A call in progress, which identical calls wait for."""
 
     ticket: Ticket
-    meter: Meter
+    meter: CallMeter
     done: asyncio.Event = field(default_factory=asyncio.Event)
     outcome: str | Failure | None = None
-    """Still None after landing if the call was cancelled."""
+    """Stays None if the call was cancelled."""
 
 
 class Gateway:
@@ -39,18 +39,18 @@ class Gateway:
         slot: Slot | None = None,
         backoff: Callable[[int], float] = jittered,
     ) -> None:
-        """`slot` is held for each attempt on the wire. `backoff` gives the seconds to wait after n failed ones."""
+        """Hold `slot` during each request, and wait `backoff(n)` seconds after n failed attempts."""
         self.records: list[CallRecord] = []
         self.notices: list[str] = []
         self._limits = limits
-        self._admission = CallScheduler(limits)
-        self._memory = AnswerCache(answers, self._notice)
+        self._scheduler = CallScheduler(limits)
+        self._cache = AnswerCache(answers, self._notice)
         real = RealProviders()
         self._choose = providers or (lambda _: real)
         self._providers: dict[ModelEndpoint, Provider] = {}
-        self._wire = RetryingCaller(self._admission, limits.deadline_s, self._provider, slot, backoff, self._notice)
-        self._flights: dict[str, _PendingCall] = {}
-        # By identity: equal answers to different calls were not equally dear. Holding the answer keeps its id taken.
+        self._caller = RetryingCaller(self._scheduler, limits.deadline_s, self._provider, slot, backoff, self._notice)
+        self._pending: dict[str, _PendingCall] = {}
+        # Keyed by id(answer), as equal answers can differ in cost. The reference stops Python from reusing the id.
         self._provisional: dict[int, tuple[Answer[Any], Paid]] = {}
 
     async def __aenter__(self) -> Self:
@@ -61,13 +61,15 @@ class Gateway:
             await provider.aclose()
 
     def reserve_budget(self) -> AbstractContextManager[None]:
-        """Held by a panel while it may still ask gating calls, so that advisory ones leave them the budget."""
-        return self._admission.reserve_budget()
+        """Keep most of the budget for gating calls during the block, which must not wait for an advisory call."""
+        return self._scheduler.reserve_budget()
 
     async def ask(self, call: Call[T]) -> Answer[T]:
-        """Raises `CallFailed`."""
+        """Return the answer from an identical pending call, the cache or the provider. Raises `CallFailed`."""
         key = call.request.key(call.endpoint)
-        outcome = await self._share(call, key) or self._recall(call, key) or await self._call_provider(call, key)
+        outcome = (
+            await self._join_pending(call, key) or self._from_cache(call, key) or await self._call_provider(call, key)
+        )
         if isinstance(outcome, Failure):
             raise CallFailed(outcome.kind, outcome.detail)
         return outcome
@@ -76,50 +78,50 @@ class Gateway:
         """Store a provisional answer, now checked, as the answer to `call`."""
         key = call.request.key(call.endpoint)
         _, paid = self._provisional.pop(id(answer), (answer, Paid()))
-        # A copy that came free must not replace the entry that says what the run paid.
-        if paid != Paid() or not self._memory.holds(key, answer.text):
-            self._memory.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid))
+        # A cached copy, which cost nothing, must not replace the entry that says what the run paid.
+        if paid != Paid() or not self._cache.has_seen(key, answer.text):
+            self._cache.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid))
 
-    async def _share(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
-        while flight := self._flights.get(key):
+    async def _join_pending(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
+        while pending := self._pending.get(key):
             if call.gating:
-                self._admission.promote(flight.ticket)
-            await flight.done.wait()
-            if isinstance(flight.outcome, Failure):
-                self._record(call, key, flight.outcome, Meter(call).paid, answered=flight.meter.answered)
-                return flight.outcome
-            if flight.outcome is not None and (answer := parse_cached(call, flight.outcome)):
+                self._scheduler.promote(pending.ticket)
+            await pending.done.wait()
+            if isinstance(pending.outcome, Failure):
+                self._record(call, key, pending.outcome, CallMeter(call).paid, answered=pending.meter.answered)
+                return pending.outcome
+            if pending.outcome is not None and (answer := parse_cached(call, pending.outcome)):
                 self._record(call, key, answer, Paid(), source="cache")
                 return answer
         return None
 
-    def _recall(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
-        if (found := self._memory.recall(call, key)) is None:
+    def _from_cache(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
+        if (found := self._cache.get(call, key)) is None:
             return None
         self._record(call, key, found.outcome, found.paid, source=found.source)
         return found.outcome
 
     async def _call_provider(self, call: Call[T], key: str) -> Answer[T] | Failure:
-        meter = Meter(call)
-        flight = self._flights[key] = _PendingCall(Ticket(estimate(call), call.gating), meter)
+        meter = CallMeter(call)
+        pending = self._pending[key] = _PendingCall(Ticket(estimate(call), call.gating), meter)
         outcome: Answer[T] | Failure
         try:
-            self._check(call)
-            outcome = await self._wire.ask(call, flight.ticket, meter)
-            flight.outcome = outcome.text
+            self._check_limits(call)
+            outcome = await self._caller.ask(call, pending.ticket, meter)
+            pending.outcome = outcome.text
         except CallFailed as failed:
-            outcome = flight.outcome = failed.failure
+            outcome = pending.outcome = failed.failure
         finally:
-            del self._flights[key]
-            flight.done.set()
+            del self._pending[key]
+            pending.done.set()
         if isinstance(outcome, Answer) and call.provisional:
             self._provisional[id(outcome)] = outcome, meter.paid
         elif isinstance(outcome, Answer) or (meter.answered and outcome.kind in call.recoverable):
-            self._memory.store(call.endpoint, key, StoredAnswer(outcome=flight.outcome, paid=meter.paid))
+            self._cache.store(call.endpoint, key, StoredAnswer(outcome=pending.outcome, paid=meter.paid))
         self._record(call, key, outcome, meter.paid, attempts=meter.attempts, answered=meter.answered)
         return outcome
 
-    def _check(self, call: Call[Any]) -> None:
+    def _check_limits(self, call: Call[Any]) -> None:
         endpoint, request = call.endpoint, call.request
         if request.room(endpoint) < 0:
             raise CallFailed(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lensgate.domain.calls import Price
+from lensgate.domain.settings import ModelSettings
 
 Row = dict[str, Any]
 
@@ -16,6 +17,17 @@ _PRICES = {
     "cache_read": "cache_read_input_token_cost",
     "cache_write": "cache_creation_input_token_cost",
 }
+
+
+def fill_settings(model: str, settings: ModelSettings) -> ModelSettings:
+    """Add the table's window, output limit and price where the settings give none."""
+    row = _look_up(*model.split("/", 1))
+    filled = {
+        "context_tokens": settings.context_tokens or row.get("max_input_tokens"),
+        "max_output_tokens": settings.max_output_tokens or row.get("max_output_tokens"),
+        "price": settings.price or _price_of(row),
+    }
+    return settings.model_copy(update=filled)
 
 
 def _bundled(name: str) -> Any:
@@ -37,28 +49,28 @@ def _row(name: str) -> Row:
 
 
 def vendor_of(name: str) -> str | None:
-    """Who serves a name that was given without a vendor."""
+    """Return the vendor of a model that was named without one."""
     listed = _row(name).get("litellm_provider")
     return listed and str(listed).partition("-")[0].removesuffix("_converse")
 
 
 @cache
 def vendors() -> frozenset[str]:
-    """The first parts of the names that litellm can endpoint."""
+    """Return the name prefixes that litellm's tables list."""
     priced = {row["litellm_provider"] for row in _table()[0].values() if "litellm_provider" in row}
     return frozenset({*_bundled("provider_endpoints_support_backup.json")["providers"], *priced, "ollama_chat"})
 
 
-def look_up(vendor: str, name: str) -> Row:
-    """Empty when unknown. Only exact names count: a guess from a similar one could be far off."""
+def _look_up(vendor: str, name: str) -> Row:
+    """Return the model's row, or an empty one. Only exact names match, as a similar model could be far off."""
     vendor = vendor.removesuffix("_chat")
     if vendor == "bedrock":
         name = name.removeprefix("converse/").removeprefix("invoke/")
     return _row(f"{vendor}/{name}") or (_row(name) if vendor_of(name) == vendor else {})
 
 
-def price_of(row: Row) -> Price | None:
-    """The table writes zero for prices that it does not know."""
+def _price_of(row: Row) -> Price | None:
+    """Return the row's price, or None where the table writes zero, which means unknown."""
     if not row.get(_PRICES["input"]) or _PRICES["output"] not in row:
         return None
     dollars = {field: round(row[key] * 1_000_000, 6) for field, key in _PRICES.items() if row.get(key) is not None}

@@ -1,4 +1,4 @@
-"""What the gateway asks of a provider."""
+"""The interface that every provider implements, and the checking and masking of its replies."""
 
 import json
 import re
@@ -12,9 +12,16 @@ from lensgate.domain.masking import mask
 MAX_REPLY_BYTES = 1 << 20
 
 
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_SCALAR = r"(?<=[\s:,\[])(?:-?\d[\d.eE+-]*+|true|false|null)(?=\s*+[,\]}])"
+_LENIENT = json.JSONDecoder(strict=False)
+_LITERAL = re.compile(_STRING)
+_JSON = re.compile(rf'(\{{(?=\s*+")(?:{_STRING}|[\s{{}}\[\],:]|{_SCALAR})*+)')
+
+
 @dataclass(frozen=True)
 class Reply:
-    """The provider answered. Whether the text is of any use is for the gateway to find out."""
+    """A provider's response, before the gateway has checked that its text is usable."""
 
     text: str
     input_tokens: int = 0
@@ -23,9 +30,9 @@ class Reply:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     cost_usd: float | None = None
-    """Only when the provider itself states it."""
+    """The cost, if the provider itself states it."""
     fault: FailureKind | None = None
-    """Set when the provider says that the text is no whole answer."""
+    """Why the text is incomplete, if the provider says that it is."""
     waited_s: float = 0
     """Time spent loading or queueing first, which is not the model's latency."""
     batched: bool = False
@@ -39,7 +46,7 @@ class ProviderError(Exception):
         super().__init__(detail)
         self.kind = kind
         self.outage = outage or kind is FailureKind.TRANSIENT
-        """Nothing about this request caused it, so the next would fare no better."""
+        """True if nothing about this request caused the error, so that the next would fail too."""
 
 
 class Throttled(ProviderError):
@@ -59,41 +66,16 @@ class SchemaRejected(ProviderError):
 
 class Provider(Protocol):
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
-        """One attempt, with no retry. Raises `ProviderError`, or `TimeoutError` after `timeout_s`.
+        """Make one attempt, with no retry. Raises `ProviderError`, or `TimeoutError` after `timeout_s`.
 
-        The provider keeps the time, as only it knows when loading and queueing end.
+        The provider enforces the timeout, as only it knows when loading and queueing end.
         """
 
     async def aclose(self) -> None: ...
 
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
-_SCALAR = r"(?<=[\s:,\[])(?:-?\d[\d.eE+-]*+|true|false|null)(?=\s*+[,\]}])"
-_LENIENT = json.JSONDecoder(strict=False)
-_LITERAL = re.compile(_STRING)
-_JSON = re.compile(rf'(\{{(?=\s*+")(?:{_STRING}|[\s{{}}\[\],:]|{_SCALAR})*+)')
-
-
-def _mask_literal(literal: str) -> str:
-    try:
-        value = _LENIENT.decode(literal) if "\\" in literal else literal[1:-1]
-    except ValueError:
-        return mask(literal)
-    masked = mask(value)
-    return literal if masked == value else json.dumps(masked)
-
-
-def mask_reply(text: str) -> str:
-    """JSON strings are masked decoded, one by one: escapes would hide a secret, and a match could swallow a quote."""
-    masked = cache(_mask_literal)  # Keys repeat, and so does a model that is stuck in a loop.
-    return "".join(
-        _LITERAL.sub(lambda found: masked(found[0]), piece) if n % 2 else mask(piece)
-        for n, piece in enumerate(_JSON.split(text))
-    )
-
-
-def whole_text(reply: Reply) -> str:
-    """The masked text. Raises `ProviderError` unless the reply is complete."""
+def usable_text(reply: Reply) -> str:
+    """Return the reply's masked text. Raises `ProviderError` unless the reply is complete."""
     data = reply.text.encode(errors="replace")
     if len(data) > MAX_REPLY_BYTES:
         raise ProviderError(FailureKind.UNUSABLE, "the reply is over the limit of 1 MiB")
@@ -106,3 +88,21 @@ def whole_text(reply: Reply) -> str:
     if not reply.text.strip():
         raise ProviderError(FailureKind.UNUSABLE, "the reply is empty")
     return mask_reply(data.decode())
+
+
+def mask_reply(text: str) -> str:
+    """Mask secrets, decoding each JSON string first: escapes would hide one, and a match could swallow a quote."""
+    masked = cache(_mask_literal)  # Keys repeat, and so does a model that is stuck in a loop.
+    return "".join(
+        _LITERAL.sub(lambda found: masked(found[0]), piece) if n % 2 else mask(piece)
+        for n, piece in enumerate(_JSON.split(text))
+    )
+
+
+def _mask_literal(literal: str) -> str:
+    try:
+        value = _LENIENT.decode(literal) if "\\" in literal else literal[1:-1]
+    except ValueError:
+        return mask(literal)
+    masked = mask(value)
+    return literal if masked == value else json.dumps(masked)

@@ -1,31 +1,18 @@
-"""The real providers. Each is loaded by its first call, so that a cached review imports none of their libraries."""
+"""Send each call to its provider, which is loaded on first use so that a cached review imports no SDK."""
 
 import asyncio
 import threading
 import time
 from dataclasses import replace
-from importlib import import_module
+from pkgutil import resolve_name
 
 from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.models.provider import Provider, ProviderError, Reply
+from lensgate.adapters.models.registry import PROVIDERS
 from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
-_CLASSES = {
-    "anthropic": ("via_anthropic", "AnthropicProvider"),
-    "litellm": ("via_litellm", "LitellmProvider"),
-    "local": ("via_local", "LocalProvider"),
-    "command": ("via_command", "CommandProvider"),
-}
-
-# The libraries share dependencies, and two threads that import one package can each see it half made.
+# The libraries share dependencies, and two threads that import one package can each see it half initialised.
 _IMPORTING = threading.Lock()
-
-
-def _load(kind: str) -> Provider:
-    module, name = _CLASSES[kind]
-    with _IMPORTING:
-        provider: Provider = getattr(import_module(f"{__package__}.{module}"), name)()
-    return provider
 
 
 class RealProviders:
@@ -51,3 +38,9 @@ class RealProviders:
     async def aclose(self) -> None:
         for provider in self._loaded.values():
             await provider.aclose()
+
+
+def _load(key: str) -> Provider:
+    with _IMPORTING:
+        provider: Provider = resolve_name(PROVIDERS[key].class_path)()
+    return provider

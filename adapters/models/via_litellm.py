@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, count_bodies, oversized
+from lensgate.adapters.models.bounded_body import BodyTooLarge, bounded_body, oversized_reply, patch_response_class
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.provider import ProviderError, Reply
@@ -46,14 +46,14 @@ class LitellmProvider:
         import litellm
         from litellm._internal_context import is_internal_call
 
-        count_bodies(httpx.Response)
-        count_bodies(httpx2.Response)
+        patch_response_class(httpx.Response)
+        patch_response_class(httpx2.Response)
         litellm.suppress_debug_info = True
         # Its log goes to stdout, and quotes requests and errors unmasked.
         logging.getLogger("LiteLLM").disabled = True
         self._litellm: Any = litellm
         self._internal = is_internal_call
-        self._native: dict[tuple[str, str], bool] = {}
+        self._schema_support: dict[tuple[str, str], bool] = {}
 
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         steps: set[str | None] = set()
@@ -66,22 +66,22 @@ class LitellmProvider:
                 with bounded_body():
                     response = await self._litellm.acompletion(**arguments, timeout=timeout_s)
         except BodyTooLarge:
-            return oversized(request)
+            return oversized_reply(request)
         except (TimeoutError, self._litellm.Timeout):
             raise TimeoutError from None
         except Exception as error:  # noqa: BLE001 - litellm's errors share no base class
-            return self._explain(error, responded="post_api_call" in steps)
+            return self._classify_error(error, responded="post_api_call" in steps)
         finally:
             self._internal.reset(unlogged)
-        return _read(response)
+        return _read_response(response)
 
     def _arguments(self, endpoint: ModelEndpoint, request: Request) -> dict[str, Any]:
         schema = {"name": request.schema_name, "strict": True, "schema": request.json_schema}
         response_format = {"type": "json_schema", "json_schema": schema}
         arguments: dict[str, Any] = {"model": endpoint.model, "max_tokens": request.max_tokens, "max_retries": 0}
-        if request.json_schema and (kind := (endpoint.model, request.schema_name)) not in self._native:
-            self._native[kind] = self._takes_schema(endpoint, response_format)
-        if request.json_schema and self._native[endpoint.model, request.schema_name]:
+        if request.json_schema and (kind := (endpoint.model, request.schema_name)) not in self._schema_support:
+            self._schema_support[kind] = self._takes_schema(endpoint, response_format)
+        if request.json_schema and self._schema_support[endpoint.model, request.schema_name]:
             arguments["response_format"] = response_format
         else:
             request = request.with_schema_in_prompt()
@@ -110,16 +110,16 @@ class LitellmProvider:
         )
         return "tools" not in planned and bool({"response_format", "response_mime_type", "format"} & planned.keys())
 
-    def _explain(self, error: Exception, *, responded: bool) -> Reply:
-        """litellm renames errors and changes their statuses, so go by the HTTP response that lies behind one."""
-        litellm, causes = self._litellm, list(_chain(error))
+    def _classify_error(self, error: Exception, *, responded: bool) -> Reply:
+        """Raise or return what the HTTP response behind the error means, as litellm changes names and statuses."""
+        litellm, causes = self._litellm, list(_causes(error))
         if isinstance(error, litellm.ContentPolicyViolationError):
             return Reply("", fault=FailureKind.REFUSED)
         if isinstance(error, litellm.ContextWindowExceededError):
             raise ProviderError(FailureKind.TOO_LARGE, str(error)) from None
         if origin := next((each for each in reversed(causes) if _is_http_error(each)), None):
             response: Any = getattr(origin, "response")  # noqa: B009 - httpx and the SDKs each have their own class
-            raise http_failure(response.status_code, _body(origin, response), response.headers) from None
+            raise http_failure(response.status_code, _error_message(origin, response), response.headers) from None
         if any(_is_network_error(each) for each in causes):
             raise ProviderError(FailureKind.TRANSIENT, f"no connection: {causes[-1] or error}") from None
         if responded or any(_is_bad_body(each) for each in causes):
@@ -127,14 +127,14 @@ class LitellmProvider:
         status = getattr(error, "status_code", None)
         if isinstance(status, int) and not isinstance(error, litellm.APIConnectionError):
             raise http_failure(status, str(error), getattr(error, "litellm_response_headers", None) or {}) from None
-        # What is left never reached the wire, such as missing credentials.
+        # What is left was never sent, such as missing credentials.
         raise ProviderError(FailureKind.PERMANENT, str(error).partition("\nTraceback")[0], outage=True) from None
 
     async def aclose(self) -> None:
-        """litellm's clients are shared by the whole process, and it closes them at exit."""
+        """Do nothing: litellm's clients are shared by the whole process, and it closes them at exit."""
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
     seen = set()
     while error and id(error) not in seen:
         seen.add(id(error))
@@ -142,25 +142,25 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
-def _from(error: BaseException, *names: str) -> bool:
-    """By name, as httpx and httpx2 are both in use. litellm's own errors borrow these classes, with made-up content."""
+def _has_base(error: BaseException, *names: str) -> bool:
+    """Match a class by name, as httpx and httpx2 are both in use. litellm's subclasses hold made-up responses."""
     kind = type(error)
     return not kind.__module__.startswith("litellm") and any(base.__name__ in names for base in kind.__mro__)
 
 
 def _is_http_error(error: BaseException) -> bool:
-    return _from(error, "HTTPStatusError", "APIStatusError")
+    return _has_base(error, "HTTPStatusError", "APIStatusError")
 
 
 def _is_network_error(error: BaseException) -> bool:
-    return _from(error, "TransportError", "ClientError", "APIConnectionError", "ConnectionError")
+    return _has_base(error, "TransportError", "ClientError", "APIConnectionError", "ConnectionError")
 
 
 def _is_bad_body(error: BaseException) -> bool:
-    return _from(error, "JSONDecodeError") or any(words in str(error) for words in _BAD_BODY)
+    return _has_base(error, "JSONDecodeError") or any(words in str(error) for words in _BAD_BODY)
 
 
-def _body(error: BaseException, response: Any) -> str:
+def _error_message(error: BaseException, response: Any) -> str:
     try:
         match response.json():
             case {"error": {"message": str(message)} as told}:
@@ -170,7 +170,7 @@ def _body(error: BaseException, response: Any) -> str:
     return str(response.text if response.is_closed else error)
 
 
-def _read(response: Any) -> Reply:
+def _read_response(response: Any) -> Reply:
     usage = getattr(response, "usage", None)
     text = ""
     fault: FailureKind | None = FailureKind.UNUSABLE
@@ -182,15 +182,15 @@ def _read(response: Any) -> Reply:
     stated = getattr(usage, "cost", None)
     return Reply(
         text=text,
-        input_tokens=_count(usage, "prompt_tokens"),
-        output_tokens=_count(usage, "completion_tokens"),
-        cache_read_tokens=_count(getattr(usage, "prompt_tokens_details", None), "cached_tokens"),
-        cache_write_tokens=_count(usage, "cache_creation_input_tokens"),
+        input_tokens=_token_count(usage, "prompt_tokens"),
+        output_tokens=_token_count(usage, "completion_tokens"),
+        cache_read_tokens=_token_count(getattr(usage, "prompt_tokens_details", None), "cached_tokens"),
+        cache_write_tokens=_token_count(usage, "cache_creation_input_tokens"),
         cost_usd=stated if isinstance(stated, float) and stated > 0 else None,
         fault=fault,
     )
 
 
-def _count(usage: object, name: str) -> int:
+def _token_count(usage: object, name: str) -> int:
     count = getattr(usage, name, 0)
     return count if isinstance(count, int) else 0

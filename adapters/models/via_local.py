@@ -11,60 +11,36 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from lensgate.adapters.models.local_files import downloaded
+from lensgate.adapters.models.local_files import cached_folder
 from lensgate.adapters.models.provider import ProviderError, Reply
 from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
 Schema = dict[str, Any]
 
 _LENGTHS = (400, 300, 240, 200, 160, 120, 80, 60, 40, 24, 16)
-_TOKENS_AN_ITEM = 1024
+_TOKENS_PER_ITEM = 1024
 _LARGEST_NUMBER = 9_999_999
-
-
-def bounded(schema: Schema, max_tokens: int) -> Schema:
-    """The loosest bounds that fit, or failing that the tightest."""
-    items = max(max_tokens // _TOKENS_AN_ITEM, 1)
-    choices = [(length, items) for length in _LENGTHS if length >= 80] + [(length, 1) for length in _LENGTHS]
-    for length, count in choices:
-        result = _bound(schema, length, count)
-        if longest(result) <= max_tokens:
-            break
-    return result
-
-
-def _bound(node: Schema, length: int, items: int) -> Schema:
-    node = dict(node)
-    if "anyOf" in node:
-        node["anyOf"] = [_bound(option, length, items) for option in node["anyOf"]]
-    elif "properties" in node:
-        node["properties"] = {name: _bound(each, length, items) for name, each in node["properties"].items()}
-    elif "items" in node:
-        node |= {"items": _bound(node["items"], length, items), "maxItems": items}
-    elif "enum" not in node and node.get("type") == "string":
-        node["maxLength"] = length
-    elif "enum" not in node and node.get("type") == "integer":
-        node |= {"minimum": 0, "maximum": _LARGEST_NUMBER}
-    return node
-
-
-def longest(node: Schema) -> int:
-    """In tokens, at a token a character, which is what a babbling model reaches."""
-    if "anyOf" in node:
-        return max(map(longest, node["anyOf"]))
-    if "enum" in node:
-        return max(len(str(value)) for value in node["enum"]) + 2
-    if "properties" in node:
-        return 2 + sum(len(name) + 4 + longest(each) for name, each in node["properties"].items())
-    if "items" in node:
-        return 2 + int(node["maxItems"]) * (longest(node["items"]) + 1)
-    return int(node.get("maxLength", 6)) + 2
 
 
 _FILES = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "tokenizer.model"]
 
 # One generation already uses every core.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+class LocalProvider:
+    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
+        begun, done = Future[None](), Future[Reply]()
+        # A generation cannot be interrupted. On a daemon thread, Ctrl-C need not wait for it.
+        threading.Thread(target=_load_and_generate, args=(endpoint, request, begun, done), daemon=True).start()
+        arrived = time.monotonic()
+        await asyncio.wrap_future(begun)
+        waited_s = time.monotonic() - arrived
+        async with asyncio.timeout(timeout_s):
+            return replace(await asyncio.wrap_future(done), waited_s=waited_s)
+
+    async def aclose(self) -> None:
+        """Do nothing: the model stays loaded for the life of the process."""
 
 
 def _open(folder: str) -> Any:
@@ -79,7 +55,7 @@ def _open(folder: str) -> Any:
 def _runner(hub_id: str, folder: str | None) -> Any:
     if folder:
         return _open(folder)
-    if (cached := downloaded(hub_id)) and any(cached.glob("*.safetensors")):
+    if (cached := cached_folder(hub_id)) and any(cached.glob("*.safetensors")):
         with suppress(ValueError):  # An interrupted download is completed below.
             return _open(str(cached))
     from huggingface_hub import snapshot_download
@@ -91,7 +67,7 @@ def _generate(runner: Any, request: Request) -> Reply:
     from mistralrs import ChatCompletionRequest
 
     # Free whitespace would let the model pad its JSON without end.
-    grammar = bounded(request.json_schema, request.max_tokens) | {"x-guidance": {"whitespace_flexible": False}}
+    grammar = bounded_schema(request.json_schema, request.max_tokens) | {"x-guidance": {"whitespace_flexible": False}}
     asked = ChatCompletionRequest(
         model="default",
         messages=[{"role": "system", "content": request.system}, {"role": "user", "content": request.user}],
@@ -105,8 +81,8 @@ def _generate(runner: Any, request: Request) -> Reply:
     return Reply(choice.message.content or "", usage.prompt_tokens, usage.completion_tokens, fault=fault)
 
 
-def _work(endpoint: ModelEndpoint, request: Request, begun: Future[None], done: Future[Reply]) -> None:
-    """Both futures are always settled, even by a panic in Rust, which is no `Exception`."""
+def _load_and_generate(endpoint: ModelEndpoint, request: Request, begun: Future[None], done: Future[Reply]) -> None:
+    """Run one call, and report any failure through its futures, even a Rust panic, which is no `Exception`."""
     with _ONE_AT_A_TIME:
         if not begun.set_running_or_notify_cancel():
             return
@@ -125,16 +101,40 @@ def _work(endpoint: ModelEndpoint, request: Request, begun: Future[None], done: 
             done.set_exception(ProviderError(kind, str(error)))
 
 
-class LocalProvider:
-    async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
-        begun, done = Future[None](), Future[Reply]()
-        # A generation cannot be interrupted. On a daemon thread, Ctrl-C need not wait for it.
-        threading.Thread(target=_work, args=(endpoint, request, begun, done), daemon=True).start()
-        arrived = time.monotonic()
-        await asyncio.wrap_future(begun)
-        waited_s = time.monotonic() - arrived
-        async with asyncio.timeout(timeout_s):
-            return replace(await asyncio.wrap_future(done), waited_s=waited_s)
+def bounded_schema(schema: Schema, max_tokens: int) -> Schema:
+    """Return the schema with the loosest size bounds that fit `max_tokens`, or failing that the tightest."""
+    items = max(max_tokens // _TOKENS_PER_ITEM, 1)
+    choices = [(length, items) for length in _LENGTHS if length >= 80] + [(length, 1) for length in _LENGTHS]
+    for length, count in choices:
+        result = _with_bounds(schema, length, count)
+        if _max_tokens(result) <= max_tokens:
+            break
+    return result
 
-    async def aclose(self) -> None:
-        """The model stays loaded for the life of the process."""
+
+def _with_bounds(node: Schema, length: int, items: int) -> Schema:
+    node = dict(node)
+    if "anyOf" in node:
+        node["anyOf"] = [_with_bounds(option, length, items) for option in node["anyOf"]]
+    elif "properties" in node:
+        node["properties"] = {name: _with_bounds(each, length, items) for name, each in node["properties"].items()}
+    elif "items" in node:
+        node |= {"items": _with_bounds(node["items"], length, items), "maxItems": items}
+    elif "enum" not in node and node.get("type") == "string":
+        node["maxLength"] = length
+    elif "enum" not in node and node.get("type") == "integer":
+        node |= {"minimum": 0, "maximum": _LARGEST_NUMBER}
+    return node
+
+
+def _max_tokens(node: Schema) -> int:
+    """Return the length of the longest valid reply, at one token a character, which a weak model can reach."""
+    if "anyOf" in node:
+        return max(map(_max_tokens, node["anyOf"]))
+    if "enum" in node:
+        return max(len(str(value)) for value in node["enum"]) + 2
+    if "properties" in node:
+        return 2 + sum(len(name) + 4 + _max_tokens(each) for name, each in node["properties"].items())
+    if "items" in node:
+        return 2 + int(node["maxItems"]) * (_max_tokens(node["items"]) + 1)
+    return int(node.get("maxLength", 6)) + 2

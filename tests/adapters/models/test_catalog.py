@@ -3,14 +3,14 @@ import sys
 
 import pytest
 
-from lensgate.adapters.models import catalog
+from lensgate.adapters.models import local_files
 from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, endpoint_problem, resolve_endpoint
 from lensgate.domain.calls import Price, cost_usd
 from lensgate.domain.errors import UsageError
 from lensgate.domain.settings import Config, ModelSettings
 
 
-def routed(model, **settings):
+def resolved(model, **settings):
     return resolve_endpoint(model, {model: ModelSettings(**settings)})[0]
 
 
@@ -39,13 +39,13 @@ def test_an_unknown_model_has_an_assumed_window_and_no_price(model):
 
 
 def test_a_listed_price_of_zero_is_no_price():
-    endpoint = routed("ollama/llama3")
+    endpoint = resolved("ollama/llama3")
     assert (endpoint.model, endpoint.context_tokens, endpoint.price) == ("ollama_chat/llama3", 8192, None)
     assert cost_usd(endpoint.price, 10, 10) is None
 
 
 def test_settings_win():
-    endpoint = routed(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
+    endpoint = resolved(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
     assert (endpoint.context_tokens, endpoint.max_output_tokens) == (9000, 50)
     assert cost_usd(endpoint.price, 2_000_000, 1_000_000, cache_read_tokens=500) == 6
 
@@ -69,49 +69,49 @@ def test_the_first_key_found_picks_the_model(monkeypatch):
 
 
 def test_key_and_endpoint_problems(monkeypatch):
-    assert "Set OPENAI_API_KEY" in endpoint_problem(routed("openai/x"))
+    assert "Set OPENAI_API_KEY" in endpoint_problem(resolved("openai/x"))
     monkeypatch.setenv("OPENAI_BASE_URL", "127.0.0.1:1")
-    assert "OPENAI_BASE_URL" in endpoint_problem(routed("openai/x"))
+    assert "OPENAI_BASE_URL" in endpoint_problem(resolved("openai/x"))
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1")
-    assert endpoint_problem(routed("openai/x")) is None
-    assert "Set TEAM_KEY" in endpoint_problem(routed("openai/x", api_key_env="TEAM_KEY"))
+    assert endpoint_problem(resolved("openai/x")) is None
+    assert "Set TEAM_KEY" in endpoint_problem(resolved("openai/x", api_key_env="TEAM_KEY"))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "“quoted”")
-    assert "Copy the key again" in endpoint_problem(routed(FIRST_CHOICE))
+    assert "Copy the key again" in endpoint_problem(resolved(FIRST_CHOICE))
 
 
-def test_a_endpoint_holds_no_credentials(monkeypatch):
+def test_an_endpoint_holds_no_credentials(monkeypatch):
     url = "http://me:" + "plum@127.0.0.1:1/v1"
     monkeypatch.setenv("OPENAI_BASE_URL", url)
-    assert "plum" not in routed("openai/x").model_dump_json()
+    assert "plum" not in resolved("openai/x").model_dump_json()
     with pytest.raises(UsageError, match="api_key_env"):
-        routed("openai/x", api_base=url)
+        resolved("openai/x", api_base=url)
 
 
 def test_command_problems():
-    assert "has no program" in endpoint_problem(routed("command/x"))
-    assert "missing" in endpoint_problem(routed("command/x", command=("no-such-program",)))
-    assert "full path" in endpoint_problem(routed("command/x", command=("./ask",)))
-    endpoint = routed("command/x", command=(sys.executable,))
+    assert "has no program" in endpoint_problem(resolved("command/x"))
+    assert "missing" in endpoint_problem(resolved("command/x", command=("no-such-program",)))
+    assert "full path" in endpoint_problem(resolved("command/x", command=("./ask",)))
+    endpoint = resolved("command/x", command=(sys.executable,))
     assert (endpoint_problem(endpoint), endpoint.isolation) == (None, "behavioral")
 
 
 def test_an_embedded_model_s_window(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
-    assert routed("local/HuggingFaceTB/SmolLM2-135M-Instruct").context_tokens == 8192
-    assert routed("local/org/m").context_tokens == 32_768
+    assert resolved("local/HuggingFaceTB/SmolLM2-135M-Instruct").context_tokens == 8192
+    assert resolved("local/org/m").context_tokens == 32_768
     folder = tmp_path / "models--org--m" / "snapshots" / "abc"
     folder.mkdir(parents=True)
     (folder / "config.json").write_text(json.dumps({"max_position_embeddings": 4096}))
     (folder.parents[1] / "refs").mkdir()
     (folder.parents[1] / "refs" / "main").write_text("abc")
-    assert routed("local/org/m").context_tokens == routed(f"local/{folder}").context_tokens == 4096
+    assert resolved("local/org/m").context_tokens == resolved(f"local/{folder}").context_tokens == 4096
 
 
 def test_a_folder_in_the_reviewed_repository_cannot_shadow_a_hub_id(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "org" / "m").mkdir(parents=True)
-    assert routed("local/org/m").api_base is None
-    assert routed("local/./org/m").api_base == str(tmp_path.resolve() / "org" / "m")
+    assert resolved("local/org/m").api_base is None
+    assert resolved("local/./org/m").api_base == str(tmp_path.resolve() / "org" / "m")
 
 
 @pytest.mark.parametrize(
@@ -123,8 +123,8 @@ def test_a_folder_in_the_reviewed_repository_cannot_shadow_a_hub_id(tmp_path, mo
     ],
 )
 def test_a_missing_extra_gives_the_install_command_for_this_environment(monkeypatch, tmp_path, mark, command):
-    monkeypatch.setattr(catalog, "find_spec", lambda _: None)
+    monkeypatch.setattr(local_files, "find_spec", lambda _: None)
     monkeypatch.setattr("sys.prefix", str(tmp_path))
     (tmp_path / mark).touch()
-    problem = endpoint_problem(routed("local/org/m"))
+    problem = endpoint_problem(resolved("local/org/m"))
     assert f"Run: {command} '.[local]'" in problem or f"Run: {command} 'lensgate[local] @ " in problem

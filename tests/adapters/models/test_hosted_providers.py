@@ -23,13 +23,13 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*ReadOnly")
 KEEP = {"reasoning": "r", "keep": True}
 
 
-def routed(model, **settings):
+def resolved(model, **settings):
     return resolve_endpoint(model, {model: ModelSettings(**settings)})[0]
 
 
 @pytest.fixture(params=["anthropic/claude-sonnet-5-5", "openai/gpt-6.2-sol"])
 def endpoint(request, models):
-    return routed(request.param)
+    return resolved(request.param)
 
 
 async def ask(endpoint, **options):
@@ -92,7 +92,7 @@ async def test_failures_are_typed(models, endpoint, capfd, reply, kind, sent, an
 async def test_a_closed_port_is_transient(endpoint):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        failure, record = await ask(routed(endpoint.model, api_base=f"http://127.0.0.1:{unused.getsockname()[1]}"))
+        failure, record = await ask(resolved(endpoint.model, api_base=f"http://127.0.0.1:{unused.getsockname()[1]}"))
     assert (failure.kind, record.attempts) == (Kind.TRANSIENT, 3)
 
 
@@ -147,7 +147,7 @@ async def test_anthropic_caches_the_shared_prefix_and_prices_it(models):
     usage = {"input_tokens": 1, "output_tokens": 2, "cache_read_input_tokens": 1000, "cache_creation_input_tokens": 100}
     message = {"content": [{"type": "text", "text": json.dumps(KEEP)}], "stop_reason": "end_turn", "usage": usage}
     models.on("*", body(json.dumps(message)))
-    _, record = await ask(routed("anthropic/claude-sonnet-5-5"), max_tokens=32_000)
+    _, record = await ask(resolved("anthropic/claude-sonnet-5-5"), max_tokens=32_000)
     assert ["cache_control" in block for block in models.requests[0].body["messages"][0]["content"]] == [True, False]
     assert record.input_tokens == 1101
     assert record.cost_estimate_usd == pytest.approx((2 + 20 + 100 + 250) / 1e6)
@@ -155,7 +155,7 @@ async def test_anthropic_caches_the_shared_prefix_and_prices_it(models):
 
 async def test_a_server_of_ones_own_needs_no_key(models, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
-    answer, record = await ask(routed("openai/house-model"))
+    answer, record = await ask(resolved("openai/house-model"))
     assert answer.value.keep
     assert (record.cost_estimate_usd, record.cost_source) == (None, "unavailable")
 
@@ -181,7 +181,7 @@ async def test_no_vendor_gets_a_tool(models, monkeypatch, model, native):
 
     provider = LitellmProvider()
     if model.startswith("vertex_ai"):  # Signing in to Google cannot be kept on loopback, so only the plan is checked.
-        arguments = provider._arguments(routed(model), vote().request)
+        arguments = provider._arguments(resolved(model), vote().request)
         assert "response_format" not in arguments
         assert "JSON schema `vote`" in arguments["messages"][0]["content"]
         return
@@ -190,7 +190,7 @@ async def test_no_vendor_gets_a_tool(models, monkeypatch, model, native):
     monkeypatch.setenv("AWS_REGION_NAME", "us-east-1")
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     models.on("*", http_error(403, "Forbidden."))
-    failure, _ = await ask(routed(model, api_base=models.url, api_key_env="DUMMY_KEY"))
+    failure, _ = await ask(resolved(model, api_base=models.url, api_key_env="DUMMY_KEY"))
     assert failure.kind is Kind.PERMANENT
     (seen,) = models.requests
     assert not models.requests_with_tools
@@ -201,12 +201,12 @@ async def test_no_vendor_gets_a_tool(models, monkeypatch, model, native):
 @pytest.mark.parametrize("model", ["gemini/gemini-3.8-flash", "ollama_chat/qwen"])
 async def test_a_200_in_another_vendor_s_format_is_unusable(models, monkeypatch, model):
     monkeypatch.setenv("OLLAMA_API_BASE", models.url)
-    failure, record = await ask(routed(model, api_base=models.url, api_key_env="OPENAI_API_KEY"))
+    failure, record = await ask(resolved(model, api_base=models.url, api_key_env="OPENAI_API_KEY"))
     assert (failure.kind, record.answered) == (Kind.UNUSABLE, True)
 
 
 async def test_an_error_before_sending_is_permanent(models):
-    failure, record = await ask(routed("nobody/x", api_base=models.url))
+    failure, record = await ask(resolved("nobody/x", api_base=models.url))
     assert (failure.kind, record.answered, models.requests) == (Kind.PERMANENT, False, [])
 
 
@@ -214,30 +214,30 @@ async def test_ollama_is_told_not_to_cut_the_prompt(models, monkeypatch):
     monkeypatch.setenv("OLLAMA_API_BASE", models.url)
     said = {"message": {"role": "assistant", "content": json.dumps(KEEP)}, "done": True, "done_reason": "stop"}
     models.on("*", body(json.dumps(said)))
-    answer, _ = await ask(routed("ollama/qwen", api_base=models.url, context_tokens=20_000))
+    answer, _ = await ask(resolved("ollama/qwen", api_base=models.url, context_tokens=20_000))
     (sent,) = (seen.body for seen in models.requests if "messages" in seen.body)
     assert answer.value.keep
     assert (sent["truncate"], sent["options"]["num_ctx"]) == (False, 20_000)
     assert sent["format"] == vote().request.json_schema
     models.on("*", body(json.dumps(said | {"done_reason": "length"})))
-    assert (await ask(routed("ollama/qwen")))[0].kind is Kind.TRUNCATED
+    assert (await ask(resolved("ollama/qwen")))[0].kind is Kind.TRUNCATED
 
 
 def test_no_vendor_of_litellm_is_taken_for_a_typo():
     from lensgate.adapters.models.via_litellm import LitellmProvider
 
     vendors = {getattr(vendor, "value", vendor) for vendor in LitellmProvider()._litellm.provider_list} - {"ollama"}
-    assert {routed(f"{vendor}/x").vendor for vendor in vendors} == vendors
+    assert {resolved(f"{vendor}/x").vendor for vendor in vendors} == vendors
 
 
 ASK = """
 import asyncio, os, sys
-from lensgate.adapters.models.catalog import resolve_route
+from lensgate.adapters.models.catalog import resolve_endpoint
 from tests.support.calls import gateway, vote
 
 async def main():
     async with gateway(cache=True) as gate:
-        await gate.ask(vote(route=resolve_route("openai/gpt-6.2-sol", {})[0]))
+        await gate.ask(vote(endpoint=resolve_endpoint("openai/gpt-6.2-sol", {})[0]))
 
 asyncio.run(main())
 print("PLANTED" in os.environ, sorted({"litellm", "anthropic", "mistralrs"} & sys.modules.keys()))

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from lensgate.adapters.models import budget
 from lensgate.adapters.models.provider import Reply
 from lensgate.domain.calls import Answer
 from lensgate.domain.calls import FailureKind as Kind
@@ -104,11 +103,14 @@ async def test_a_gating_call_is_not_held_up_by_its_advisory_twin():
     assert len(model.requests) == 1
 
 
-async def test_gating_work_that_awaits_its_own_advice_does_not_deadlock(monkeypatch):
-    monkeypatch.setattr(budget, "STALL_S", 0)
-    gate = gateway(ScriptedProvider(), max_tokens=ESTIMATE * 2, deadline_s=10)
+async def test_advice_waits_for_the_last_reservation_to_end():
+    gate = gateway(model := ScriptedProvider(), max_tokens=ESTIMATE * 2, deadline_s=10)
     with gate.reserve_budget():
-        assert (await gate.ask(vote("00"))).value.keep
+        with gate.reserve_budget():
+            (advice,) = start(gate, 1)
+        await settle()
+        assert not model.requests
+    assert (await advice).value.keep
 
 
 async def test_cancelled_calls_give_their_places_back():

@@ -53,8 +53,9 @@ async def test_failures(script, kind, attempts, said):
     assert said in failure.detail
 
 
-async def test_a_timeout_ends_the_program_s_children(tmp_path):
-    endpoint = program("sh", "-c", f"sleep 600 & echo $! >> {tmp_path}/pids; wait")
+@pytest.mark.parametrize("launcher", ["", "timeout 600"] if sys.platform == "linux" else [""])
+async def test_a_timeout_ends_the_program_s_children(tmp_path, launcher):
+    endpoint = program("sh", "-c", f"{launcher} sleep 600 & echo $! >> {tmp_path}/pids; wait")
     assert (await outcome(gateway(), vote(endpoint=endpoint, timeout_s=0.3))).kind is Kind.TRANSIENT
     for pid in (tmp_path / "pids").read_text().split():
         with suppress(psutil.NoSuchProcess):

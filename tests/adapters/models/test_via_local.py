@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from lensgate.adapters.models import via_local
 from lensgate.adapters.models.catalog import endpoint_problem, resolve_endpoint
 from lensgate.adapters.models.provider import Reply
-from lensgate.adapters.models.via_local import bounded
+from lensgate.adapters.models.via_local import bounded_schema
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.replies import closed_schema
 from tests.support.calls import gateway, outcome, vote
@@ -29,7 +29,7 @@ class Findings(BaseModel):
 
 @pytest.mark.parametrize("max_tokens", [128, 512, 2048, 8192])
 def test_the_longest_bounded_answer_fits(max_tokens):
-    findings = bounded(closed_schema(Findings), max_tokens)["properties"]["findings"]
+    findings = bounded_schema(closed_schema(Findings), max_tokens)["properties"]["findings"]
     fields = findings["items"]["properties"]
     line, length = fields["line"]["anyOf"][0]["maximum"], fields["summary"]["maxLength"]
     answer = {"findings": [{"line": line, "level": "high", "summary": "x" * length}] * findings["maxItems"]}

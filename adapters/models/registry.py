@@ -1,0 +1,65 @@
+"""Every provider, declared once. To add one, write a `via_*.py` module and give it an entry in `PROVIDERS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lensgate.adapters.models import environment, local_files, prices, via_command
+from lensgate.domain.calls import Isolation, ModelEndpoint
+from lensgate.domain.settings import ModelSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProviderSpec:
+    """What is known about a provider without loading it. Its functions must use no network and import no SDK."""
+
+    prefix: str | None
+    """The part of a model's name before the slash. None takes every prefix that no other provider has."""
+    class_path: str
+    """`module:Class` of its `Provider`, which is imported by the first call."""
+    isolation: Isolation
+    """`tool-free` only if the model cannot be given tools. A model's own settings can override it."""
+    find_problem: Callable[[ModelEndpoint], str | None]
+    """Returns why no call to the endpoint could work, with the remedy."""
+    fill_settings: Callable[[str, ModelSettings], ModelSettings] = lambda model, settings: settings
+    """Returns the model's settings, completed with what the provider knows, such as its window and price."""
+    name_pattern: str = r"[!-.0-~][!-~]*"
+    """What may follow the slash."""
+
+
+# The keys are stored with each run, as `ModelEndpoint.provider`.
+PROVIDERS = {
+    "anthropic": ProviderSpec(
+        prefix="anthropic",
+        class_path="lensgate.adapters.models.via_anthropic:AnthropicProvider",
+        isolation="tool-free",
+        find_problem=environment.find_problem,
+        fill_settings=prices.fill_settings,
+    ),
+    "local": ProviderSpec(
+        prefix="local",
+        class_path="lensgate.adapters.models.via_local:LocalProvider",
+        isolation="tool-free",
+        find_problem=local_files.find_problem,
+        fill_settings=local_files.fill_settings,
+        name_pattern=r"[^\x00-\x1f]+",
+    ),
+    "command": ProviderSpec(
+        prefix="command",
+        class_path="lensgate.adapters.models.via_command:CommandProvider",
+        isolation="behavioral",  # The program may be an agent with tools of its own.
+        find_problem=via_command.find_problem,
+    ),
+    "litellm": ProviderSpec(
+        prefix=None,
+        class_path="lensgate.adapters.models.via_litellm:LitellmProvider",
+        isolation="tool-free",
+        find_problem=environment.find_problem,
+        fill_settings=prices.fill_settings,
+    ),
+}
+
+
+def provider_for(prefix: str) -> str:
+    """Return the key in `PROVIDERS` of the provider that serves model names with this prefix."""
+    keys = {spec.prefix: key for key, spec in PROVIDERS.items()}
+    return keys.get(prefix) or keys[None]
