@@ -167,3 +167,8 @@ def test_the_environment_loses_credentials_and_keeps_toolchains():
         "INNOCENT": "AKIA" + "Q7R2M4X9T1B5N8C3",
     }
     assert check_environment(kept | dropped, {"OUR_GATEWAY"}) == kept
+
+
+async def test_a_check_that_timed_out_may_clean_up(run):
+    result = await run("trap 'echo cleaned; exit' TERM; sleep 600 & wait", timeout=1)
+    assert (result.status, result.output) == ("timed_out", "cleaned")

@@ -128,3 +128,10 @@ def test_a_missing_extra_gives_the_install_command_for_this_environment(monkeypa
     (tmp_path / mark).touch()
     problem = endpoint_problem(resolved("local/org/m"))
     assert f"Run: {command} '.[local]'" in problem or f"Run: {command} 'lensgate[local] @ " in problem
+
+
+def test_a_folder_without_a_model_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr(local_files, "find_spec", lambda _: True)
+    assert "holds no model" in endpoint_problem(resolved(f"local/{tmp_path}"))
+    (tmp_path / "config.json").write_text("{}")
+    assert endpoint_problem(resolved(f"local/{tmp_path}")) is None

@@ -8,6 +8,8 @@ import psutil
 import pytest
 
 from lensgate.adapters.models.catalog import resolve_endpoint
+from lensgate.adapters.models.provider import ProviderError
+from lensgate.adapters.models.via_command import CommandProvider
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.settings import ModelSettings
 from tests.support.calls import gateway, outcome, vote
@@ -60,3 +62,10 @@ async def test_a_timeout_ends_the_program_s_children(tmp_path, launcher):
     for pid in (tmp_path / "pids").read_text().split():
         with suppress(psutil.NoSuchProcess):
             assert psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+
+
+async def test_only_the_start_of_a_long_stderr_is_held():
+    endpoint = program("sh", "-c", "head -c 5000000 /dev/zero >&2; exit 1")
+    with pytest.raises(ProviderError, match="status 1") as raised:
+        await CommandProvider().complete(endpoint, vote().request, 30)
+    assert len(str(raised.value)) < 1_000_000
