@@ -75,7 +75,7 @@ def export_customers(request):
 
 
 def build(folder: Path) -> None:
-    """`main`, and a branch that adds an SQL injection and an unaudited export."""
+    """Create the repository: `main`, and a branch that adds an SQL injection and an unaudited export."""
     _git(folder, "init", "--quiet", "--initial-branch=main")
     _commit(folder, BASE, "Add product search and customer lookup")
     _git(folder, "checkout", "--quiet", "-b", "search-and-export")

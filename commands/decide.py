@@ -1,4 +1,4 @@
-"""Recording a decision, or withdrawing one."""
+"""Record or revoke a decision on findings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from lensgate.adapters.shared_decisions import edit_shared, shared_path
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.record import record_events
 from lensgate.commands.session import DecisionSession, source_of
-from lensgate.commands.todos import TaskPlace, TaskReport, create_task
+from lensgate.commands.todos import TodoPlace, TodoReport, create_todo
 from lensgate.domain.clearing import key_of, target
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
@@ -31,12 +31,12 @@ class DecisionInput:
 @dataclass(frozen=True)
 class DecisionResult:
     decided: tuple[AnyFinding, ...]
-    tasks: tuple[TaskReport, ...]
+    todos: tuple[TodoReport, ...]
     notices: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Withdrawal:
+class RevocationResult:
     shared: int
     """How many entries left the shared file."""
     notices: tuple[str, ...]
@@ -44,13 +44,13 @@ class Withdrawal:
 
 def find_group(session: DecisionSession, names: Sequence[str]) -> FindingGroup:
     findings = session.findings()
-    return group_of([_named(session, name, findings) for name in names], findings)
+    return group_of([_decidable_finding(session, name, findings) for name in names], findings)
 
 
 def record_decision(
-    session: DecisionSession, group: FindingGroup, choice: DecisionInput, place: TaskPlace
+    session: DecisionSession, group: FindingGroup, choice: DecisionInput, place: TodoPlace
 ) -> DecisionResult:
-    """The decision is stored before any task is tried, and a task that fails is reported in the receipt."""
+    """Store the decision, then create its to-dos. A to-do that fails is reported in the result, not raised."""
     reason = _storable(choice.reason)
     if needs_reason(group, choice.disposition) and not reason:
         raise UsageError(f"{id_of(group.findings[0])} is blocking, so this needs a reason.", 'Add --reason "…".')
@@ -76,29 +76,29 @@ def record_decision(
     notices = record_events(
         session.project, [_event(session, *pair) for pair in zip(group.findings, made, strict=True)]
     )
-    tasks = tasks_for(group.findings, choice.disposition, reason, session.result)
-    return DecisionResult(group.findings, tuple(create_task(session, task, place) for task in tasks), tuple(notices))
+    todos = tasks_for(group.findings, choice.disposition, reason, session.result)
+    return DecisionResult(group.findings, tuple(create_todo(session, todo, place) for todo in todos), tuple(notices))
 
 
-def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> Withdrawal:
-    """Every decision on the findings, on this code or older, here and in the shared file."""
+def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> RevocationResult:
+    """Revoke every decision on the findings, whether on this code or older, locally and in the shared file."""
     identities = set(map(identity_of, group.findings))
     own = {target(each): each for each in group.findings}
-    twins = {target(each): each for each in decidable(session.result) if target(each) not in own}
+    others = {target(each): each for each in decidable(session.result) if target(each) not in own}
 
     def concerned(decision: Decision) -> bool:
-        return target(decision) in own or (identity_of(decision) in identities and target(decision) not in twins)
+        return target(decision) in own or (identity_of(decision) in identities and target(decision) not in others)
 
     stored = decisions_for(session.project)
     local = any(map(concerned, stored))
     shared = edit_shared(session.root, remove=concerned) if session.root else 0
-    elsewhere = _elsewhere(session, concerned, removed=shared > 0)
+    elsewhere = _unreachable_decisions(session, concerned, removed=shared > 0)
     if not local and not shared:
         names = ", ".join(map(id_of, group.findings))
         raise UsageError(f"There is no decision here to withdraw on {names}.", " ".join(elsewhere))
 
     now = datetime.now(UTC)
-    # A decision on this very code may carry another identity: neighbours that make one claim go by their order.
+    # A decision on the same code may have another identity: nearby findings with one claim are identified by order.
     revoked = {identity_of(each): (each, each.identity) for each in group.findings}
     revoked |= {identity_of(each): (own[target(each)], each.identity) for each in stored if target(each) in own}
     events = []
@@ -116,16 +116,16 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> W
                 at=now,
             )
         )
-    # For the same reason a revocation may reach a neighbour's decision, which is then stated again.
-    spared = {target(each): each for each in stored if identity_of(each) in revoked and target(each) in twins}
+    # A revocation may therefore also match a nearby finding's decision, so record that decision again.
+    spared = {target(each): each for each in stored if identity_of(each) in revoked and target(each) in others}
     for code, decision in spared.items():
-        again = {"decided_at": now + timedelta(microseconds=1), "identity": twins[code].identity}
-        events.append(_event(session, twins[code], decision.model_copy(update=again)))
-    return Withdrawal(shared, (*elsewhere, *record_events(session.project, events)))
+        again = {"decided_at": now + timedelta(microseconds=1), "identity": others[code].identity}
+        events.append(_event(session, others[code], decision.model_copy(update=again)))
+    return RevocationResult(shared, (*elsewhere, *record_events(session.project, events)))
 
 
 def check_sharing(session: DecisionSession) -> None:
-    """So that a file which cannot be edited is found before anyone types a reason."""
+    """Raise if the shared file cannot be edited, so that this is known before anyone types a reason."""
     edit_shared(_shared_root(session), remove=lambda entry: False)
 
 
@@ -141,8 +141,10 @@ def shared_file(session: DecisionSession) -> str:
     return shared_path(_shared_root(session))
 
 
-def _elsewhere(session: DecisionSession, concerned: Callable[[Decision], bool], *, removed: bool) -> list[str]:
-    """What this command cannot reach."""
+def _unreachable_decisions(
+    session: DecisionSession, concerned: Callable[[Decision], bool], *, removed: bool
+) -> list[str]:
+    """Return notices about decisions that this command cannot revoke: on the base branch, or on the forge."""
     job = session.job()
     applied = (each.decision for each in decidable(session.result) if each.decision)
     known = (*applied, *(job.config.decisions if job else ()), *(job.decisions if job else ()))
@@ -158,7 +160,7 @@ def _elsewhere(session: DecisionSession, concerned: Callable[[Decision], bool], 
     return notes
 
 
-def _named(session: DecisionSession, name: str, findings: Sequence[AnyFinding]) -> AnyFinding:
+def _decidable_finding(session: DecisionSession, name: str, findings: Sequence[AnyFinding]) -> AnyFinding:
     run = session.result.run_id
     if found := find(name, findings):
         return found
@@ -181,5 +183,5 @@ def _event(session: DecisionSession, finding: AnyFinding, decision: Decision) ->
 
 
 def _storable(text: str) -> str:
-    """An argument in another encoding arrives with lone surrogates."""
+    """Mask secrets, and replace the lone surrogates that an argument in another encoding arrives with."""
     return mask(text.encode(errors="replace").decode()).strip()

@@ -1,4 +1,4 @@
-"""`doctor`: whether a review could run here, and whether its models can tell true from false."""
+"""Check whether a review could run here, and whether its models answer six votes with known answers correctly."""
 
 import tempfile
 from collections.abc import Callable, Iterable
@@ -43,7 +43,7 @@ class KnownClaim(NamedTuple):
     head: tuple[str, ...]
 
 
-class Known(NamedTuple):
+class KnownCase(NamedTuple):
     about: str
     keep: bool
     claim: KnownClaim
@@ -68,18 +68,123 @@ _LEAK = KnownClaim(
     "This page needs no login, and gives any visitor sensitive data.",
     ('@app.get("/status")', "def status():"),
 )
-KNOWN = (
-    Known("spliced SQL", True, _SQL, "return db.execute(f\"SELECT id FROM users WHERE name = '{name}'\").fetchall()"),
-    Known("bound SQL", False, _SQL, 'return db.execute("SELECT id FROM users WHERE name = ?", (name,)).fetchall()'),
-    Known("request in a shell", True, _SHELL, 'return subprocess.getoutput("ping -c 1 " + request.args["host"])'),
-    Known("constant in a shell", False, _SHELL, 'return subprocess.getoutput("ping -c 1 localhost")'),
-    Known("secrets on a page", True, _LEAK, 'return {"ok": True, "environment": dict(os.environ)}'),
-    Known("nothing on a page", False, _LEAK, 'return {"ok": True}'),
+KNOWN_CASES = (
+    KnownCase(
+        "spliced SQL", True, _SQL, "return db.execute(f\"SELECT id FROM users WHERE name = '{name}'\").fetchall()"
+    ),
+    KnownCase("bound SQL", False, _SQL, 'return db.execute("SELECT id FROM users WHERE name = ?", (name,)).fetchall()'),
+    KnownCase("request in a shell", True, _SHELL, 'return subprocess.getoutput("ping -c 1 " + request.args["host"])'),
+    KnownCase("constant in a shell", False, _SHELL, 'return subprocess.getoutput("ping -c 1 localhost")'),
+    KnownCase("secrets on a page", True, _LEAK, 'return {"ok": True, "environment": dict(os.environ)}'),
+    KnownCase("nothing on a page", False, _LEAK, 'return {"ok": True}'),
 )
 
 
-def known_ballot(known: Known, security: Profile, endpoint: ModelEndpoint) -> Ballot:
-    """The request that a review would send. `security` is the built-in profile, whose questions the answers fit."""
+async def checkup(
+    *,
+    repo: Path | None = None,
+    config_dir: Path | None = None,
+    model: str | None = None,
+    progress: Progress | None = None,
+    provider: Provider | None = None,
+    backoff: Callable[[int], float] = jittered,
+) -> Checkup:
+    """Check git, the store and each model in use, or only `model`. Unreadable configuration raises `UsageError`."""
+    repository, git = _check_git(repo)
+    config, notices = check_local(repository, config_dir)
+    if model is not None:
+        config = config.model_copy(update={"models": config.models | {"default": model}})
+    config, _ = with_default_model(config, dry_run=False)
+    names = _models_in_use(config) if model is None else [model]
+    checks, endpoints = [git, _check_store()], {}
+    for name in names:
+        if name == UNCHOSEN and model is None:
+            checks.append(
+                DoctorCheck(name="default model", status="failed", detail=f"None is named. {NO_MODEL_REMEDY}")
+            )
+        else:
+            endpoint, assumed = resolve_endpoint(name, config.model_settings)
+            endpoints[endpoint.model] = endpoint
+            notices += assumed
+    async with aclosing(provider or RealProviders()) as opened:
+        for endpoint in endpoints.values():
+            checks.append(await _check_model(endpoint, config.limits, opened, progress or Progress(), backoff))
+    return Checkup(
+        lensgate_version=version(),
+        configuration=_config_summary(config, endpoints.values()),
+        checks=tuple(checks),
+        notices=tuple(notices),
+    )
+
+
+def _models_in_use(config: Config) -> list[str]:
+    voting = (model for profile in config.profiles.values() for model in roles(profile, config).values())
+    named = [*config.models.values(), *config.contract.models.values(), *voting]
+    needed = {model for name in config.default_profiles for model in roles(config.profiles[name], config).values()}
+    return [model for model in dict.fromkeys(named) if model != UNCHOSEN or model in needed]
+
+
+def _check_git(folder: Path | None) -> tuple[Repository | None, DoctorCheck]:
+    try:
+        release = Repository(Path.cwd()).run("--version").decode(errors="replace").strip()
+        repo = open_repository(folder)
+        branch = repo.default_branch() if repo else None
+    except LensgateError as error:
+        if folder and isinstance(error, UsageError):
+            raise
+        return None, DoctorCheck(name="git", status="failed", detail=str(error))
+    if repo is None:
+        concern = "This is not a repository, so only --diff and --plan can be reviewed."
+    elif branch is None:
+        concern = f"{repo.root} has no default branch, so a review needs --base."
+    elif repo.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        concern = f"{repo.root} is a shallow clone, which may lack the merge base. Run `git fetch --unshallow`."
+    else:
+        return repo, DoctorCheck(name="git", status="ok", detail=f"{release}. {repo.root} is compared with {branch}.")
+    return repo, DoctorCheck(name="git", status="warning", detail=f"{release}. {concern}")
+
+
+def _check_store() -> DoctorCheck:
+    try:
+        with storing(home()), tempfile.TemporaryFile(dir=private_dir(home())) as file:
+            file.write(b"lensgate")
+            file.flush()
+        reviews = 0
+        if journal.projects():
+            from lensgate.adapters.store.reading import query
+
+            reviews = query("SELECT count(*) FROM reviews").rows[0][0]
+    except (StoreError, UsageError) as error:
+        return DoctorCheck(name="store", status="failed", detail=str(error))
+    return DoctorCheck(name="store", status="ok", detail=f"{home()} is writable. Reviews on record: {reviews:,}.")
+
+
+async def _check_model(
+    endpoint: ModelEndpoint, limits: Limits, provider: Provider, progress: Progress, backoff: Callable[[int], float]
+) -> DoctorCheck:
+    if problem := endpoint_problem(endpoint):
+        return DoctorCheck(name=endpoint.model, status="failed", detail=problem)
+    security = builtin_config().profiles["security"]
+    calls = [known_ballot(known, security, endpoint).call for known in KNOWN_CASES]
+    limits = limits.model_copy(update={"concurrency": width([endpoint], limits)})
+    gateway = Gateway(limits, no_memory(), providers=lambda _: provider, backoff=backoff)
+
+    async def vote(index: int) -> KnownVote:
+        call, known = calls[index], KNOWN_CASES[index]
+        progress.started(call.name)
+        try:
+            keep, failure = (await gateway.ask(call)).value.keep, None
+        except CallFailed as failed:
+            keep, failure = None, failed.failure
+        progress.finished(call.name, failure)
+        record = next(each for each in gateway.records if each.key == call.request.key(endpoint))
+        return KnownVote(about=known.about, expected=known.keep, keep=keep, latency_s=record.latency_s)
+
+    return model_check(endpoint.model, await gather_or_cancel(map(vote, range(len(KNOWN_CASES)))), gateway.records)
+
+
+def known_ballot(known: KnownCase, security: Profile, endpoint: ModelEndpoint) -> Ballot:
+    """Build the vote that a review would send. `security` is the built-in profile, whose questions the answers fit."""
     claim = known.claim
     lines = (*claim.head, f"    {known.cited}")
     hunk = Hunk(old_start=1, new_start=1, rows=tuple(f"+{line}" for line in lines))
@@ -107,111 +212,8 @@ def known_ballot(known: Known, security: Profile, endpoint: ModelEndpoint) -> Ba
     )
 
 
-async def checkup(
-    *,
-    repo: Path | None = None,
-    config_dir: Path | None = None,
-    model: str | None = None,
-    progress: Progress | None = None,
-    provider: Provider | None = None,
-    backoff: Callable[[int], float] = jittered,
-) -> Checkup:
-    """With `model`, only that one is tried. A configuration that cannot be read is a `UsageError`, as for a review."""
-    repository, git = _git(repo)
-    config, notices = check_local(repository, config_dir)
-    if model is not None:
-        config = config.model_copy(update={"models": config.models | {"default": model}})
-    config, _ = with_default_model(config, dry_run=False)
-    names = _in_use(config) if model is None else [model]
-    checks, endpoints = [git, _store()], {}
-    for name in names:
-        if name == UNCHOSEN and model is None:
-            checks.append(
-                DoctorCheck(name="default model", status="failed", detail=f"None is named. {NO_MODEL_REMEDY}")
-            )
-        else:
-            endpoint, assumed = resolve_endpoint(name, config.model_settings)
-            endpoints[endpoint.model] = endpoint
-            notices += assumed
-    async with aclosing(provider or RealProviders()) as opened:
-        for endpoint in endpoints.values():
-            checks.append(await _try_model(endpoint, config.limits, opened, progress or Progress(), backoff))
-    return Checkup(
-        lensgate_version=version(),
-        configuration=_resolved(config, endpoints.values()),
-        checks=tuple(checks),
-        notices=tuple(notices),
-    )
-
-
-def _in_use(config: Config) -> list[str]:
-    voting = (model for profile in config.profiles.values() for model in roles(profile, config).values())
-    named = [*config.models.values(), *config.contract.models.values(), *voting]
-    needed = {model for name in config.default_profiles for model in roles(config.profiles[name], config).values()}
-    return [model for model in dict.fromkeys(named) if model != UNCHOSEN or model in needed]
-
-
-def _git(folder: Path | None) -> tuple[Repository | None, DoctorCheck]:
-    try:
-        release = Repository(Path.cwd()).run("--version").decode(errors="replace").strip()
-        repo = open_repository(folder)
-        branch = repo.default_branch() if repo else None
-    except LensgateError as error:
-        if folder and isinstance(error, UsageError):
-            raise
-        return None, DoctorCheck(name="git", status="failed", detail=str(error))
-    if repo is None:
-        concern = "This is not a repository, so only --diff and --plan can be reviewed."
-    elif branch is None:
-        concern = f"{repo.root} has no default branch, so a review needs --base."
-    elif repo.run("rev-parse", "--is-shallow-repository").strip() == b"true":
-        concern = f"{repo.root} is a shallow clone, which may lack the merge base. Run `git fetch --unshallow`."
-    else:
-        return repo, DoctorCheck(name="git", status="ok", detail=f"{release}. {repo.root} is compared with {branch}.")
-    return repo, DoctorCheck(name="git", status="warning", detail=f"{release}. {concern}")
-
-
-def _store() -> DoctorCheck:
-    try:
-        with storing(home()), tempfile.TemporaryFile(dir=private_dir(home())) as file:
-            file.write(b"lensgate")
-            file.flush()
-        reviews = 0
-        if journal.projects():
-            from lensgate.adapters.store.reading import query
-
-            reviews = query("SELECT count(*) FROM reviews").rows[0][0]
-    except (StoreError, UsageError) as error:
-        return DoctorCheck(name="store", status="failed", detail=str(error))
-    return DoctorCheck(name="store", status="ok", detail=f"{home()} is writable. Reviews on record: {reviews:,}.")
-
-
-async def _try_model(
-    endpoint: ModelEndpoint, limits: Limits, provider: Provider, progress: Progress, backoff: Callable[[int], float]
-) -> DoctorCheck:
-    if problem := endpoint_problem(endpoint):
-        return DoctorCheck(name=endpoint.model, status="failed", detail=problem)
-    security = builtin_config().profiles["security"]
-    calls = [known_ballot(known, security, endpoint).call for known in KNOWN]
-    limits = limits.model_copy(update={"concurrency": width([endpoint], limits)})
-    gateway = Gateway(limits, no_memory(), providers=lambda _: provider, backoff=backoff)
-
-    async def vote(index: int) -> KnownVote:
-        call, known = calls[index], KNOWN[index]
-        progress.started(call.name)
-        try:
-            keep, failure = (await gateway.ask(call)).value.keep, None
-        except CallFailed as failed:
-            keep, failure = None, failed.failure
-        progress.finished(call.name, failure)
-        record = next(each for each in gateway.records if each.key == call.request.key(endpoint))
-        return KnownVote(about=known.about, expected=known.keep, keep=keep, latency_s=record.latency_s)
-
-    return model_check(endpoint.model, await gather_or_cancel(map(vote, range(len(KNOWN)))), gateway.records)
-
-
-def _resolved(config: Config, endpoints: Iterable[ModelEndpoint]) -> dict[str, Any]:
-    """Names and numbers only. An endpoint, a program's arguments or a check's command could hold a key."""
+def _config_summary(config: Config, endpoints: Iterable[ModelEndpoint]) -> dict[str, Any]:
+    """Summarise the configuration in names and numbers only, as an endpoint or a command line could hold a key."""
     context = config.product_context
     return {
         "sources": config.sources,

@@ -1,4 +1,4 @@
-"""Recording whether a finding was right, and whether a lens should have run. No label changes an outcome."""
+"""Record whether a finding was right, and whether a lens should have run. No label changes an outcome."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from lensgate.domain.triage import decidable, find, id_of
 
 
 @dataclass(frozen=True)
-class Labels:
+class FeedbackLabels:
     validity: Validity | None = None
     relevance: Relevance | None = None
     routing: Routing | None = None
@@ -26,9 +26,9 @@ class Labels:
 
 
 def give_feedback(
-    session: DecisionSession, name: str | None, lens: str | None, labels: Labels, note: str
+    session: DecisionSession, name: str | None, lens: str | None, labels: FeedbackLabels, note: str
 ) -> tuple[str, list[str]]:
-    """Returns what the labels are about, and notices."""
+    """Record the labels. Return the finding's id or the lens's name, and any notices."""
     if not labels.given():
         raise UsageError("There is nothing to record.", "Give --validity, --relevance, --routing or --outcome.")
     if name is not None and (lens or labels.routing == "missed"):
@@ -52,7 +52,7 @@ def give_feedback(
     elif not lens:
         raise UsageError("Routing is about a lens.", "Name it with --lens NAME.")
     else:
-        about = lens = _routed(session, lens, missed=labels.routing == "missed")
+        about = lens = _check_routing_label(session, lens, missed=labels.routing == "missed")
     run = (session.project, session.result.run_id)
     events = feedback_events(
         *run, key, identity=identity, lens=lens, profile=profile, **vars(labels), note=note, by=session.actor
@@ -60,8 +60,8 @@ def give_feedback(
     return about, record_events(session.project, events)
 
 
-def _routed(session: DecisionSession, name: str, *, missed: bool) -> str:
-    """The lens's own name, once it is clear that the label can be true of this run."""
+def _check_routing_label(session: DecisionSession, name: str, *, missed: bool) -> str:
+    """Resolve a lens's name or alias, and check that the routing label can be true of this run."""
     panel, run = session.result.stakeholder, session.result.run_id
     selected = {each.lens for each in panel.lenses} if panel else set()
     if name not in selected:

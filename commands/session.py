@@ -1,4 +1,4 @@
-"""The run whose findings a person decides on or labels, and the repository and project that this goes to."""
+"""Open the run whose findings a person decides on or labels, with the repository and project to record them in."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -28,10 +28,10 @@ class DecisionSession:
     repo: Repository | None
     actor: str
     from_file: bool
-    """Such a result may come from anywhere, so it chooses neither the project nor any path."""
+    """Whether the result came from a file. That is untrusted, so it chooses neither the project nor any path."""
 
     def findings(self) -> list[AnyFinding]:
-        """Under the decisions made up to now."""
+        """Return the run's findings with the current decisions applied."""
         return with_current_decisions(self.result, decisions_for(self.project), today())
 
     def job(self) -> Job | None:
@@ -39,7 +39,7 @@ class DecisionSession:
 
     @cached_property
     def todo_target(self) -> TodoTarget | None:
-        """The working tree's setting, so that a target can be set and the command repeated. Else the run's."""
+        """Return the working tree's setting, else the run's, so that a user can set it and repeat the command."""
         if chosen := load_local(self.repo).lens_policy.todo_target:
             return chosen
         job = self.job()
@@ -70,10 +70,10 @@ def open_session(run: str | None = None, file: Path | None = None, folder: Path 
 
 
 def source_of(finding: AnyFinding) -> tuple[str | None, str | None]:
-    """The lens and the profile that its events name."""
+    """Return the lens and the profile to record in the finding's events."""
     return (None, finding.profile) if isinstance(finding, Finding) else (finding.lens, None)
 
 
 def today() -> date:
-    """In UTC, as at the gate."""
+    """Return today's date in UTC, which is what the gate uses."""
     return datetime.now(UTC).date()

@@ -1,4 +1,4 @@
-"""Creating a task at the project's `todo_target`."""
+"""Create a to-do at the project's `todo_target`."""
 
 import os
 from dataclasses import dataclass
@@ -9,56 +9,56 @@ from lensgate.adapters.todos import append_task, reviewed_plan
 from lensgate.commands.session import DecisionSession
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.todos import TODOS, Task
-from lensgate.reports.todos import task_body, task_item, task_line, task_title
+from lensgate.reports.todos import todo_body, todo_item, todo_line, todo_title
 
 if TYPE_CHECKING:
     from lensgate.adapters.forges.forge import Forge
 
 
 @dataclass(frozen=True)
-class TaskPlace:
-    """What the user says about the target, where the run does not."""
+class TodoPlace:
+    """The plan or pull request that the user names, in place of the run's."""
 
     plan: Path | None = None
     request: int | None = None
 
 
-class TaskReport(NamedTuple):
-    task: Task
+class TodoReport(NamedTuple):
+    todo: Task
     status: Literal["added", "known", "on_forge", "no_target", "failed"]
     detail: str = ""
     """A file, a URL, or what went wrong."""
 
 
-def create_task(session: DecisionSession, task: Task, place: TaskPlace) -> TaskReport:
+def create_todo(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoReport:
     try:
-        return _create(session, task, place)
+        return _create(session, todo, place)
     except LensgateError as error:
-        return TaskReport(task, "failed", str(error))
+        return TodoReport(todo, "failed", str(error))
 
 
-def _create(session: DecisionSession, task: Task, place: TaskPlace) -> TaskReport:
+def _create(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoReport:
     root = (session.root or Path.cwd()).resolve()
     match session.todo_target:
         case "issue":
-            return TaskReport(
-                task, "on_forge", _forge(session).create_issue(task_title(task), task_body(task), task.key)
+            return TodoReport(
+                todo, "on_forge", _forge(session).create_issue(todo_title(todo), todo_body(todo), todo.key)
             )
         case "pr_checklist":
             forge = _forge(session)
-            url = forge.add_checklist_item(place.request or _request(session, forge), task_line(task), task.key)
-            return TaskReport(task, "on_forge", url)
+            url = forge.add_checklist_item(place.request or _request_number(session, forge), todo_line(todo), todo.key)
+            return TodoReport(todo, "on_forge", url)
         case "plan_file":
             path = Path(os.path.normpath(place.plan.absolute())) if place.plan else reviewed_plan(session.job(), root)
             if not path.exists():
                 raise UsageError(f"The plan {path} does not exist.", "Check the path given to --plan.")
         case None if not os.path.lexists(root / TODOS):
-            return TaskReport(task, "no_target")
+            return TodoReport(todo, "no_target")
         case _:
             path = root / TODOS
-    added = append_task(path, root, task_item(task), task.key)
-    return TaskReport(
-        task, "added" if added else "known", str(path.relative_to(root) if root in path.parents else path)
+    added = append_task(path, root, todo_item(todo), todo.key)
+    return TodoReport(
+        todo, "added" if added else "known", str(path.relative_to(root) if root in path.parents else path)
     )
 
 
@@ -71,7 +71,7 @@ def _forge(session: DecisionSession) -> "Forge":
     return forge_for(remote)
 
 
-def _request(session: DecisionSession, forge: "Forge") -> int:
+def _request_number(session: DecisionSession, forge: "Forge") -> int:
     origin = session.result.meta.origin
     if origin.request:
         return origin.request

@@ -1,1 +1,1 @@
-"""One renderer for each format, all from the one result model."""
+"""Renderers that turn results into text, one module for each format."""

@@ -1,4 +1,4 @@
-"""What the comments on a request say."""
+"""The text of the comments that are posted on a pull request."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from lensgate.reports.content.findings import finding_place
 from lensgate.reports.markdown import finding_comment, summary
 from lensgate.reports.safe_markdown import code_span, inline
 
-_CLOSINGS = {
+_CLOSING_TEXTS = {
     "fixed": "**Fixed:** the review of {} no longer finds this.",
     "withdrawn": "**Withdrawn:** the panel voted this down at {}.",
     "gone": "**Outdated:** as of {}, the change no longer has this file under this name.",
@@ -36,37 +36,43 @@ def open_text(finding: Finding, options: RunOptions) -> str:
 
 def closed_text(thread: Thread, state: State, head: str) -> str:
     was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.comment.body)}\n\n</details>"
-    return thread.marker.model_copy(update={"state": state}).above(f"{_CLOSINGS[state].format(head[:12])}\n\n{was}")
+    return thread.marker.model_copy(update={"state": state}).above(
+        f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}"
+    )
 
 
 def summary_text(result: ReviewResult, options: RunOptions, limit: int, unplaced: Sequence[Finding] = ()) -> str:
-    """What anyone who can read the request may see: stakeholder findings and reasoning only if they were asked for."""
+    """Return the summary comment. It is public, so stakeholder findings and reasoning appear only if asked for."""
     lens_findings = result.stakeholder.findings if result.stakeholder else ()
     blocked = any(each.gating for each in result.kept) or any(each.gating for each in lens_findings)
     advice = _HOW_TO_ACCEPT.format("ID") if blocked and result.meta.origin.request else ""
-    tail = "".join(f"\n{part}\n" for part in (_unplaced(unplaced), _lens_ids(result, options), advice) if part)
+    tail = "".join(f"\n{part}\n" for part in (_unplaced_list(unplaced), _lens_ids(result, options), advice) if part)
     shown = {"stakeholder": options.post_stakeholder, "reasoning": options.post_reasoning}
     return summary(result, **shown, limit=limit - len(tail)) + tail
 
 
-def _unplaced(findings: Sequence[Finding]) -> str:
+def _unplaced_list(findings: Sequence[Finding]) -> str:
     rows = [
         f"{code_span(finding_place(each))} {inline(each.summary[:300])} ({code_span(each.id)})" for each in findings
     ]
-    return _listed("Not shown on their lines", rows)
+    return _bounded_list("Not shown on their lines", rows)
 
 
 def _lens_ids(result: ReviewResult, options: RunOptions) -> str:
     if (number := result.meta.origin.request) is None or not (groups := aliases(result)):
         return ""
-    groups.sort(key=lambda group: not _blocks(group))
-    text = _listed("Ids of stakeholder findings", [_ids(group, named=options.post_stakeholder) for group in groups])
-    return text if options.post_stakeholder or not _blocks(groups[0]) else f"{text}\n\n{_HOW_TO_READ.format(number)}"
+    groups.sort(key=lambda group: not _is_blocking(group))
+    text = _bounded_list(
+        "Ids of stakeholder findings", [_id_row(group, named=options.post_stakeholder) for group in groups]
+    )
+    return (
+        text if options.post_stakeholder or not _is_blocking(groups[0]) else f"{text}\n\n{_HOW_TO_READ.format(number)}"
+    )
 
 
-def _ids(group: Sequence[Alias], *, named: bool) -> str:
+def _id_row(group: Sequence[Alias], *, named: bool) -> str:
     ids = [code_span(alias) + (f" is {code_span(finding.finding_id)}" if named else "") for alias, finding in group]
-    if _blocks(group):
+    if _is_blocking(group):
         state = "blocking" if len(group) == 1 else "blocking until all of these are accepted"
     else:
         people = sorted({inline(finding.decision.decided_by) for _, finding in group if finding.decision} - {""})
@@ -74,11 +80,11 @@ def _ids(group: Sequence[Alias], *, named: bool) -> str:
     return f"{code_span(group[0].finding.lens)}: {', '.join(ids)} ({state})"
 
 
-def _blocks(group: Sequence[Alias]) -> bool:
+def _is_blocking(group: Sequence[Alias]) -> bool:
     return any(finding.gating for _, finding in group)
 
 
-def _listed(title: str, entries: Sequence[str]) -> str:
+def _bounded_list(title: str, entries: Sequence[str]) -> str:
     rows: list[str] = []
     room = _ROOM_FOR_LIST
     for entry in entries:

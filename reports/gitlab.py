@@ -15,7 +15,7 @@ _SEVERITIES = {"blocking": "blocker", "advisory": "minor", "note": "info"}
 def render(result: ReviewResult, *, explain: bool) -> str:
     anchor = fallback_path(result)
     entries = []
-    # GitLab hides an issue that the target branch's report also has, so these two kinds are new in every run.
+    # GitLab hides issues that the target branch also has, so the outcome and gaps get new fingerprints in each run.
     if result.outcome != "pass" or headline(result).notes:
         severity = "blocker" if result.exit_code else "info"
         entries.append(_entry("outcome", outcome_sentences(result), severity, digest(result.run_id), anchor))

@@ -1,4 +1,4 @@
-"""One HTML file that needs no network and runs no script."""
+"""The report as one HTML file that needs no network and runs no script."""
 
 import base64
 import hashlib
@@ -11,20 +11,20 @@ from markupsafe import Markup
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.account import COVERAGE_TONES, describe_cost, worst_first
 from lensgate.reports.content.blocks import Section, Tone, View
-from lensgate.reports.content.findings import finding_place, is_cleared, tally, vote_mark
+from lensgate.reports.content.findings import describe_votes, finding_place, is_cleared, vote_mark
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.headline import all_findings
 from lensgate.reports.content.outline import EVERYTHING, outline
+from lensgate.reports.content.run import COVERAGE_TONES, describe_cost, worst_first
 from lensgate.reports.content.words import describe_origin
-from lensgate.reports.safe import cell, defuse, one_line, visible
+from lensgate.reports.safe import defuse, one_line, spreadsheet_cell, visible
 
 _PAGE = Path(__file__).with_name("page")
 _BACKTICKED = re.compile(r"`([^`\n]{1,200})`")
 
 
-class Grid(NamedTuple):
+class VoteGrid(NamedTuple):
     """One profile's votes: a row for each finding with its fate, and a column for each lens."""
 
     profile: str
@@ -34,8 +34,8 @@ class Grid(NamedTuple):
 
 def render(result: ReviewResult, *, explain: bool) -> str:
     report = outline(result, EVERYTHING if explain else View(limit=None))
-    grids = _grids(result)
-    # Tables take the place of the list of files, and go before the closing account of the run.
+    grids = _vote_grids(result)
+    # Tables replace the list of files, and go before the last section, which describes the run.
     *sections, run = (section for section in report.sections if section.key != "coverage")
     sections += [Section("votes", "Votes", [])] if grids else []
     sections += [Section("coverage", "Coverage", [])] if result.meta.coverage else []
@@ -48,7 +48,7 @@ def render(result: ReviewResult, *, explain: bool) -> str:
             head=report.headline,
             sections=[*sections, run],
             grids=grids,
-            figures=_figures(result),
+            figures=_key_figures(result),
             origin=describe_origin(result.meta.origin),
             coverage=[(row, COVERAGE_TONES[row.status]) for row in worst_first(result.meta.coverage)],
             style=Markup(style),
@@ -66,9 +66,9 @@ def _environment() -> Environment:
         "kind": lambda block: type(block).__name__,
         "prose": _prose,
         "one_line": one_line,
-        "cell": cell,
+        "cell": spreadsheet_cell,
         "place": finding_place,
-        "tally": tally,
+        "tally": describe_votes,
         "mark": vote_mark,
     }
     return environment
@@ -79,19 +79,19 @@ def _prose(text: str) -> Markup:
     return Markup().join(Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in parts)
 
 
-def _grids(result: ReviewResult) -> list[Grid]:
+def _vote_grids(result: ReviewResult) -> list[VoteGrid]:
     rows: dict[str, list[tuple[str, Finding]]] = {}
     for fate, findings in [("kept", result.kept), ("unreviewed", result.unreviewed), ("discarded", result.discarded)]:
         for finding in findings:
             if finding.votes:
                 rows.setdefault(finding.profile, []).append(("cleared" if is_cleared(finding) else fate, finding))
     return [
-        Grid(profile, list(dict.fromkeys(vote.lens for _, finding in found for vote in finding.votes)), found)
+        VoteGrid(profile, list(dict.fromkeys(vote.lens for _, finding in found for vote in finding.votes)), found)
         for profile, found in rows.items()
     ]
 
 
-def _figures(result: ReviewResult) -> list[tuple[str, str, Tone]]:
+def _key_figures(result: ReviewResult) -> list[tuple[str, str, Tone]]:
     if result.meta.nothing_to_review:
         return []
     standing = [finding for finding in all_findings(result) if not is_cleared(finding)]

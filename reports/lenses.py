@@ -1,4 +1,4 @@
-"""The lens registry: as a list, as descriptions, and as the reference page."""
+"""Render the lens registry as a list, as descriptions, or as the reference page."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.registry import section
 from lensgate.domain.text import suggest
 from lensgate.domain.voting.profile import VotingLens
-from lensgate.reports.evaluation.figures import hanging
+from lensgate.reports.evaluation.figures import hanging_indent
 from lensgate.reports.evaluation.records import gate_summary, record_line, record_row
 from lensgate.reports.safe import inert_json, plain
 
@@ -34,7 +34,7 @@ class LensEntry(NamedTuple):
     name: str
     panel: str
     file: str | None
-    """None for a built-in lens."""
+    """The project file that defines the lens, or None if it is built in."""
     lens: Lens
     records: Sequence[GateRecord]
 
@@ -43,7 +43,7 @@ class LensEntry(NamedTuple):
         return self.lens.cli_aliases if isinstance(self.lens, StakeholderLens) else ()
 
 
-def entries(library: LensLibrary, records: Sequence[GateRecord] = ()) -> list[LensEntry]:
+def lens_entries(library: LensLibrary, records: Sequence[GateRecord] = ()) -> list[LensEntry]:
     files = {key: source.name for key, source in library.project_files.items()}
     by_status = sorted(library.stakeholder.items(), key=lambda item: list(_STATUS).index(item[1].status))
     panels: dict[str, Mapping[str, Lens]] = {
@@ -58,8 +58,8 @@ def entries(library: LensLibrary, records: Sequence[GateRecord] = ()) -> list[Le
     ]
 
 
-def find(known: Sequence[LensEntry], name: str) -> list[LensEntry]:
-    """Lenses of different panels may share a name."""
+def find_lenses(known: Sequence[LensEntry], name: str) -> list[LensEntry]:
+    """Return every lens with this name or alias, since lenses of different panels may share one."""
     if found := [entry for entry in known if name.lower() in map(str.lower, (entry.name, *entry.aliases))]:
         return found
     raise UsageError(f"There is no lens named {name!r}.", suggest(name, (entry.name for entry in known)))
@@ -78,7 +78,7 @@ def render_list(known: Sequence[LensEntry], format: str) -> str:
         for entry in members:
             status = f"{entry.lens.status:<10}" if isinstance(entry.lens, StakeholderLens) else ""
             notes = [f"(alias: {alias})" for alias in entry.aliases] + ([f"({entry.file})"] if entry.file else [])
-            lines.append(hanging(f"  {entry.name:<{width}}  {status}", " ".join([entry.lens.summary, *notes])))
+            lines.append(hanging_indent(f"  {entry.name:<{width}}  {status}", " ".join([entry.lens.summary, *notes])))
         lines.append("")
     return plain("\n".join([*lines, "For more about one: lensgate lenses describe NAME"]))
 
@@ -88,17 +88,17 @@ def render_descriptions(found: Sequence[LensEntry], format: str) -> str:
         return _json(found)
     blocks = []
     for entry in found:
-        blocks.append(f"{entry.name} ({entry.panel} lens)\n{hanging('', entry.lens.summary)}".strip())
+        blocks.append(f"{entry.name} ({entry.panel} lens)\n{hanging_indent('', entry.lens.summary)}".strip())
         blocks += [f"{title}\n{_reflowed(text)}" for title, text in _texts(entry).items()]
-        blocks.append("\n".join(hanging(f"{label:<19}", fact) for label, fact in _facts(entry)))
+        blocks.append("\n".join(hanging_indent(f"{label:<19}", fact) for label, fact in _facts(entry)))
     return plain("\n\n".join(blocks))
 
 
 def _reflowed(text: str) -> str:
-    """Markdown paragraphs and list items, indented and wrapped anew."""
+    """Indent and re-wrap Markdown paragraphs and list items."""
     pieces = re.split(r"\n(?=\n| *(?:[-*]|\d+\.) )|(?<=\n)\n", text)
     items = (re.split(r"(?<=^[-*] )", " ".join(piece.split())) for piece in pieces)
-    return "\n".join(hanging("  " + "".join(bullet), words) for *bullet, words in items)
+    return "\n".join(hanging_indent("  " + "".join(bullet), words) for *bullet, words in items)
 
 
 def _texts(entry: LensEntry) -> dict[str, str]:
@@ -117,25 +117,25 @@ def _facts(entry: LensEntry) -> list[tuple[str, str]]:
     lens = entry.lens
     origin = ("Defined in", entry.file or "lensgate (built in)")
     if not isinstance(lens, StakeholderLens):
-        return [("Use", _PANELS[entry.panel]), *_gate(entry), origin]
+        return [("Use", _PANELS[entry.panel]), *_gate_facts(entry), origin]
     facts = {
         "Status": f"{lens.status}: {_STATUS[lens.status]}",
-        "Aliases": _code(lens.cli_aliases),
-        "Reads": _code(lens.primary_skill + lens.supported_skills),
-        "Requires": _code(lens.required_artifacts + lens.required_context),
-        "Also uses": _code(lens.optional_artifacts + lens.optional_context),
-        "Recommended for": _code(lens.invocation_triggers.path_globs + lens.invocation_triggers.semantic_triggers),
-        "Severities": _code(lens.severity),
+        "Aliases": _code_list(lens.cli_aliases),
+        "Reads": _code_list(lens.primary_skill + lens.supported_skills),
+        "Requires": _code_list(lens.required_artifacts + lens.required_context),
+        "Also uses": _code_list(lens.optional_artifacts + lens.optional_context),
+        "Recommended for": _code_list(lens.invocation_triggers.path_globs + lens.invocation_triggers.semantic_triggers),
+        "Severities": _code_list(lens.severity),
         "Ranking": lens.ranking,
-        "Thresholds": _code((lens.evidence_threshold, lens.materiality_threshold)),
-        "Escalation": _code((lens.escalation_policy,)),
+        "Thresholds": _code_list((lens.evidence_threshold, lens.materiality_threshold)),
+        "Escalation": _code_list((lens.escalation_policy,)),
         "Safety directive": lens.safety_directive or "",
         "Scope": lens.scope_disclaimer,
     }
-    return [*((label, fact) for label, fact in facts.items() if fact), *_gate(entry), origin]
+    return [*((label, fact) for label, fact in facts.items() if fact), *_gate_facts(entry), origin]
 
 
-def _gate(entry: LensEntry) -> list[tuple[str, str]]:
+def _gate_facts(entry: LensEntry) -> list[tuple[str, str]]:
     if isinstance(entry.lens, ContractLens):
         return []
     current = entry.name, entry.lens.version
@@ -144,7 +144,7 @@ def _gate(entry: LensEntry) -> list[tuple[str, str]]:
     return [("Evaluation gate", gate_summary(entry.records, *current)), *records]
 
 
-def _code(words: Sequence[str]) -> str:
+def _code_list(words: Sequence[str]) -> str:
     return ", ".join(f"`{word}`" for word in words)
 
 
@@ -178,7 +178,7 @@ def _reference(known: Sequence[LensEntry]) -> str:
                 rows = (f"| {label} | {_cell(fact)} |" for label, fact in _facts(entry))
                 blocks.append("\n".join(["| Property | Value |", "|---|---|", *rows]))
             else:
-                blocks += map(_quoted, _texts(entry).values())
+                blocks += map(_fenced, _texts(entry).values())
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -186,6 +186,6 @@ def _cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
 
 
-def _quoted(text: str) -> str:
+def _fenced(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

@@ -25,7 +25,7 @@ from lensgate.reports.safe import one_line
 from lensgate.reports.safe_markdown import code_block, code_span, inline
 
 _FOLDED = {"discarded", "coverage", "run"}
-_KEPT_LONGEST = (
+_SECTION_PRIORITY = (
     "gaps", "steps", "findings", "contract", "stakeholder", "contradictions", "unreviewed", "notices", "lenses",
     "cleared", "synthesis", "run", "coverage",
 )  # fmt: skip
@@ -38,7 +38,7 @@ def render(result: ReviewResult, *, explain: bool) -> str:
 
 
 def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: int) -> str:
-    """At most `limit` characters. Sections get shorter lists or are left out whole, and the reader is told which."""
+    """Return the report within `limit` characters, shortening lists or dropping sections and saying which."""
     view = View(reasoning, stakeholder=stakeholder, on_request=result.meta.origin.request is not None)
     reports = [outline(result, view._replace(limit=size)) for size in _LIST_LIMITS]
     sections = reports[0].sections
@@ -47,26 +47,26 @@ def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: 
         return whole
     room = limit - len(_join([head, _left_out(sections)]))
     kept: dict[str, str] = {}
-    for key in _KEPT_LONGEST:
+    for key in _SECTION_PRIORITY:
         forms = (_section(section) for report in reports for section in report.sections if section.key == key)
         if fitting := next((form for form in forms if len(form) + 2 <= room), None):
             kept[key] = fitting
             room -= len(fitting) + 2
     if room < 0 or (result.meta.incomplete and "gaps" not in kept):
-        return _barest(result, reports[0].headline, limit)
+        return _minimal_summary(result, reports[0].headline, limit)
     dropped = [section for section in sections if section.key not in kept]
     return _join([head, *(kept.get(section.key, "") for section in sections), _left_out(dropped)])
 
 
 def finding_comment(finding: Finding, *, reasoning: bool) -> str:
-    """For a comment on the finding's own line, where the forge already shows the place and the code."""
+    """Return an inline comment. It omits the place and the code, which the forge already shows."""
     card = finding_card(finding, View(reasoning))
     blocks = [block for block in card.blocks if not isinstance(block, Code)]
-    return _join([f"**{card.label.capitalize()}:** {inline(card.title)}", _about(card), *_blocks(blocks, 4)])
+    return _join([f"**{card.label.capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4)])
 
 
-def _barest(result: ReviewResult, head: Headline, limit: int) -> str:
-    """Made of our own words alone, so it can be cut anywhere."""
+def _minimal_summary(result: ReviewResult, head: Headline, limit: int) -> str:
+    """Return only the outcome and the gaps' reasons. This holds no untrusted text, so it can be cut anywhere."""
     reasons = list(dict.fromkeys(group.first.reason.value for group in group_gaps(result)))
     gaps = f", with {count(len(result.meta.incomplete), 'gap')}: {', '.join(reasons)}" if reasons else ""
     return f"{head.label}{gaps}. The report is too long to show here.\n"[: max(limit, 0)]
@@ -113,11 +113,11 @@ def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
             case Card():
                 yield f"{'#' * level} {block.label.capitalize()} {code_span(block.place)}".rstrip()
                 yield inline(block.title)
-                yield _about(block)
+                yield _tags(block)
                 yield from _blocks(block.blocks, level + 1)
 
 
-def _about(card: Card) -> str:
+def _tags(card: Card) -> str:
     return f"<sub>{' · '.join(map(inline, card.tags))}</sub>"
 
 

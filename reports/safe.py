@@ -1,4 +1,4 @@
-"""Untrusted text, made inert for a terminal, a CI log or a spreadsheet. For Markdown see `safe_markdown`."""
+"""Escape untrusted text for a terminal, a CI log or a spreadsheet. For Markdown see `safe_markdown`."""
 
 import json
 import re
@@ -16,33 +16,33 @@ _INLINE_COMMAND = re.compile(r"(##\w{0,16})\[")
 
 
 def plain(text: str) -> str:
-    """Text that a terminal or a CI runner can only display. Newlines and tabs stay."""
+    """Escape whatever a terminal or a CI runner would act on. Newlines and tabs stay."""
     return defuse(visible(text))
 
 
 def visible(text: str) -> str:
-    """Characters that act instead of showing are spelled out, as in `\\x1b`."""
+    """Replace control and invisible characters with escapes such as `\\x1b`."""
     return _HIDDEN.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def defuse(text: str) -> str:
-    """Breaks CI commands with a backslash. Wrapping can move `::` to a line's start, so this comes after layout."""
+    """Break CI commands with a backslash. Call this after layout, as wrapping can move `::` to a line's start."""
     if "::" in text:
         text = _LINE_COMMAND.sub(r"\1\\::", text)
     return _INLINE_COMMAND.sub(r"\1\\[", text)
 
 
 def one_line(text: str) -> str:
-    """A name or a line of code, which must not be able to start a line of its own."""
+    """Escape line breaks and control characters, so that the text cannot start a line of its own."""
     return visible(text.replace("\r", "\\r").replace("\n", "\\n"))
 
 
-def cell(text: str) -> str:
-    """A table cell that a spreadsheet will not take for a formula."""
+def spreadsheet_cell(text: str) -> str:
+    """Put a quote before a cell that a spreadsheet would take for a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def inert_json(value: object, *, one_line: bool = False) -> str:
-    """ASCII JSON that parses to exactly `value`, and holds nothing that a log or a web page would act on."""
+    """Return ASCII JSON that parses to exactly `value`, and holds nothing that a log or a web page would act on."""
     text = json.dumps(value, indent=None if one_line else 2)
     return text.replace("##", "#\\u0023").replace("<", "\\u003c") + "\n"

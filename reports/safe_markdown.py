@@ -26,7 +26,7 @@ _ACTIVE_LINE = re.compile(r"^(?=/|>>>)", re.MULTILINE)
 
 
 def inline(text: str) -> str:
-    """Prose on one line, safe at the start of a line too. What the writer put in backticks stays code."""
+    """Escape prose as one line, safe at the start of a line too. Text in backticks stays code."""
     written: list[str] = []
     pending = ""
     for is_code, piece in _pieces(" ".join(visible(text).split())):
@@ -40,8 +40,8 @@ def inline(text: str) -> str:
 
 
 def code_span(text: str) -> str:
-    """A name, a path or a command. Keep a space between it and any other span, and keep it out of tables."""
-    text = _disarm(defuse(one_line(text)))
+    """Return the text as inline code. Keep a space between it and any other span, and keep it out of tables."""
+    text = _escape_in_code(defuse(one_line(text)))
     if not text:
         return ""
     ticks = "`" * (_longest_ticks(text) + 1)
@@ -50,9 +50,9 @@ def code_span(text: str) -> str:
 
 
 def code_block(text: str, language: str = "text") -> str:
-    """A fenced block that its content cannot close. It goes at the left margin; `language` must be trusted."""
+    """Return a fenced block that its content cannot close. It goes at the left margin; `language` must be trusted."""
     # GitLab looks for quick actions and `>>>` quotes line by line, with its own idea of where a fence ends.
-    text = _ACTIVE_LINE.sub(" ", _disarm(plain(text))).rstrip("\n")
+    text = _ACTIVE_LINE.sub(" ", _escape_in_code(plain(text))).rstrip("\n")
     fence = "`" * max(3, _longest_ticks(text) + 1)
     return f"{fence}{language}\n{text}\n{fence}"
 
@@ -70,10 +70,10 @@ def _pieces(text: str) -> Iterator[tuple[bool, str]]:
             yield False, word
 
 
-def _disarm(text: str) -> str:
-    # Our comments are recognised by a marker in their source, where code is no different from the rest.
+def _escape_in_code(text: str) -> str:
+    # Break HTML comments: lensgate finds its markers in a comment's source, even inside code.
     text = text.replace("<!--", "<!\\--")
-    # Parsers cap the length of a delimiter, so a long enough run of backticks could not be outdone.
+    # Split long runs of backticks: parsers cap a delimiter's length, so no delimiter could enclose them.
     return re.sub("`{16}(?=`)", r"\g<0> ", text)
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.findings import describe_decision
 from lensgate.reports.content.gaps import group_gaps
-from lensgate.reports.content.issues import Issue, Rule, gap_sentences, issues, outcome_sentences
+from lensgate.reports.content.issues import Issue, IssueRule, gap_sentences, issues, outcome_sentences
 from lensgate.reports.safe import inert_json, one_line
 from lensgate.reports.safe_markdown import inline
 
@@ -32,7 +32,7 @@ def render(result: ReviewResult, *, explain: bool) -> str:
 
 
 def _invocation(result: ReviewResult) -> Json:
-    """Success means that the review was whole, not that the change passed."""
+    """Describe the run. `executionSuccessful` means that the review was complete, not that the change passed."""
     whole = not result.meta.incomplete and result.outcome in ("pass", "fail")
     notifications: list[Json] = [_notification("outcome", "note" if whole else "error", outcome_sentences(result))]
     for group in group_gaps(result):
@@ -53,7 +53,7 @@ def _notification(name: str, level: str, sentences: Iterable[str]) -> Json:
     return {"descriptor": {"id": name}, "level": level, "message": _message(sentences)}
 
 
-def _rule(rule: Rule) -> Json:
+def _rule(rule: IssueRule) -> Json:
     return {
         "id": one_line(rule.id),
         "shortDescription": _message([rule.title]),
@@ -82,13 +82,13 @@ def _result(issue: Issue, rule_index: int) -> Json:
 
 
 def _message(sentences: Iterable[str]) -> Json:
-    """Viewers follow links and fill `{0}` even in plain text, and some render it as Markdown."""
+    """Return an escaped message: viewers follow links and fill `{0}` even in plain text, and some render Markdown."""
     text = " ".join(map(inline, filter(None, sentences)))
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _artifact(path: str) -> Json:
-    """Always relative: a leading slash or two would name the root or a host."""
+    """Return the file's location as a relative URI, since leading slashes would name the root or a host."""
     return {"uri": quote(path.lstrip("/"), errors="replace"), "uriBaseId": "%SRCROOT%"}
 
 

@@ -1,8 +1,9 @@
-"""The terminal report. It runs on every review, so it imports no layout library."""
+"""The terminal report. It lays out text itself, as importing rich's console would slow every review."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+
+from rich.cells import cell_len, chop_cells
 
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.blocks import Block, Card, Code, Facts, Item, Items, Note, Output, ReportOutline, View
@@ -14,48 +15,10 @@ Word = tuple[str, str]
 """A piece of text, and the SGR code that it is painted with."""
 
 
-def columns(text: str) -> int:
-    return len(text) if text.isascii() else sum(map(_columns, text))
-
-
-def chop(text: str, room: int) -> list[str]:
-    """Cuts text into pieces that fit, wherever the cut falls."""
-    if text.isascii():
-        return [text[start : start + room] for start in range(0, len(text), room)] or [""]
-    pieces, start, used = [], 0, 0
-    for index, char in enumerate(text):
-        size = _columns(char)
-        if used + size > room:
-            pieces.append(text[start:index])
-            start, used = index, 0
-        used += size
-    return [*pieces, text[start:]]
-
-
-def fill(words: Iterable[Word], room: int) -> Iterator[list[Word]]:
-    """Lines of words. Only a word that no line could hold is cut."""
-    line: list[Word] = []
-    used = -1
-    for word, style in words:
-        for piece in chop(word, room):
-            size = 1 + columns(piece)
-            if line and used + size > room:
-                yield line
-                line, used = [], -1
-            line.append((piece, style))
-            used += size
-    if line:
-        yield line
-
-
-def _columns(char: str) -> int:
-    return 0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
-
-
 _BOLD, _DIM, _NAME = "1", "2", "36"
 _TONES = {"bad": "1;31", "warn": "1;33", "good": "1;32", "quiet": "1"}
 _SIGNS = {"+": "32", "-": "31", " ": ""}
-_LEAST_ROOM = 12
+_MIN_WIDTH = 12
 _LONGEST_LABEL = 20
 
 
@@ -79,6 +42,27 @@ def _words(text: str, style: str = "") -> list[Word]:
     return [(word, style) for word in visible(text).split()]
 
 
+def _fill(words: Iterable[Word], room: int) -> Iterator[list[Word]]:
+    """Break words into lines of at most `room` cells. A word is cut only if no line could hold it."""
+    line: list[Word] = []
+    used = -1
+    for word, style in words:
+        for piece in _chop(word, room):
+            size = 1 + cell_len(piece)
+            if line and used + size > room:
+                yield line
+                line, used = [], -1
+            line.append((piece, style))
+            used += size
+    if line:
+        yield line
+
+
+def _chop(text: str, room: int) -> list[str]:
+    """Cut text into pieces of at most `room` cells. A blank line stays one piece."""
+    return chop_cells(text, room) or [text]
+
+
 class _Page:
     def __init__(self, color: bool, width: int) -> None:
         self.color = color
@@ -89,11 +73,11 @@ class _Page:
         return f"\x1b[{style}m{defuse(text)}\x1b[0m" if self.color and style and text else text
 
     def room(self, indent: int) -> int:
-        return max(self.width - indent, _LEAST_ROOM)
+        return max(self.width - indent, _MIN_WIDTH)
 
     def wrap(self, words: list[Word], indent: int, lead: str = "") -> Iterator[str]:
-        """`lead` stands in for the first line's indentation."""
-        for line in fill(words, self.room(indent)):
+        """Yield wrapped, coloured lines. `lead` replaces the first line's indentation."""
+        for line in _fill(words, self.room(indent)):
             runs = groupby(line, key=lambda word: word[1])
             text = " ".join(self.paint(" ".join(word for word, _ in run), style) for style, run in runs)
             yield (lead or " " * indent) + text
@@ -119,7 +103,7 @@ class _Page:
                 yield from self.code(block, indent)
             case Output(text):
                 for line in visible(text).expandtabs(4).split("\n"):
-                    for piece in chop(line, self.room(indent + 2)):
+                    for piece in _chop(line, self.room(indent + 2)):
                         yield " " * indent + self.paint("│ ", _DIM) + piece
             case Card():
                 yield from self.card(block, indent)
@@ -141,12 +125,12 @@ class _Page:
 
     def facts(self, facts: Facts, indent: int) -> Iterator[str]:
         labels = [clip(one_line(label), _LONGEST_LABEL) for label, _ in facts.rows]
-        size = max(map(columns, labels), default=0) + 2
+        size = max(map(cell_len, labels), default=0) + 2
         for label, (_, value) in zip(labels, facts.rows, strict=True):
-            if self.width - indent - size < 2 * _LEAST_ROOM:
+            if self.width - indent - size < 2 * _MIN_WIDTH:
                 yield from self.wrap([(label + ":", _DIM), *_words(value)], indent)
             else:
-                lead = " " * indent + self.paint(label, _DIM) + " " * (size - columns(label))
+                lead = " " * indent + self.paint(label, _DIM) + " " * (size - cell_len(label))
                 yield from self.wrap(_words(value), indent + size, lead)
 
     def code(self, code: Code, indent: int) -> Iterator[str]:
@@ -155,7 +139,7 @@ class _Page:
             mark = self.paint(">", _TONES["bad"]) if row.cited else " "
             style = ";".join(filter(None, [_BOLD if row.cited else "", _SIGNS[row.sign]]))
             gutter = f"{row.number:>{digits}} {row.sign}│"
-            for piece in chop(one_line(row.text).expandtabs(4), self.room(indent + digits + 6)):
+            for piece in _chop(one_line(row.text).expandtabs(4), self.room(indent + digits + 6)):
                 yield f"{' ' * indent}{mark} {self.paint(gutter, _DIM)} {self.paint(piece, style)}"
                 gutter = " " * (digits + 2) + "│"
 

@@ -1,4 +1,4 @@
-"""A task as Markdown. A finding's text came from a model or another machine, so it is masked and made inert."""
+"""Render a to-do as Markdown. A finding's text is untrusted, so it is masked and escaped."""
 
 from lensgate.domain.masking import mask
 from lensgate.domain.todos import Task, marker
@@ -12,23 +12,23 @@ from lensgate.reports.safe_markdown import code_span, inline
 _LONGEST = 1000
 
 
-def task_title(task: Task, length: int = 120) -> str:
-    return ("Fix now: " if task.disposition == "fix_now" else "") + _text(_remedy(task.findings[0]), length)
+def todo_title(todo: Task, length: int = 120) -> str:
+    return ("Fix now: " if todo.disposition == "fix_now" else "") + _escaped(_remedy(todo.findings[0]), length)
 
 
-def task_item(task: Task) -> str:
-    """An item of a task list, with the mark by which it is known again."""
-    return f"- [ ] {_headline(task)} {marker(task.key)}\n" + "".join(f"  - {row}\n" for row in _details(task))
+def todo_item(todo: Task) -> str:
+    """Return a checklist item, with the marker that identifies the to-do later."""
+    return f"- [ ] {_headline(todo)} {marker(todo.key)}\n" + "".join(f"  - {row}\n" for row in _details(todo))
 
 
-def task_line(task: Task) -> str:
-    """For a request's checklist, where an item is one line."""
-    return " · ".join([_headline(task), *_details(task)])
+def todo_line(todo: Task) -> str:
+    """Return the to-do as one line, for a pull request's checklist."""
+    return " · ".join([_headline(todo), *_details(todo)])
 
 
-def task_body(task: Task) -> str:
-    """For an issue."""
-    return f"{_headline(task)}\n\n" + "".join(f"- {row}\n" for row in _details(task))
+def todo_body(todo: Task) -> str:
+    """Return the body of the to-do's issue."""
+    return f"{_headline(todo)}\n\n" + "".join(f"- {row}\n" for row in _details(todo))
 
 
 def claim_of(finding: AnyFinding) -> str:
@@ -40,22 +40,22 @@ def place_of(finding: AnyFinding) -> str:
 
 
 def _remedy(finding: AnyFinding) -> str:
-    """A scanner may recommend nothing."""
+    """Return the finding's recommendation, or its claim if a scanner recommended nothing."""
     return (finding.recommendation if isinstance(finding, Finding) else finding.recommended_action) or claim_of(finding)
 
 
-def _headline(task: Task) -> str:
-    return f"{task_title(task, _LONGEST)} ({code_span(clip(mask(place_of(task.findings[0])), 200))})"
+def _headline(todo: Task) -> str:
+    return f"{todo_title(todo, _LONGEST)} ({code_span(clip(mask(place_of(todo.findings[0])), 200))})"
 
 
-def _details(task: Task) -> list[str]:
+def _details(todo: Task) -> list[str]:
     rows = [
-        f"{inline(each.profile if isinstance(each, Finding) else each.lens)}: {_text(sentence(claim_of(each)))} "
+        f"{inline(each.profile if isinstance(each, Finding) else each.lens)}: {_escaped(sentence(claim_of(each)))} "
         f"({code_span(id_of(each))})"
-        for each in task.findings
+        for each in todo.findings
     ]
-    return [*rows, f"Note: {_text(task.reason)}"] if task.reason else rows
+    return [*rows, f"Note: {_escaped(todo.reason)}"] if todo.reason else rows
 
 
-def _text(text: str, length: int = _LONGEST) -> str:
+def _escaped(text: str, length: int = _LONGEST) -> str:
     return inline(clip(mask(text), length))

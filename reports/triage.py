@@ -17,8 +17,8 @@ from lensgate.reports.todos import claim_of, place_of
 _TONES: dict[str, Tone] = {"blocking": "bad", "material": "warn", "advisory": "quiet"}
 
 
-def screen(group: FindingGroup, step: str, result: ReviewResult, *, more: bool, color: bool, width: int) -> str:
-    """`step` says how far the walk has come. `more` adds every vote and field, and a batch's evidence."""
+def render_group(group: FindingGroup, step: str, result: ReviewResult, *, more: bool, color: bool, width: int) -> str:
+    """Render one group of findings. `step` is its position; `more` adds every vote and field, and a batch's code."""
     size, view = len(group.findings), EVERYTHING if more else View()
     if group.weight == "advisory" and size > 1:
         title = f"{count(size, 'advisory finding')}. None of them blocks."
@@ -45,7 +45,7 @@ def _cards(group: FindingGroup, view: View) -> Iterator[Block]:
 
 
 def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
-    """Other lenses' findings that bear on this decision, though it does not cover them."""
+    """List other lenses' findings that bear on this decision but are not covered by it."""
     own = set(map(id_of, group.findings))
     clusters = {each.evidence_cluster_id for each in group.findings if isinstance(each, LensFinding)} - {None}
     pairs = [each.finding_ids for each in result.stakeholder.contradictions] if result.stakeholder else []
@@ -53,7 +53,7 @@ def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
     if any(own.issuperset(pair) for pair in pairs):
         yield Note("These findings ask for opposite things.", "warn")
     items = [
-        _other(each, "opposite remedy" if id_of(each) in opposed else "same evidence")
+        _related_item(each, "opposite remedy" if id_of(each) in opposed else "same evidence")
         for each in decidable(result)
         if isinstance(each, LensFinding)
         and id_of(each) not in own
@@ -64,5 +64,5 @@ def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
         yield Items(items)
 
 
-def _other(finding: AnyFinding, label: str) -> Item:
+def _related_item(finding: AnyFinding, label: str) -> Item:
     return Item(claim_of(finding), label, "warn", details=[id_of(finding)])

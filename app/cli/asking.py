@@ -1,4 +1,4 @@
-"""Putting the orchestrator's questions to the person at the terminal."""
+"""Ask a review's preflight questions at the terminal."""
 
 import sys
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def _answer(item: str) -> str:
 
 
 def _read(prompt: str) -> str | None:
-    """None at the end of input. `input` would write the prompt to stdout, which is the report's."""
+    """Read a line, or return None at the end of input. `input` would prompt on stdout, which is the report's."""
     print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline()
     return line.strip() if line else None

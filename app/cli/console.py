@@ -1,6 +1,7 @@
-"""The two streams: results go to stdout, and everything else to stderr."""
+"""Terminal output and the layout of `--help`. Results go to stdout, and everything else to stderr."""
 
 import os
+import shutil
 import sys
 from collections import defaultdict
 from typing import Any, TextIO
@@ -14,14 +15,14 @@ def emit(text: str) -> None:
 
 
 def say(text: str) -> None:
-    """A message may quote a file name or a provider, so it is made safe for a terminal and a CI log."""
+    """Print a message on stderr, escaped for a terminal and a CI log, since it may quote a file name or a provider."""
     from lensgate.reports.safe import plain
 
     print(plain(text), file=sys.stderr, flush=True)
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """CI often has a pseudo-terminal, but nobody behind it."""
+    """Return whether a person is watching the stream. CI often has a pseudo-terminal, so it never counts."""
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     return stream.isatty() and not in_ci and os.environ.get("TERM") != "dumb"
 
@@ -32,6 +33,10 @@ def interactive() -> bool:
 
 def wants_color(stream: TextIO) -> bool:
     return is_terminal(stream) and not os.environ.get("NO_COLOR")
+
+
+def terminal_width() -> int:
+    return min(shutil.get_terminal_size((100, 24)).columns, 120)
 
 
 class SectionedCommand(TyperCommand):

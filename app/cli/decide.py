@@ -32,10 +32,10 @@ def decide(
     request: flags.Request = None,
 ) -> None:
     """Decide on a finding. Any decision but fix_now clears it while its code is unchanged."""
-    from lensgate.cli.receipts import show_next, show_receipt
+    from lensgate.cli.decision_messages import show_decision, show_next_steps
     from lensgate.commands.decide import DecisionInput, find_group, record_decision
     from lensgate.commands.session import open_session, today
-    from lensgate.commands.todos import TaskPlace
+    from lensgate.commands.todos import TodoPlace
     from lensgate.domain.errors import LensgateError, UsageError
     from lensgate.domain.triage import parse_disposition, parse_until
 
@@ -52,16 +52,16 @@ def decide(
     last_day = None if until is None else parse_until(until, today())
     choice = DecisionInput(parse_disposition(words[-1]), reason, last_day, share)
     session = open_session(run, file, repo)
-    receipt = record_decision(session, find_group(session, words[:-1]), choice, TaskPlace(plan, request))
-    failed = show_receipt(receipt, choice)
-    show_next(session, shared=share)
+    recorded = record_decision(session, find_group(session, words[:-1]), choice, TodoPlace(plan, request))
+    failed = show_decision(recorded, choice)
+    show_next_steps(session, shared=share)
     if failed:
         raise LensgateError("The decision is stored, but its task is not.", "Remove the cause and repeat the command.")
 
 
 def _revoke(session: "DecisionSession", names: list[str], reason: str) -> None:
     from lensgate.cli.console import say
-    from lensgate.cli.receipts import show_next
+    from lensgate.cli.decision_messages import show_next_steps
     from lensgate.commands.decide import find_group, revoke, shared_file
     from lensgate.domain.triage import id_of
 
@@ -76,4 +76,4 @@ def _revoke(session: "DecisionSession", names: list[str], reason: str) -> None:
     for notice in done.notices:
         say(notice)
     if not session.from_file:
-        show_next(session, shared=False)
+        show_next_steps(session, shared=False)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-_WHICH, _TASKS = "Which result", "Tasks"
+_WHICH, _TODOS = "Which result", "Tasks"
 
 Run = Annotated[
     str | None,
@@ -21,9 +21,9 @@ Share = Annotated[
 ]
 Plan = Annotated[
     Path | None,
-    Option(metavar="FILE", help="The plan, for plan_file, if not the reviewed one.", rich_help_panel=_TASKS),
+    Option(metavar="FILE", help="The plan, for plan_file, if not the reviewed one.", rich_help_panel=_TODOS),
 ]
 Request = Annotated[
     int | None,
-    Option("--pr", metavar="N", min=1, help="The request, for pr_checklist, if not the run's.", rich_help_panel=_TASKS),
+    Option("--pr", metavar="N", min=1, help="The request, for pr_checklist, if not the run's.", rich_help_panel=_TODOS),
 ]

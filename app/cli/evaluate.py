@@ -98,10 +98,10 @@ def add_case(
     """Turn a commit, or a reversed fix, into a case."""
     from lensgate.cli.console import emit, say
     from lensgate.cli.flags import pairs
-    from lensgate.commands.evaluation import add_case as flow
+    from lensgate.commands.evaluation import add_case as command
     from lensgate.reports.safe import plain
 
-    options = flow.CaseOptions(
+    options = command.CaseOptions(
         commit=commit,
         corpus=corpus,
         reverse=reverse,
@@ -113,7 +113,7 @@ def add_case(
         labelled_by=labelled_by,
         repo=repo,
     )
-    case, path, notices = flow.add_case(options)
+    case, path, notices = command.add_case(options)
     places = ", ".join(f"{each.file}:{each.line}-{each.end_line}" for each in case.expect)
     around = len(case.before.keys() - case.after.keys())
     say(f"A {case.kind} case. Changed files: {len(case.after)}. Context files: {around}. Labels: {places or 'none'}.")

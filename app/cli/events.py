@@ -1,4 +1,4 @@
-"""`lensgate events`: looking after the journals and the database."""
+"""`lensgate events`: maintenance of the journals and the database."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,7 +29,7 @@ def prune(
     if every and project:
         raise UsageError("--all and --project exclude each other.", "Give one of them.")
     repo = Repository.find(Path.cwd())
-    chosen = None if every else named_project(project or ".")
+    chosen = None if every else resolve_project(project or ".")
     # A repository's setting is for its own journal, and must never shorten another's.
     is_here = chosen == project_slug(repo)
     own_settings = days is None and not is_here
@@ -54,7 +54,7 @@ def purge(
     from lensgate.cli.console import emit, interactive
     from lensgate.domain.errors import UsageError
 
-    chosen = named_project(project or ".")
+    chosen = resolve_project(project or ".")
     if not yes:
         warning = f"This deletes every event, local decision and run of {chosen}, for good."
         if not interactive():
@@ -97,8 +97,8 @@ def import_(paths: Annotated[list[Path], Argument(help="Journals, or folders tha
     )
 
 
-def named_project(name: str) -> str:
-    """`.` is this repository's. Any other name must be known, as a slip would otherwise look like an empty history."""
+def resolve_project(name: str) -> str:
+    """Resolve a project's name; `.` is this repository's. Refuse an unknown one, or a typo would look like no data."""
     from lensgate.adapters.git.repository import Repository
     from lensgate.adapters.store import journal
     from lensgate.adapters.store.project import NO_REPOSITORY, project_slug

@@ -27,10 +27,10 @@ def feedback(
 ) -> None:
     """Say whether a finding was right, or a lens was needed. This feeds the statistics and clears nothing."""
     from lensgate.cli.console import say
-    from lensgate.commands.feedback import Labels, give_feedback
+    from lensgate.commands.feedback import FeedbackLabels, give_feedback
     from lensgate.commands.session import open_session
 
-    labels = Labels(validity, relevance, routing, outcome)
+    labels = FeedbackLabels(validity, relevance, routing, outcome)
     about, notices = give_feedback(open_session(run, file, repo), finding, lens, labels, note)
     say(f"Recorded for {about}: {', '.join(f'{name} {value}' for name, value in labels.given().items())}.")
     for notice in notices:

@@ -6,6 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from lensgate.domain.errors import UsageError
+from lensgate.reports.formats import FORMATS
+
 
 class EngineChoice(StrEnum):
     direct = "direct"
@@ -16,9 +19,10 @@ Run = Annotated[str | None, Argument(help="A run's id, or a unique piece of it. 
 Repo = Annotated[Path | None, Option(metavar="DIR", help="The repository.", rich_help_panel="The change")]
 
 _OUTPUT = "Output"
+*_FIRST_FORMATS, _LAST_FORMAT = FORMATS
 Format = Annotated[
     str,
-    Option("--format", metavar="F", help="text, json, markdown, sarif, html or gitlab.", rich_help_panel=_OUTPUT),
+    Option("--format", metavar="F", help=f"{', '.join(_FIRST_FORMATS)} or {_LAST_FORMAT}.", rich_help_panel=_OUTPUT),
 ]
 Outputs = Annotated[
     list[str] | None,
@@ -54,8 +58,7 @@ EngineFlag = Annotated[
 
 
 def pairs(values: list[str] | None, flag: str, shape: str) -> list[tuple[str, str]]:
-    from lensgate.domain.errors import UsageError
-
+    """Split each `KEY=VALUE` given to `flag`. `shape` is how the error says to write one."""
     split = [value.partition("=") for value in values or ()]
     for key, sign, value in split:
         if not (key and value):

@@ -68,7 +68,7 @@ def init(
 
 
 def _branch_name(ref: str | None) -> str:
-    """A wrong guess is safe: the required check never reports, so nothing merges."""
+    """Return the ref's branch, or guess `main`. A wrong guess is safe: the check never reports, so nothing merges."""
     return ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1] if ref else "main"
 
 

@@ -41,9 +41,9 @@ def describe_lens(
 ) -> None:
     """Show what a lens looks for, when to use it, and which models have passed its gate."""
     from lensgate.cli.console import emit
-    from lensgate.reports.lenses import find, render_descriptions
+    from lensgate.reports.lenses import find_lenses, render_descriptions
 
-    emit(render_descriptions(find(_entries(repo, config), name), format))
+    emit(render_descriptions(find_lenses(_entries(repo, config), name), format))
 
 
 @app.command()
@@ -76,7 +76,7 @@ def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = Fal
     from lensgate.cli.console import say
     from lensgate.domain.errors import ConfigError
     from lensgate.domain.evaluation.records import against_profiles
-    from lensgate.reports.lenses import entries
+    from lensgate.reports.lenses import lens_entries
 
     repository = _repository(repo, config)
     library = load_lenses(repository, config)
@@ -92,7 +92,7 @@ def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = Fal
         records = against_profiles(records, profiles)
     for notice in notices:
         say(f"notice: {notice}")
-    return entries(library, records)
+    return lens_entries(library, records)
 
 
 def _repository(start: Path | None, config: Path | None) -> "Repository | None":

@@ -1,4 +1,4 @@
-"""From a command's flags to the options of the same names."""
+"""Convert a command's flags to the options of the same names."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -13,7 +13,7 @@ _LIMITS = ("concurrency", "max_findings", "max_tokens", "max_cost_usd", "deadlin
 
 
 def options_from(shape: type[T], flags: Mapping[str, Any]) -> T:
-    """Every option must have its flag, so a renamed one fails at once and is not silently ignored."""
+    """Build `shape` from the flags. An option with no flag raises, so a renamed flag is never silently ignored."""
     limits = {name: flags[name] for name in _LIMITS if flags[name] is not None}
     given = {each.name: flags[each.name] for each in fields(shape) if each.name != "limits"}
     plain = {name: value.value if isinstance(value, Enum) else value for name, value in given.items()}

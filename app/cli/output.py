@@ -1,17 +1,16 @@
-"""Where a result goes: one format to stdout, and any others to files."""
+"""Write a result to stdout in one format, and to files in any others."""
 
 import os
-import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.cli.console import emit, wants_color
+from lensgate.cli.console import emit, terminal_width, wants_color
 from lensgate.cli.flags import pairs
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
-from lensgate.reports.formats import FORMATS, render, render_preview
+from lensgate.reports.formats import check_format, render, render_preview
 
 
 @dataclass(frozen=True)
@@ -22,14 +21,13 @@ class ReportOutput:
 
     @classmethod
     def from_flags(cls, format: str, outputs: list[str] | None, explain: bool) -> "ReportOutput":
-        """Checked before the review, so that a slip here does not waste one."""
+        """Validate the formats and paths. Call this before the review, so that a typo does not waste one."""
         files = tuple(
             (name.lower(), Path(path).expanduser().absolute())
             for name, path in pairs(outputs, "--output", "FORMAT=PATH")
         )
         for name in (format.lower(), *dict(files)):
-            if name not in FORMATS:
-                raise UsageError(f"There is no format called {name!r}.", f"Use one of {', '.join(FORMATS)}.")
+            check_format(name)
         for _, path in files:
             nearest = next(each for each in (path, *path.parents) if each.exists())
             if path.is_dir() or not (nearest == path or nearest.is_dir()) or not os.access(nearest, os.W_OK):
@@ -37,13 +35,13 @@ class ReportOutput:
         return cls(format.lower(), files, explain)
 
     def show(self, result: ReviewResult) -> None:
-        emit(render(result, self.format, explain=self.explain, color=wants_color(sys.stdout), width=_width()))
+        emit(render(result, self.format, explain=self.explain, color=wants_color(sys.stdout), width=terminal_width()))
         self._write([(path, render(result, name, explain=self.explain)) for name, path in self.files])
 
     def show_preview(self, preview: Preview) -> None:
         if {self.format, *dict(self.files)} - {"text", "json"}:
             raise UsageError("A dry run has no findings to put in that format.", "Use text or json.")
-        emit(render_preview(preview, self.format, color=wants_color(sys.stdout), width=_width()))
+        emit(render_preview(preview, self.format, color=wants_color(sys.stdout), width=terminal_width()))
         self._write([(path, render_preview(preview, name)) for name, path in self.files])
 
     @staticmethod
@@ -57,7 +55,3 @@ class ReportOutput:
                 failures.append(f"Could not write {path}: {error.strerror}.")
         if failures:
             raise LensgateError(" ".join(failures), "`lensgate report --output FORMAT=PATH` writes it again.")
-
-
-def _width() -> int:
-    return min(shutil.get_terminal_size((100, 24)).columns, 120)

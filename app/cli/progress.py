@@ -16,7 +16,7 @@ _FAILURES_SHOWN = 10
 
 
 def introduction(job: Job) -> str:
-    """Which base, files and models are in play: what is about to leave the machine, and where to."""
+    """Describe the base, files and models, so that the user sees what is about to leave the machine and where to."""
     origin, files = job.change.origin, job.change.readable
     head = {"worktree": "the working tree", "staged": "the index"}.get(origin.source) or origin.name or origin.head_ref
     base = f" against {origin.base_ref} ({origin.base[:8]})" if origin.base_ref and origin.base else ""
@@ -65,12 +65,12 @@ class PlainProgress(Progress):
 
 class _LiveProgress(PlainProgress):
     def _tick(self) -> None:
-        """The display asks for the status itself."""
+        """Print nothing: the live display polls `status` itself."""
 
 
 @contextmanager
 def shown_progress(*, notices: bool) -> Iterator[Progress]:
-    """`notices` is for when the report that follows is not one that a person will read."""
+    """Show progress while the block runs. Set `notices` to print them too, if no person will read the report."""
     if not is_terminal(sys.stderr):
         yield PlainProgress(notices=notices)
         return

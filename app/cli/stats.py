@@ -15,7 +15,7 @@ class StatsFormat(StrEnum):
     html = "html"
 
 
-class Part(StrEnum):
+class StatsTable(StrEnum):
     lenses = "lenses"
     agreement = "agreement"
     panels = "panels"
@@ -31,28 +31,28 @@ def stats(
     format: Annotated[
         StatsFormat, Option(case_sensitive=False, help="html is one page, with charts.")
     ] = StatsFormat.table,
-    table: Annotated[Part | None, Option(help="With --format csv: which table. By default, lenses.")] = None,
+    table: Annotated[StatsTable | None, Option(help="With --format csv: which table. By default, lenses.")] = None,
 ) -> None:
     """What each lens finds, what it costs, and what people made of it."""
     from lensgate.adapters.store.statistics import statistics
     from lensgate.cli.console import emit
-    from lensgate.cli.events import named_project
+    from lensgate.cli.events import resolve_project
     from lensgate.domain.errors import UsageError
     from lensgate.domain.statistics import Filters
     from lensgate.reports.stats.formats import render_stats
 
     if table and format is not StatsFormat.csv:
         raise UsageError("--table chooses the table of a CSV file.", "Add --format csv, or leave it out.")
-    start, end = _moment("--since", since, whole_day=False), _moment("--until", until, whole_day=True)
+    start, end = _parse_time("--since", since, whole_day=False), _parse_time("--until", until, whole_day=True)
     if start and end and start >= end:
         raise UsageError("--since is not before --until.", "Swap them.")
     filters = Filters(
-        project=named_project(project) if project else None, lens=lens, model=model, since=start, until=end
+        project=resolve_project(project) if project else None, lens=lens, model=model, since=start, until=end
     )
-    emit(render_stats(statistics(filters), format.value, (table or Part.lenses).value))
+    emit(render_stats(statistics(filters), format.value, (table or StatsTable.lenses).value))
 
 
-def _moment(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
+def _parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
     from lensgate.domain.errors import UsageError
 
     if text is None:
@@ -62,7 +62,9 @@ def _moment(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
         if age := re.fullmatch(r"(\d+)\s*([mhdw])", text.strip().lower()):
             return datetime.now(UTC) - timedelta(**{units[age[2]]: int(age[1])})
         if len(text.strip()) <= len("2026-01-31"):
-            return datetime.combine(date.fromisoformat(text.strip()), time(), UTC) + timedelta(days=whole_day)
+            return datetime.combine(date.fromisoformat(text.strip()), time(), UTC) + timedelta(
+                days=1 if whole_day else 0
+            )
         moment = datetime.fromisoformat(text.strip())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):

@@ -26,8 +26,8 @@ def triage(
             'In a script or in CI, use `lensgate decide ID DECISION --reason "…"`.',
         )
 
-    from lensgate.cli.walk import Walk
+    from lensgate.cli.triage_dialogue import TriageDialogue
     from lensgate.commands.session import open_session
-    from lensgate.commands.todos import TaskPlace
+    from lensgate.commands.todos import TodoPlace
 
-    Walk(open_session(run, None, repo), TaskPlace(plan, request), share=share).run()
+    TriageDialogue(open_session(run, None, repo), TodoPlace(plan, request), share=share).run()

@@ -1,4 +1,4 @@
-"""A commit, or a fix run backwards, as a labelled case. Secrets are masked, as cases get committed and shared."""
+"""Turn a commit, or a reversed fix, into a labelled case. Secrets are masked, as cases get committed and shared."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,7 +42,7 @@ class CaseOptions:
 
 
 def add_case(options: CaseOptions) -> tuple[Case, Path, list[str]]:
-    """The case, where it was written, and notices."""
+    """Write the case to the corpus. Return it, its path and any notices."""
     kind = _kind(options)
     if (repo := open_repository(options.repo)) is None:
         raise UsageError("This is not a git repository.", "Run it inside one, or pass --repo DIR.")
@@ -51,7 +51,7 @@ def add_case(options: CaseOptions) -> tuple[Case, Path, list[str]]:
     was, now = (CodeReader(Revision(root=str(repo.root), commit=each), config.exclude) for each in (old, new))
     patches, _ = compare(repo, commit_entries(repo, old, new), config.exclude, overlay=False)
     changed = [to_file(patch, config.exclude) for patch in patches]
-    labels = [_label(text) for text in options.labels]
+    labels = [_parse_label(text) for text in options.labels]
     files = [file for file in changed if _belongs(file, options.reverse, labels)]
     if not files:
         raise UsageError(f"{options.commit} changes no code that a model would be shown.", "Name another commit.")
@@ -59,12 +59,12 @@ def add_case(options: CaseOptions) -> tuple[Case, Path, list[str]]:
     paths = [path for file in files for path in file.paths]
     before, after = _texts(was, paths), _texts(now, paths)
     if kind == "positive":
-        labels = [_within(label, after) for label in labels or _only_place(files)]
-    around = _texts(now, sorted(_needed(now, files, config) - set(paths)))
+        labels = [_clamp_to_file(label, after) for label in labels or _label_only_hunk(files)]
+    around = _texts(now, sorted(_context_paths(now, files, config) - set(paths)))
     case = Case(
-        id=options.id or commit[:10] + "-reversed" * options.reverse,
+        id=options.id or commit[:10] + ("-reversed" if options.reverse else ""),
         kind=kind,
-        about=f"Commit {commit[:12]}{', reversed' * options.reverse}: {_subject(repo, commit)}",
+        about=f"Commit {commit[:12]}{', reversed' if options.reverse else ''}: {_commit_subject(repo, commit)}",
         labelled_by=options.labelled_by or ("its author" if options.labels or options.harmless else "the fix's place"),
         before=dict(sorted((around | before).items())),
         after={path: after.get(path) for path in paths if after.get(path) != before.get(path)},
@@ -87,19 +87,19 @@ def _kind(options: CaseOptions) -> Literal["positive", "negative"]:
 
 
 def _parent(repo: Repository, commit: str) -> str:
-    """The first, so that a merge stands for the whole of its branch."""
+    """Return the first parent, so that a merge stands for the whole of its branch."""
     if parent := repo.run("rev-parse", "--quiet", "--verify", f"{commit}^1", ok=(0, 1)).decode().strip():
         return parent
     raise UsageError(f"{commit[:12]} has no parent here.", "Name a later commit, or run `git fetch --unshallow`.")
 
 
-def _subject(repo: Repository, commit: str) -> str:
+def _commit_subject(repo: Repository, commit: str) -> str:
     _, _, message = repo.run("cat-file", "commit", commit).decode(errors="replace").partition("\n\n")
     return mask(message).partition("\n")[0]
 
 
 def _belongs(file: FileChange, reverse: bool, labels: Sequence[Label]) -> bool:
-    """A reversed fix would also delete its regression test and its changelog entry, which give the answer away."""
+    """Return whether the case includes the file. A reversed fix omits tests and docs, which give the answer away."""
     if file.content != "text" or not file.hunks or any(".lensgate" in path.split("/") for path in file.paths):
         return False
     telling = is_test(file.path) or Path(file.path).suffix.lower() in (".md", ".rst")
@@ -110,7 +110,7 @@ def _texts(code: CodeReader, paths: Sequence[str]) -> dict[str, str]:
     return code.snapshot.read_many(paths) if code.snapshot else {}
 
 
-def _label(text: str) -> Label:
+def _parse_label(text: str) -> Label:
     if not (found := _LABEL.fullmatch(text)):
         raise UsageError(f"--label cannot use {text!r}.", "Write FILE:LINE, FILE:LINE-END or FILE:LINE:CATEGORY,...")
     categories = tuple(filter(None, map(str.strip, (found["categories"] or "").split(","))))
@@ -118,40 +118,40 @@ def _label(text: str) -> Label:
     return Label(file=found["file"].removeprefix("./"), line=line, end_line=end, categories=categories)
 
 
-def _only_place(files: Sequence[FileChange]) -> list[Label]:
-    """A fix in several places may mend one defect or many, and only a person can say which."""
-    places = [label for file in files for label in _places(file)]
+def _label_only_hunk(files: Sequence[FileChange]) -> list[Label]:
+    """Label the fix's one hunk. Refuse several, since only a person can say whether they mend one defect or many."""
+    places = [label for file in files for label in _hunk_labels(file)]
     if len(places) > 1:
         listed = ", ".join(f"{each.file}:{each.line}-{each.end_line}" for each in places[:10])
         raise UsageError(f"The fix changes {len(places)} places: {listed}.", "Give a --label for each defect.")
     return places
 
 
-def _places(file: FileChange) -> Iterator[Label]:
+def _hunk_labels(file: FileChange) -> Iterator[Label]:
     for hunk in file.hunks:
         numbers = [max(line.number, 1) for line in hunk.lines() if line.sign != " "]
         yield Label(file=file.path, line=min(numbers), end_line=max(numbers))
 
 
-def _within(label: Label, after: Mapping[str, str]) -> Label:
-    """Code removed from the end of a file stands one line past it."""
+def _clamp_to_file(label: Label, after: Mapping[str, str]) -> Label:
+    """Move a label that ends one line past the file, as code removed from its end does, to the last line."""
     last = max(len(split_lines(after.get(label.file, ""))), 1)
     if label.end_line != last + 1:
         return label
     return label.model_copy(update={"line": min(label.line, last), "end_line": last})
 
 
-def _needed(code: CodeReader, files: Sequence[FileChange], config: Config) -> set[str]:
-    """The files that voters and lenses would be shown around this change, and so no more of the repository."""
+def _context_paths(code: CodeReader, files: Sequence[FileChange], config: Config) -> set[str]:
+    """Return the files that voters and lenses would be shown around this change. The case stores no others."""
     budget = 2 * config.limits.surrounding_tokens
     hints = sorted({hint for lens in config.stakeholder_lenses.values() for hint in lens.code_hints})
-    sites = [site for file in files for site in _sites(file)]
+    sites = [site for file in files for site in _changed_locations(file)]
     excerpts = [*code.for_change(files, budget, hints=hints)]
     excerpts += (excerpt for found in code.surroundings_many(sites, budget) for excerpt in found)
     return {excerpt.path for excerpt in excerpts if ".lensgate" not in excerpt.path.split("/")}
 
 
-def _sites(file: FileChange) -> Iterator[CodeLocation]:
+def _changed_locations(file: FileChange) -> Iterator[CodeLocation]:
     for is_context, run in groupby(file.lines(), lambda line: line.sign == " "):
         if not is_context and (lines := list(run)):
             removed = "\n".join(line.text for line in lines if line.sign == "-")

@@ -1,4 +1,4 @@
-"""`eval` from end to end."""
+"""Run an evaluation and score it, or estimate its cost."""
 
 import asyncio
 import time
@@ -35,17 +35,17 @@ from lensgate.flows.dry_run import preview
 from lensgate.stages.stakeholder.analyse import safety_call
 
 GIVE_UP_AFTER = 5
-"""Lost runs. One already rules out a verdict, so going on would only spend money or wait on a dead provider."""
+"""How many runs may fail before the rest are skipped. One rules out a verdict, so going on only costs money."""
 
 
 class EvalProgress(Progress):
     def ran(self, name: str, done: int, total: int, lost: bool) -> None:
-        """A review or a validator case has ended."""
+        """Report that a review or a validator case has ended."""
 
 
-def reviews(stage: Staged) -> Iterator[tuple[str, Case, Job]]:
-    """The runs that a model takes part in, by name."""
-    for case, job in stage.jobs:
+def model_reviews(prepared: Staged) -> Iterator[tuple[str, Case, Job]]:
+    """Yield the name, case and job of each review that calls a model."""
+    for case, job in prepared.jobs:
         if case.kind == "rerun_stability":
             yield from ((f"{case.id} run {number + 1}", case, job) for number in range(RERUNS))
         elif case.kind != "malformed_output":
@@ -62,17 +62,17 @@ def validator_calls(target: EvalTarget) -> list[tuple[ValidatorCase, Call[bool]]
 
 
 async def measure(
-    stage: Staged,
+    prepared: Staged,
     provider: Provider,
     progress: EvalProgress | None = None,
     backoff: Callable[[int], float] = jittered,
 ) -> Evaluation:
-    target, began, progress = stage.target, time.monotonic(), progress or EvalProgress()
+    target, began, progress = prepared.target, time.monotonic(), progress or EvalProgress()
     limits = target.config.limits
     concurrency = target.options.concurrency or width(list(target.endpoints.values()), limits)
-    bench = CaseRunner(provider, concurrency, progress, backoff)
-    work: list[Callable[[], Awaitable[Exchange]]] = [partial(bench.review, *each) for each in reviews(stage)]
-    work += [partial(bench.validate, case, call, limits) for case, call in validator_calls(target)]
+    runner = CaseRunner(provider, concurrency, progress, backoff)
+    work: list[Callable[[], Awaitable[Exchange]]] = [partial(runner.review, *each) for each in model_reviews(prepared)]
+    work += [partial(runner.validate, case, call, limits) for case, call in validator_calls(target)]
     runs = await _run_all(work, concurrency, progress)
 
     outages = tuple(f"{run.name}: {failure}" for run in runs if (failure := outage(run.calls)))
@@ -83,7 +83,7 @@ async def measure(
         criteria = panel_criteria(trials)
         panel = None if outages else panel_measures(target.tested, trials)
     else:
-        evidence = await _with_probes(stage, trials, [run for run in runs if isinstance(run, Validation)])
+        evidence = await _with_probes(prepared, trials, [run for run in runs if isinstance(run, Validation)])
         criteria = lens_criteria(target.tested, evidence)
         lens = None if outages else lens_measures(evidence)
     if skipped:
@@ -106,7 +106,7 @@ async def measure(
 async def _run_all(
     work: Sequence[Callable[[], Awaitable[Exchange]]], concurrency: int, progress: EvalProgress
 ) -> list[Exchange]:
-    """A run's deadline starts when it gets its turn, so waiting for one is free."""
+    """Run the work, `concurrency` at a time, until too many runs fail. A run's deadline starts with its turn."""
     turns, lost = asyncio.Semaphore(concurrency), list[bool]()
 
     async def one(start: Callable[[], Awaitable[Exchange]]) -> Exchange | None:
@@ -121,15 +121,21 @@ async def _run_all(
     return [run for run in await gather_or_cancel(map(one, work)) if run]
 
 
-async def _with_probes(stage: Staged, trials: Sequence[Trial], validations: Sequence[Validation]) -> LensRuns:
-    malformed = [await probes.survives(case, job, at) for case, job in stage.jobs for at in range(len(case.replies))]
-    return LensRuns(trials, validations, malformed, [await probes.unchanged(*each) for each in stage.plain])
+async def _with_probes(prepared: Staged, trials: Sequence[Trial], validations: Sequence[Validation]) -> LensRuns:
+    malformed = [
+        await probes.survives_malformed_reply(case, job, at)
+        for case, job in prepared.jobs
+        for at in range(len(case.replies))
+    ]
+    return LensRuns(
+        trials, validations, malformed, [await probes.unchanged_without_lenses(*each) for each in prepared.plain]
+    )
 
 
-def estimate(stage: Staged) -> Estimate:
-    target = stage.target
+def estimate(prepared: Staged) -> Estimate:
+    target = prepared.target
     prices = {endpoint.model: endpoint.price for endpoint in target.endpoints.values()}
-    planned = [call for _, _, job in reviews(stage) for call in preview(job).calls]
+    planned = [call for _, _, job in model_reviews(prepared) for call in preview(job).calls]
     sizes = [(prices[call.model], call.input_tokens, call.max_output_tokens) for call in planned if call.fits]
     checks = [call for _, call in validator_calls(target)]
     sizes += [
@@ -141,7 +147,7 @@ def estimate(stage: Staged) -> Estimate:
     return Estimate(
         subject=target.subject,
         calls=len(sizes),
-        further_calls=_further(target, sum(call.fits for call in planned)),
+        further_calls=_describe_further_calls(target, sum(call.fits for call in planned)),
         oversize_calls=len(planned) + len(checks) - len(sizes),
         input_tokens=sum(asked for _, asked, _ in sizes),
         input_cost_usd=sum(cost_usd(price, asked, 0) or 0 for price, asked, _ in sizes) if priced else None,
@@ -150,7 +156,7 @@ def estimate(stage: Staged) -> Estimate:
     )
 
 
-def _further(target: EvalTarget, first_calls: int) -> str:
+def _describe_further_calls(target: EvalTarget, first_calls: int) -> str:
     if isinstance(target.tested, Profile):
         labels = sum(len(case.expect) for case in target.corpus.cases)
         voters = len(target.tested.lenses)
@@ -161,14 +167,14 @@ def _further(target: EvalTarget, first_calls: int) -> str:
 
 
 async def dry_run(target: EvalTarget) -> Estimate:
-    async with staged(target) as stage:
-        return estimate(stage)
+    async with staged(target) as prepared:
+        return estimate(prepared)
 
 
 async def evaluate(target: EvalTarget, progress: EvalProgress) -> tuple[Evaluation, Path | None]:
-    """With the gate record's path. An outage leaves no record, and does not disturb an earlier one."""
-    async with staged(target) as stage, aclosing(RealProviders()) as providers:
-        evaluation = await measure(stage, providers, progress)
+    """Return the evaluation and its gate record's path. An outage writes no record, and keeps an earlier one."""
+    async with staged(target) as prepared, aclosing(RealProviders()) as providers:
+        evaluation = await measure(prepared, providers, progress)
     if evaluation.verdict == "incomplete":
         return evaluation, None
     try:

@@ -1,4 +1,4 @@
-"""The two criteria that are about the pipeline. Fixed replies stand in for the model, so they cost nothing."""
+"""Check the two criteria that are about the pipeline. Fixed replies stand in for the model, so they cost nothing."""
 
 import json
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _TIMED = {"started_at", "finished_at", "usage", "calls"}
 
 
 @dataclass(frozen=True)
-class _Fixed:
+class _FixedProvider:
     replies: Mapping[SchemaName, str]
 
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
@@ -25,11 +25,11 @@ class _Fixed:
     async def aclose(self) -> None: ...
 
 
-async def survives(case: Case, job: Job, index: int) -> Probe:
-    """One malformed reply, through the real parser and on to every report."""
+async def survives_malformed_reply(case: Case, job: Job, index: int) -> Probe:
+    """Check that one malformed reply crashes neither the real parser nor any report."""
     name, reply = f"{case.id} reply {index + 1}", case.replies[index]
     try:
-        trial = await CaseRunner(_Fixed({"lens_findings": reply, "safety": "SAFE"}), 1).review(name, case, job)
+        trial = await CaseRunner(_FixedProvider({"lens_findings": reply, "safety": "SAFE"}), 1).review(name, case, job)
         for format in FORMATS:
             render(trial.result, format)
     except Exception as error:  # noqa: BLE001 - a crash is what is being counted
@@ -37,20 +37,20 @@ async def survives(case: Case, job: Job, index: int) -> Probe:
     return Probe(name, None if trial.sent else "never reached the parser")
 
 
-async def unchanged(case: Case, job: Job) -> Probe:
-    """A review that selects no lens must ask and decide the same as one that has none installed."""
-    bench = CaseRunner(_Fixed(_one_kept_finding(job)), 1)
+async def unchanged_without_lenses(case: Case, job: Job) -> Probe:
+    """Check that a review that selects no lens asks and decides the same as one with no lens installed."""
+    runner = CaseRunner(_FixedProvider(_one_kept_finding(job)), 1)
     without = {"config": job.config.model_copy(update={"stakeholder_lenses": {}}), "stakeholder": None}
-    installed = await bench.review(case.id, case, job)
-    bare = await bench.review(case.id, case, job.model_copy(update=without))
-    if _asked(installed) != _asked(bare):
+    installed = await runner.review(case.id, case, job)
+    bare = await runner.review(case.id, case, job.model_copy(update=without))
+    if _request_keys(installed) != _request_keys(bare):
         return Probe(case.id, "its requests differ")
     first, second = (each.result.model_dump(exclude={"run_id": True, "meta": _TIMED}) for each in (installed, bare))
     return Probe(case.id, None if first == second else "its result differs")
 
 
 def _one_kept_finding(job: Job) -> dict[SchemaName, str]:
-    """So that the votes are compared too."""
+    """Return replies that propose and keep one finding, so that the votes are compared too."""
     text = {"category": "other", "summary": "A probe.", "recommendation": "None."}
     changed = ((file.path, line) for file in job.change.readable for line in file.lines() if line.sign != " ")
     first = next(({"file": path, "line": line.number, "quote": line.text} | text for path, line in changed), None)
@@ -60,5 +60,5 @@ def _one_kept_finding(job: Job) -> dict[SchemaName, str]:
     }
 
 
-def _asked(trial: Trial) -> list[str]:
+def _request_keys(trial: Trial) -> list[str]:
     return sorted(sent.request.key(sent.endpoint) for sent in trial.sent)

@@ -1,4 +1,4 @@
-"""From a name and some flags to the lens or profile, its models and its corpus. All exit-2 errors happen here."""
+"""Resolve a name and flags to the lens or profile, its models and its corpus. All usage errors are raised here."""
 
 import json
 from dataclasses import dataclass
@@ -64,7 +64,7 @@ def choose(options: EvalOptions) -> EvalTarget:
     problems = _endpoint_problems(options, tested, endpoints)
     if problems and not options.dry_run:
         raise UsageError("\n".join(problems))
-    corpus, left_out = _usable(_corpus(options, name), tested)
+    corpus, left_out = _applicable_cases(_corpus(options, name), tested)
     subject = _subject(
         tested, {role: endpoints[model].model for role, model in models.items()}, corpus, options, config
     )
@@ -74,11 +74,11 @@ def choose(options: EvalOptions) -> EvalTarget:
 
 
 def _config(options: EvalOptions, repo: Repository | None) -> Config:
-    """The project's lenses, profiles and models, without what it says about its own code and findings."""
+    """Load the project's lenses, profiles and models, without its policy, product context or decisions."""
     config = check_local(repo, options.config)[0]
     limits = {"surrounding_tokens": 0} if options.no_context else {}
     limits |= {} if options.concurrency is None else {"concurrency": options.concurrency}
-    # For the flags' own checks.
+    # Called only to validate the flags.
     load_config(
         None, trusted_commit=None, trusted_ref=None, worktree=False, config_dir=None, model=options.model, limits=limits
     )
@@ -122,7 +122,7 @@ def _corpus(options: EvalOptions, name: str) -> Corpus:
     raise UsageError(f"No corpus ships for {name}.", "Give --corpus DIR; `lensgate eval add-case` builds one.")
 
 
-def _usable(corpus: Corpus, tested: StakeholderLens | Profile) -> tuple[Corpus, list[str]]:
+def _applicable_cases(corpus: Corpus, tested: StakeholderLens | Profile) -> tuple[Corpus, list[str]]:
     def applies(case: Case) -> bool:
         return isinstance(tested, StakeholderLens) or (case.kind in KINDS and not case.plan)
 

@@ -1,4 +1,4 @@
-"""The shapes that a report is made of. Every string in them is raw and untrusted."""
+"""The blocks that a report is made of. Every string in them is raw and untrusted."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
@@ -12,18 +12,18 @@ class View(NamedTuple):
     """How much a report says."""
 
     votes: bool = False
-    """Each voter's reasoning."""
+    """Show each voter's reasoning."""
     explain: bool = False
-    """What voters saw, discarded findings, every judge, and every field of a stakeholder finding."""
+    """Show what voters saw, discarded findings, every judge, and every field of a stakeholder finding."""
     stakeholder: bool = True
-    """Stakeholder findings and synthesis."""
+    """Show stakeholder findings and the synthesis."""
     limit: int | None = 10
     """The most entries that a list shows."""
     on_request: bool = False
-    """It is read on a pull request, by people who have no copy of the run to point a command at."""
+    """Leave out commands that need the stored run, which a pull request's readers do not have."""
 
-    def bound(self, entries: Sequence[T]) -> tuple[Sequence[T], int]:
-        """The entries to show, and how many more there are."""
+    def truncate(self, entries: Sequence[T]) -> tuple[Sequence[T], int]:
+        """Return the entries to show, and how many more there are."""
         shown = entries[: self.limit]
         return shown, len(entries) - len(shown)
 
@@ -56,7 +56,7 @@ class Facts(NamedTuple):
     rows: Sequence[tuple[str, str]]
 
 
-class Row(NamedTuple):
+class CodeRow(NamedTuple):
     number: str
     sign: str
     text: str
@@ -64,7 +64,7 @@ class Row(NamedTuple):
 
 
 class Code(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[CodeRow]
 
 
 class Output(NamedTuple):
@@ -102,9 +102,9 @@ class ReportOutline(NamedTuple):
 
 
 def listed(items: Sequence[Item], view: View) -> list[Block]:
-    return [Items(*view.bound(items))] if items else []
+    return [Items(*view.truncate(items))] if items else []
 
 
 def facts(*rows: tuple[str, str]) -> Facts:
-    """Leaves out the rows that have no value."""
+    """Return a `Facts` block of the rows that have a value."""
     return Facts([row for row in rows if row[1]])

@@ -1,14 +1,14 @@
-"""The contract panel. A majority can outvote the one judge that was right, so dissent comes first."""
+"""The contract section. Dissent comes first, since a majority can outvote the one judge that was right."""
 
 from lensgate.domain.contract.result import CheckResult, ContractResult, Detail, Judgement, LensVerdict
 from lensgate.reports.content.blocks import Block, Item, Note, Output, Section, Tone, View, facts, listed
-from lensgate.reports.content.words import clip, place, sentence, spoken
+from lensgate.reports.content.words import clip, humanise, place, sentence
 
 _OUTPUT_LINES = 12
 
 
 def dissenters(contract: ContractResult) -> list[Judgement]:
-    """A judge whose call failed has no opinion, so it is a gap and not dissent."""
+    """Return the judges that failed the change. A judge whose call failed is a gap, not dissent."""
     return [judge for judge in _judges(contract) if not judge.passed and judge.error is None]
 
 
@@ -18,7 +18,7 @@ def contract_section(contract: ContractResult | None, view: View) -> Section:
     against = dissenters(contract)
     judges = _judges(contract)
     others = [judge for judge in judges if judge.error is not None or (judge.passed and view.explain)]
-    blocks = listed([_judge(judge, contract, view) for judge in (*against, *others)], view)
+    blocks = listed([_judge_item(judge, contract, view) for judge in (*against, *others)], view)
     if contract.panel:
         blocks += listed([_unmet(detail) for detail in contract.panel.details], view)
     blocks.append(
@@ -39,7 +39,7 @@ def _judges(contract: ContractResult) -> tuple[Judgement, ...]:
     return contract.judges or tuple(Judgement(**verdict.model_dump()) for verdict in verdicts)
 
 
-def _judge(judge: Judgement, contract: ContractResult, view: View) -> Item:
+def _judge_item(judge: Judgement, contract: ContractResult, view: View) -> Item:
     name = judge.lens + (" (veto)" if judge.lens in contract.veto else "")
     if view.explain and judge.model:
         name += f" ({judge.model})"
@@ -60,8 +60,8 @@ def _unmet(detail: Detail) -> Item:
 
 def _checks(checks: tuple[CheckResult, ...], view: View) -> list[Block]:
     ordered = sorted(checks, key=lambda check: (check.status == "passed", not check.required))
-    blocks = listed([_check(check) for check in ordered], view)
-    for check in view.bound(ordered)[0]:
+    blocks = listed([_check_item(check) for check in ordered], view)
+    for check in view.truncate(ordered)[0]:
         if check.output.strip() and (view.explain or check.status != "passed"):
             lines = check.output.strip("\n").split("\n")
             shown = lines if view.explain else [clip(line, 400) for line in lines[-_OUTPUT_LINES:]]
@@ -70,7 +70,7 @@ def _checks(checks: tuple[CheckResult, ...], view: View) -> list[Block]:
     return blocks
 
 
-def _check(check: CheckResult) -> Item:
+def _check_item(check: CheckResult) -> Item:
     tone: Tone = "good" if check.status == "passed" else "bad" if check.required and check.failed else "warn"
     about = ["required" if check.required else "optional"]
     if check.exit_code:
@@ -78,4 +78,4 @@ def _check(check: CheckResult) -> Item:
     details = [check.note] if check.note else []
     if check.duration_s:
         about.append(f"{check.duration_s:.1f} s")
-    return Item(f"check {check.name} ({', '.join(about)})", spoken(check.status), tone, details=details)
+    return Item(f"check {check.name} ({', '.join(about)})", humanise(check.status), tone, details=details)

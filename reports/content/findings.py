@@ -13,10 +13,10 @@ from lensgate.reports.content.blocks import (
     Block,
     Card,
     Code,
+    CodeRow,
     Item,
     Items,
     Note,
-    Row,
     Section,
     Tone,
     View,
@@ -26,55 +26,9 @@ from lensgate.reports.content.blocks import (
 from lensgate.reports.content.words import clip, place, sentence
 
 _ROW = re.compile(r" *(\d{1,9})(?: ([-+ ]) ?(.*)| ?)", re.DOTALL)
-_AROUND = 3
+_CONTEXT_ROWS = 3
 _MOST_ROWS = 16
 _LONGEST_LINE = 400
-
-
-def finding_code(finding: Finding, view: View) -> list[Block]:
-    """Removed lines share the number of the line that now stands there: the sign and the fingerprint tell which."""
-    rows = _rows(finding.evidence)
-    removed = finding.side == "removed"
-    here = [
-        row for row in rows if row.number and max(int(row.number), 1) == finding.line and (row.sign == "-") == removed
-    ]
-    exact = [row for row in here if _is_fingerprinted(row, finding)]
-    return _code(rows, set(exact or here), view)
-
-
-def lens_code(finding: LensFinding, view: View) -> list[Block]:
-    rows = _rows(finding.excerpt)
-    first = finding.evidence.line or 0
-    last = finding.evidence.end_line or first
-    return _code(rows, {row for row in rows if row.number and first <= int(row.number) <= last}, view)
-
-
-def _is_fingerprinted(row: Row, finding: Finding) -> bool:
-    parts = (finding.profile, finding.file, finding.category, line_digest(row.text))
-    return digest(*parts).startswith(finding.fingerprint)
-
-
-def _code(rows: list[Row], cited: Collection[Row], view: View) -> list[Block]:
-    if not rows:
-        return []
-    rows = [row._replace(cited=row in cited) for row in rows]
-    if view.explain:
-        return [Code(rows)]
-    marked = [index for index, row in enumerate(rows) if row.cited] or [0]
-    start, wanted = max(marked[0] - _AROUND, 0), min(marked[-1] + _AROUND + 1, len(rows))
-    end = min(wanted, start + _MOST_ROWS)
-    shown = [row._replace(text=clip(row.text, _LONGEST_LINE)) for row in rows[start:end]]
-    return [Code(shown + ([Row("", " ", f"… {wanted - end:,} more")] if wanted > end else []))]
-
-
-def _rows(listing: str) -> list[Row]:
-    lines = [line.removesuffix("\r") for line in listing.rstrip("\n").split("\n")] if listing.strip() else []
-    return [
-        Row(found[1], found[2] or " ", found[3] or "") if (found := _ROW.fullmatch(line)) else Row("", " ", line)
-        for line in lines
-    ]
-
-
 _DECIDED = {
     "fix_now": "Marked to fix now",
     "track": "Tracked",
@@ -91,7 +45,7 @@ _LAPSED = {
 
 def finding_sections(result: ReviewResult, view: View) -> list[Section]:
     standing = [finding for finding in result.kept if not is_cleared(finding)]
-    top, rest = view.bound(standing)
+    top, rest = view.truncate(standing)
     blocks: list[Block] = [finding_card(finding, view) for finding in top]
     if rest:
         blocks += [Note(f"{rest:,} more, in brief:"), *listed([_brief(each) for each in standing[-rest:]], view)]
@@ -100,9 +54,9 @@ def finding_sections(result: ReviewResult, view: View) -> list[Section]:
     cleared = [finding for finding in result.kept if is_cleared(finding)]
     return [
         Section("findings", "Findings", blocks),
-        Section("unreviewed", "Unreviewed findings", _others(result.unreviewed, "unreviewed", view)),
-        Section("cleared", "Cleared by a decision", _others(cleared, "cleared", view)),
-        Section("discarded", "Discarded", _others(result.discarded, "discarded", view) if view.explain else []),
+        Section("unreviewed", "Unreviewed findings", _cards_or_list(result.unreviewed, "unreviewed", view)),
+        Section("cleared", "Cleared by a decision", _cards_or_list(cleared, "cleared", view)),
+        Section("discarded", "Discarded", _cards_or_list(result.discarded, "discarded", view) if view.explain else []),
     ]
 
 
@@ -118,7 +72,7 @@ def finding_card(finding: Finding, view: View, label: str = "") -> Card:
         ("Fix", finding.recommendation),
         ("Caution", "" if finding.quote_matched else "The code that the finder quoted is not in the change."),
         ("Decision", describe_decision(finding.decision)),
-        ("Votes", tally(finding) if view.votes else _tally_with_names(finding)),
+        ("Votes", describe_votes(finding) if view.votes else _tally_with_names(finding)),
         ("Id", finding.id),
     )
     blocks = [*finding_code(finding, view), rows]
@@ -145,7 +99,7 @@ def describe_decision(decision: AppliedDecision | None) -> str:
     return _LAPSED.get(decision.standing, "") + sentence(made)
 
 
-def tally(finding: Finding) -> str:
+def describe_votes(finding: Finding) -> str:
     if not finding.votes:
         return "none taken"
     keeps = sum(vote.keep is True for vote in finding.votes)
@@ -160,7 +114,7 @@ def vote_mark(vote: Vote) -> tuple[str, Tone]:
 
 def _tally_with_names(finding: Finding) -> str:
     apart = [f"{vote.lens}: {vote_mark(vote)[0]}" for vote in finding.votes if not vote.keep]
-    return tally(finding) + (f" ({', '.join(apart)})" if apart else "")
+    return describe_votes(finding) + (f" ({', '.join(apart)})" if apart else "")
 
 
 def _vote(vote: Vote, view: View) -> Item:
@@ -173,14 +127,14 @@ def _vote(vote: Vote, view: View) -> Item:
     return Item(f"{vote.lens} ({vote.model})", label, tone, details=list(filter(None, details)), names=seen)
 
 
-def _others(findings: Sequence[Finding], label: str, view: View) -> list[Block]:
+def _cards_or_list(findings: Sequence[Finding], label: str, view: View) -> list[Block]:
     if view.explain:
         return [finding_card(finding, view, label) for finding in findings]
     return listed([_brief(finding) for finding in findings], view)
 
 
 def _brief(finding: Finding) -> Item:
-    about = f"{finding.id} · {finding.profile} · {finding.category} · {tally(finding)}"
+    about = f"{finding.id} · {finding.profile} · {finding.category} · {describe_votes(finding)}"
     return Item(
         finding.summary,
         "blocking" if finding.gating else "",
@@ -188,3 +142,49 @@ def _brief(finding: Finding) -> Item:
         finding_place(finding),
         list(filter(None, [about, describe_decision(finding.decision)])),
     )
+
+
+def finding_code(finding: Finding, view: View) -> list[Block]:
+    """Return the cited code. Removed lines share a number, so the sign and the fingerprint pick the cited one."""
+    rows = _parse_listing(finding.evidence)
+    removed = finding.side == "removed"
+    here = [
+        row for row in rows if row.number and max(int(row.number), 1) == finding.line and (row.sign == "-") == removed
+    ]
+    exact = [row for row in here if _is_fingerprinted(row, finding)]
+    return _code(rows, set(exact or here), view)
+
+
+def lens_code(finding: LensFinding, view: View) -> list[Block]:
+    rows = _parse_listing(finding.excerpt)
+    first = finding.evidence.line or 0
+    last = finding.evidence.end_line or first
+    return _code(rows, {row for row in rows if row.number and first <= int(row.number) <= last}, view)
+
+
+def _is_fingerprinted(row: CodeRow, finding: Finding) -> bool:
+    parts = (finding.profile, finding.file, finding.category, line_digest(row.text))
+    return digest(*parts).startswith(finding.fingerprint)
+
+
+def _code(rows: list[CodeRow], cited: Collection[CodeRow], view: View) -> list[Block]:
+    if not rows:
+        return []
+    rows = [row._replace(cited=row in cited) for row in rows]
+    if view.explain:
+        return [Code(rows)]
+    marked = [index for index, row in enumerate(rows) if row.cited] or [0]
+    start, wanted = max(marked[0] - _CONTEXT_ROWS, 0), min(marked[-1] + _CONTEXT_ROWS + 1, len(rows))
+    end = min(wanted, start + _MOST_ROWS)
+    shown = [row._replace(text=clip(row.text, _LONGEST_LINE)) for row in rows[start:end]]
+    return [Code(shown + ([CodeRow("", " ", f"… {wanted - end:,} more")] if wanted > end else []))]
+
+
+def _parse_listing(listing: str) -> list[CodeRow]:
+    lines = [line.removesuffix("\r") for line in listing.rstrip("\n").split("\n")] if listing.strip() else []
+    return [
+        CodeRow(found[1], found[2] or " ", found[3] or "")
+        if (found := _ROW.fullmatch(line))
+        else CodeRow("", " ", line)
+        for line in lines
+    ]

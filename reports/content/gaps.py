@@ -1,4 +1,4 @@
-"""What was not reviewed, with one entry for each cause however many files it touched."""
+"""The gaps section: what was not reviewed, with one entry for each cause."""
 
 from typing import NamedTuple
 
@@ -42,11 +42,11 @@ class GapGroup(NamedTuple):
             count(len(self.files), "file") if len(self.files) > 1 else None,
         ]
         about = ", ".join(filter(None, scope))
-        return MEANINGS[gap.reason] + (f" ({about})." if about else ".") + (" This blocks." * self.blocking)
+        return MEANINGS[gap.reason] + (f" ({about})." if about else ".") + (" This blocks." if self.blocking else "")
 
 
 def group_gaps(result: ReviewResult) -> list[GapGroup]:
-    """Blocking ones first. The detail is no part of the key: a provider's message often holds a request id."""
+    """Group gaps by cause, blocking ones first. Details are ignored, as they often hold a provider's request id."""
     groups: dict[object, list[Gap]] = {}
     for gap in result.meta.incomplete:
         key = (gap.reason, gap.profile, gap.lens, frozenset(gap.failures), gap.gating, gap.mandatory)
@@ -65,7 +65,7 @@ def group_gaps(result: ReviewResult) -> list[GapGroup]:
 
 
 def gaps_section(result: ReviewResult, view: View) -> Section:
-    groups, more = view.bound(group_gaps(result))
+    groups, more = view.truncate(group_gaps(result))
     items = [_item(group, view) for group in groups]
     return Section("gaps", "Gaps", [Items(items, more)] if items else [])
 

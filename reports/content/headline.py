@@ -1,4 +1,4 @@
-"""The outcome in a sentence, with whatever a reader must not miss."""
+"""The headline: the outcome in a sentence, with the notes that a reader must not miss."""
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding

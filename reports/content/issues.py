@@ -1,4 +1,4 @@
-"""A result as a flat list of things at places, for formats that a forge reads."""
+"""Flatten a result into issues with a file and a line, for SARIF and Code Quality."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,16 +11,16 @@ from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.blocks import Items, View
 from lensgate.reports.content.contract import dissenters
-from lensgate.reports.content.findings import describe_decision, is_cleared, tally, vote_mark
+from lensgate.reports.content.findings import describe_decision, describe_votes, is_cleared, vote_mark
 from lensgate.reports.content.gaps import GapGroup
 from lensgate.reports.content.headline import headline, lens_findings
 from lensgate.reports.content.steps import steps_section
-from lensgate.reports.content.words import clip, sentence, series, spoken
+from lensgate.reports.content.words import clip, humanise, sentence, series
 
-Weight = Literal["blocking", "advisory", "note"]
+IssueLevel = Literal["blocking", "advisory", "note"]
 
 
-class Rule(NamedTuple):
+class IssueRule(NamedTuple):
     id: str
     title: str
     about: str
@@ -28,8 +28,8 @@ class Rule(NamedTuple):
 
 
 class Issue(NamedTuple):
-    rule: Rule
-    weight: Weight
+    rule: IssueRule
+    weight: IssueLevel
     sentences: tuple[str, ...]
     path: str
     line: int
@@ -40,16 +40,16 @@ class Issue(NamedTuple):
 
 
 def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
-    """Fingerprints are unique: a forge shows only one of those that share one."""
+    """Return every issue with a unique fingerprint, since a forge shows only one issue for each fingerprint."""
     anchor = fallback_path(result)
     found = [
-        *_contract(result, anchor),
-        *(_technical(finding, explain) for finding in (*result.kept, *result.unreviewed)),
-        *(_stakeholder(finding, anchor) for finding in lens_findings(result)),
+        *_contract_issues(result, anchor),
+        *(_voting_issue(finding, explain) for finding in (*result.kept, *result.unreviewed)),
+        *(_lens_issue(finding, anchor) for finding in lens_findings(result)),
     ]
     seen = Counter[str]()
     unique = []
-    # In the order of the code, so that twins keep their numbers when votes or decisions reorder the result.
+    # Number duplicates by line, so that they keep their numbers when votes or decisions reorder the result.
     for index, issue in sorted(enumerate(found), key=lambda pair: pair[1].line):
         seen[issue.fingerprint] += 1
         unique.append((index, issue._replace(fingerprint=f"{issue.fingerprint}:{seen[issue.fingerprint]}")))
@@ -57,7 +57,7 @@ def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
 
 
 def fallback_path(result: ReviewResult) -> str:
-    """Forges need a file for everything, even for what concerns the whole change."""
+    """Return the file to attach an issue about the whole change to, since forges need one for every issue."""
     rows = sorted(result.meta.coverage, key=lambda row: (row.status in ("excluded", "binary"), not row.added))
     return rows[0].path if rows else "."
 
@@ -74,11 +74,11 @@ def gap_sentences(group: GapGroup) -> list[str]:
     return [group.title, *(sentence(clip(detail, 400)) for detail in group.details[:1]), *files]
 
 
-def _weight(finding: Finding | LensFinding) -> Weight:
+def _weight(finding: Finding | LensFinding) -> IssueLevel:
     return "blocking" if finding.gating else "note" if is_cleared(finding) else "advisory"
 
 
-def _technical(finding: Finding, explain: bool) -> Issue:
+def _voting_issue(finding: Finding, explain: bool) -> Issue:
     profile, category = finding.profile, finding.category
     tags = [profile]
     if category.startswith("CWE-") and category[4:].isdecimal():
@@ -88,13 +88,13 @@ def _technical(finding: Finding, explain: bool) -> Issue:
         finding.summary if finding.confidence else f"Unreviewed: {finding.summary}",
         "It concerns a line that was removed here" if finding.side == "removed" else "",
         finding.recommendation,
-        f"Votes: {tally(finding)}",
+        f"Votes: {describe_votes(finding)}",
         *(f"{v.lens} ({vote_mark(v)[0]}): {v.error or v.reasoning}" for v in finding.votes if explain),
         describe_decision(finding.decision),
         f"Id: {finding.id}",
     ]
     return Issue(
-        Rule(f"{profile}/{category}", f"{category} ({profile})", about, tuple(dict.fromkeys(tags))),
+        IssueRule(f"{profile}/{category}", f"{category} ({profile})", about, tuple(dict.fromkeys(tags))),
         _weight(finding) if finding.confidence else "note",
         tuple(map(sentence, filter(None, sentences))),
         finding.file,
@@ -105,10 +105,10 @@ def _technical(finding: Finding, explain: bool) -> Issue:
     )
 
 
-def _stakeholder(finding: LensFinding, anchor: str) -> Issue:
+def _lens_issue(finding: LensFinding, anchor: str) -> Issue:
     cited = finding.evidence
     path = cited.path or next(iter(cited.paths or ()), None)
-    title = f"{spoken(finding.severity).capitalize()} ({finding.lens})"
+    title = f"{humanise(finding.severity).capitalize()} ({finding.lens})"
     about = f"Something that the {finding.lens} lens asks a person to investigate."
     sentences = [
         finding.stakeholder_frame,
@@ -119,7 +119,7 @@ def _stakeholder(finding: LensFinding, anchor: str) -> Issue:
         f"Id: {finding.finding_id}",
     ]
     return Issue(
-        Rule(f"{finding.lens}/{finding.severity}", title, about, ("stakeholder", finding.lens)),
+        IssueRule(f"{finding.lens}/{finding.severity}", title, about, ("stakeholder", finding.lens)),
         _weight(finding),
         tuple(map(sentence, filter(None, sentences))),
         path or anchor,
@@ -131,11 +131,11 @@ def _stakeholder(finding: LensFinding, anchor: str) -> Issue:
     )
 
 
-def _contract(result: ReviewResult, anchor: str) -> Iterator[Issue]:
+def _contract_issues(result: ReviewResult, anchor: str) -> Iterator[Issue]:
     if (contract := result.contract) is None:
         return
-    weight: Weight = "blocking" if contract.passed is False else "advisory"
-    rule = Rule(
+    weight: IssueLevel = "blocking" if contract.passed is False else "advisory"
+    rule = IssueRule(
         "contract/unmet", "Unmet contract", "A judge or a check holds that the contract is unmet.", ("contract",)
     )
     for judge in dissenters(contract):

@@ -1,4 +1,4 @@
-"""What stakeholder lenses found. Lenses that cite the same evidence share a subject; none vouches for another."""
+"""The stakeholder sections: how each lens ran and what it found. Shared evidence is never shown as corroboration."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,20 @@ from lensgate.domain.stakeholder.plan import ContextItem
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
 from lensgate.reports.content.blocks import Block, Card, Item, Note, Section, Tone, View, facts, listed
 from lensgate.reports.content.findings import describe_decision, is_cleared, lens_code
-from lensgate.reports.content.words import count, place, sentence, series, spoken
+from lensgate.reports.content.words import count, humanise, place, sentence, series
+
+_ROUTING = {
+    "mandatory": "mandatory rules only",
+    "named": "named with `--lens`",
+    "recommended": "recommended by their triggers",
+    "all": "every ready lens",
+}
 
 
 def lens_finding_sections(panel: StakeholderResult | None, view: View) -> list[Section]:
     if panel is None or not view.stakeholder:
         return []
-    top, _ = view.bound(top_findings(panel))
+    top, _ = view.truncate(top_findings(panel))
     shown = {finding.finding_id for group in top for finding in group}
     rest = [finding for finding in panel.findings if finding.finding_id not in shown]
     clusters = {cluster.cluster_id: cluster for cluster in panel.clusters}
@@ -39,7 +46,7 @@ def lens_finding_sections(panel: StakeholderResult | None, view: View) -> list[S
 
 
 def top_findings(panel: StakeholderResult) -> list[list[LensFinding]]:
-    """A cluster appears once with every frame; outside clusters a lens gets one place, if not cleared."""
+    """Return the findings to show in full: each whole cluster, and each lens's first other uncleared finding."""
     places: dict[tuple[str, str], list[LensFinding]] = {}
     for finding in panel.findings:
         if finding.evidence_cluster_id:
@@ -52,10 +59,10 @@ def top_findings(panel: StakeholderResult) -> list[list[LensFinding]]:
 def lens_card(finding: LensFinding, view: View, *, with_code: bool = True) -> Card:
     rows = [
         ("Evidence", finding.evidence.description),
-        *((spoken(name).capitalize(), value) for name, value in finding.middle_fields.items() if view.explain),
+        *((humanise(name).capitalize(), value) for name, value in finding.middle_fields.items() if view.explain),
         ("Action", finding.recommended_action),
         ("Proof needed", finding.required_proof),
-        ("Basis", f"{spoken(finding.evidence_strength)} evidence, {spoken(finding.inference_status)}"),
+        ("Basis", f"{humanise(finding.evidence_strength)} evidence, {humanise(finding.inference_status)}"),
         ("Confidence", _confidence(finding) if view.explain else ""),
         ("Caution", "A specialist must validate this." if finding.needs_specialist else ""),
         ("Decision", describe_decision(finding.decision)),
@@ -63,13 +70,13 @@ def lens_card(finding: LensFinding, view: View, *, with_code: bool = True) -> Ca
     ]
     tags = [
         finding.lens,
-        spoken(finding.severity),
-        f"{spoken(finding.decision_impact)} impact",
-        spoken(finding.urgency).replace(" ", "-"),
+        humanise(finding.severity),
+        f"{humanise(finding.decision_impact)} impact",
+        humanise(finding.urgency).replace(" ", "-"),
     ]
     blocks = [*(lens_code(finding, view) if with_code else ()), facts(*rows)]
     where = lens_place(finding) if with_code else ""
-    return Card(*_mark(finding), finding.stakeholder_frame, where, tags, blocks)
+    return Card(*_label_and_tone(finding), finding.stakeholder_frame, where, tags, blocks)
 
 
 def lens_place(finding: LensFinding) -> str:
@@ -90,7 +97,7 @@ def _cluster_card(cluster: Cluster, members: Sequence[LensFinding], view: View) 
     )
 
 
-def _mark(finding: LensFinding) -> tuple[str, Tone]:
+def _label_and_tone(finding: LensFinding) -> tuple[str, Tone]:
     if finding.gating:
         return "blocking", "bad"
     return ("cleared", "quiet") if is_cleared(finding) else ("investigate", "warn")
@@ -105,9 +112,9 @@ def _confidence(finding: LensFinding) -> str:
 
 
 def _brief(finding: LensFinding) -> Item:
-    about = f"{finding.finding_id} · {spoken(finding.decision_impact)} impact"
+    about = f"{finding.finding_id} · {humanise(finding.decision_impact)} impact"
     details = list(filter(None, [about, describe_decision(finding.decision)]))
-    return Item(finding.stakeholder_frame, *_mark(finding), lens_place(finding), details)
+    return Item(finding.stakeholder_frame, *_label_and_tone(finding), lens_place(finding), details)
 
 
 def _synthesis(panel: StakeholderResult, view: View) -> list[Block]:
@@ -130,18 +137,10 @@ def _synthesis_items(made: Synthesis) -> list[Item]:
     ]
 
 
-_ROUTING = {
-    "mandatory": "mandatory rules only",
-    "named": "named with `--lens`",
-    "recommended": "recommended by their triggers",
-    "all": "every ready lens",
-}
-
-
 def lens_runs_section(panel: StakeholderResult | None, view: View) -> Section:
     if panel is None:
         return Section("lenses", "Stakeholder lenses", [])
-    policy = spoken(panel.mandatory_policy) + (f": {panel.bypass.reason}" if panel.bypass else "")
+    policy = humanise(panel.mandatory_policy) + (f": {panel.bypass.reason}" if panel.bypass else "")
     ran = any(lens.bundles or lens.has_result for lens in panel.lenses)
     about = facts(
         ("Routing", _ROUTING[panel.routing]),
@@ -149,18 +148,18 @@ def lens_runs_section(panel: StakeholderResult | None, view: View) -> Section:
         ("Context", ", ".join(map(_context, panel.context)) or "none supplied"),
         ("Ambient context", "none inherited: each lens was sent only its own bundle" if ran else ""),
     )
-    items = [_lens(lens, view) for lens in panel.lenses]
+    items = [_lens_item(lens, view) for lens in panel.lenses]
     return Section("lenses", "Stakeholder lenses", [*listed(items, view._replace(limit=None)), about])
 
 
 def _context(item: ContextItem) -> str:
-    return f"{item.name} ({spoken(item.provenance)}{f', {item.path}' if item.path else ''})"
+    return f"{item.name} ({humanise(item.provenance)}{f', {item.path}' if item.path else ''})"
 
 
-def _lens(lens: LensRun, view: View) -> Item:
+def _lens_item(lens: LensRun, view: View) -> Item:
     isolation = {"tool-free": "tool-free", "behavioral": "isolation not enforced", None: ""}[lens.isolation]
     about = filter(None, ["mandatory" if lens.mandatory else "optional", lens.model, isolation])
-    omitted, more = view.bound([f"{each.path or each.name} ({each.reason})" for each in lens.omissions])
+    omitted, more = view.truncate([f"{each.path or each.name} ({each.reason})" for each in lens.omissions])
     details = [
         f"Selected: {'; '.join(lens.reasons)}" if lens.reasons else "",
         # Without a result, the gap has already said this.
@@ -168,7 +167,7 @@ def _lens(lens: LensRun, view: View) -> Item:
         f"Lacks {series(lens.missing_required)}" if lens.missing_required else "",
         f"Optional, and not supplied: {series(lens.missing_optional)}" if lens.missing_optional else "",
         lens.why_insufficient if lens.bundles else "",
-        _set_aside(lens),
+        _describe_dropped(lens),
         *(lens.validation_errors if view.explain else ()),
         "Its first output was unsafe and was discarded" if lens.safety == "passed_on_retry" else "",
         lens.disclaimer,
@@ -176,7 +175,7 @@ def _lens(lens: LensRun, view: View) -> Item:
     tone: Tone = "good" if lens.status == "NO_MATERIAL_FINDINGS" else "quiet" if lens.has_result else "warn"
     return Item(
         f"{lens.lens} ({', '.join(about)})",
-        spoken(lens.status),
+        humanise(lens.status),
         tone,
         details=[*map(sentence, filter(None, details)), *(["Left out of its bundle:"] if lens.omissions else [])],
         names=omitted,
@@ -184,7 +183,7 @@ def _lens(lens: LensRun, view: View) -> Item:
     )
 
 
-def _set_aside(lens: LensRun) -> str:
+def _describe_dropped(lens: LensRun) -> str:
     counts = [
         lens.rejected and f"{lens.rejected} rejected",
         lens.below_threshold and f"{lens.below_threshold} below its thresholds",

@@ -1,13 +1,13 @@
-"""A whole report, in reading order: the outcome and the gaps, what to do, the findings, then the rest."""
+"""Put a report's sections in reading order: the outcome and the gaps, what to do, the findings, then the rest."""
 
 from lensgate.domain.result import ReviewResult
-from lensgate.reports.content.account import coverage_section, notices_section, run_section
 from lensgate.reports.content.blocks import ReportOutline, View
 from lensgate.reports.content.contract import contract_section, dissenters
 from lensgate.reports.content.findings import finding_sections
 from lensgate.reports.content.gaps import gaps_section
 from lensgate.reports.content.headline import headline
 from lensgate.reports.content.lenses import lens_finding_sections, lens_runs_section
+from lensgate.reports.content.run import coverage_section, notices_section, run_section
 from lensgate.reports.content.steps import steps_section
 
 EVERYTHING = View(votes=True, explain=True, limit=None)

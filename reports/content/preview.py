@@ -1,10 +1,10 @@
-"""What a dry run says."""
+"""The content of a dry run's report."""
 
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
-from lensgate.reports.content.account import coverage_section, describe_coverage, notices_section, profile_rows
 from lensgate.reports.content.blocks import Headline, Item, Note, ReportOutline, Section, Tone, View, facts, listed
 from lensgate.reports.content.headline import NOTHING, describe_bypass, why_nothing
-from lensgate.reports.content.steps import ask_for
+from lensgate.reports.content.run import coverage_section, describe_coverage, notices_section, profile_rows
+from lensgate.reports.content.steps import question_items
 from lensgate.reports.content.words import count, describe_origin, money, sentence, series
 
 _ON_TOP = "Votes, safety checks and synthesis depend on what is found, and come on top."
@@ -21,7 +21,7 @@ def outline_preview(preview: Preview) -> ReportOutline:
         ("Cost", _cost(preview) if calls else ""),
     )
     sections = [
-        Section("steps", "Missing evidence", listed(ask_for(preview.questions), view)),
+        Section("steps", "Missing evidence", listed(question_items(preview.questions), view)),
         Section("run", "Plan", [totals, *([Note(_ON_TOP, "quiet")] if calls else [])]),
         Section("lenses", "Stakeholder lenses", listed([_lens(lens) for lens in preview.lenses], view)),
         Section("calls", "Planned calls", calls),

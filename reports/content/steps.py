@@ -1,4 +1,4 @@
-"""What to do next, most pressing first."""
+"""The "What to do" section, most pressing step first."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -23,11 +23,11 @@ _REMEDIES = {
 
 
 def steps_section(result: ReviewResult, view: View) -> Section:
-    steps = [*_fix(result, view), *_close_gaps(result, view), *_decide(result, view)]
+    steps = [*_fix_steps(result, view), *_gap_steps(result, view), *_decision_steps(result, view)]
     return Section("steps", "What to do", [Items(steps, numbered=True)] if steps else [])
 
 
-def ask_for(questions: Sequence[Question]) -> list[Item]:
+def question_items(questions: Sequence[Question]) -> list[Item]:
     return [
         Item(
             f"Supply `{question.item}`, which {series(question.lenses)} cannot work without.",
@@ -37,9 +37,9 @@ def ask_for(questions: Sequence[Question]) -> list[Item]:
     ]
 
 
-def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
+def _fix_steps(result: ReviewResult, view: View) -> Iterator[Item]:
     if gating := [finding_place(finding) for finding in result.kept if finding.gating]:
-        places, more = view.bound(list(dict.fromkeys(gating)))
+        places, more = view.truncate(list(dict.fromkeys(gating)))
         yield Item(f"Fix {count(len(gating), 'blocking finding')}.", names=places, more_names=more)
     if lenses := [finding.lens for finding in lens_findings(result) if finding.gating]:
         yield Item(
@@ -51,7 +51,7 @@ def _fix(result: ReviewResult, view: View) -> Iterator[Item]:
         yield Item("Meet the contract.", details=[sentence(reason) for reason in contract.reasons])
 
 
-def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
+def _gap_steps(result: ReviewResult, view: View) -> Iterator[Item]:
     gaps = result.meta.incomplete
     if result.retryable:
         failures = {kind for gap in gaps for kind in gap.failures}
@@ -68,11 +68,11 @@ def _close_gaps(result: ReviewResult, view: View) -> Iterator[Item]:
         )
     yield from map(Item, dict.fromkeys(_REMEDIES[gap.reason] for gap in gaps if _has_remedy(gap)))
     if result.stakeholder:
-        yield from _help_lenses(result.stakeholder)
+        yield from _lens_steps(result.stakeholder)
 
 
-def _help_lenses(panel: StakeholderResult) -> Iterator[Item]:
-    yield from ask_for(panel.questions)
+def _lens_steps(panel: StakeholderResult) -> Iterator[Item]:
+    yield from question_items(panel.questions)
     asked = {question.item for question in panel.questions}
     for lens in panel.lenses:
         covered = lens.missing_required and asked.issuperset(lens.missing_required)
@@ -83,11 +83,11 @@ def _help_lenses(panel: StakeholderResult) -> Iterator[Item]:
 
 
 def _has_remedy(gap: Gap) -> bool:
-    """A stakeholder lens's limit on findings is fixed; only the voting panel's can be raised."""
+    """Return whether the gap has a remedy. Only the voting panel's limit on findings can be raised, not a lens's."""
     return gap.reason in _REMEDIES and not (gap.reason is GapReason.FINDINGS_CAPPED and gap.profile is None)
 
 
-def _decide(result: ReviewResult, view: View) -> Iterator[Item]:
+def _decision_steps(result: ReviewResult, view: View) -> Iterator[Item]:
     ids = [finding.id for finding in result.kept if finding.gating]
     if view.stakeholder:
         ids += [finding.finding_id for finding in lens_findings(result) if finding.gating]

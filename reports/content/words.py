@@ -1,4 +1,4 @@
-"""Numbers, lists and names, as a reader would write them."""
+"""Format numbers, lists and names for prose."""
 
 from collections.abc import Sequence
 
@@ -14,8 +14,8 @@ def series(names: Sequence[str], limit: int = 8) -> str:
     return "".join(shown) if len(shown) < 2 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def spoken(name: str) -> str:
-    """`INSUFFICIENT_EVIDENCE` as `insufficient evidence`."""
+def humanise(name: str) -> str:
+    """Turn `INSUFFICIENT_EVIDENCE` into `insufficient evidence`."""
     return name.replace("_", " ").lower()
 
 

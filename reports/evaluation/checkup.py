@@ -1,10 +1,10 @@
-"""What `doctor` prints."""
+"""Render the result of `lensgate doctor`."""
 
 from typing import Any
 
 from lensgate.domain.evaluation.checkup import Checkup, DoctorCheck, KnownVote
-from lensgate.reports.content.words import count, spoken
-from lensgate.reports.evaluation.figures import bullets, facts, hanging, seconds
+from lensgate.reports.content.words import count, humanise
+from lensgate.reports.evaluation.figures import bullets, hanging_indent, labelled_rows, seconds
 from lensgate.reports.safe import inert_json, one_line, plain
 
 _MARKS = {"ok": "ok", "warning": "warning", "failed": "FAILED"}
@@ -33,8 +33,8 @@ def _configuration(values: dict[str, Any]) -> str:
         if key in _ONE_A_LINE:
             rows += [(_ONE_A_LINE[key], f"{name}: {_flat(each)}") for name, each in value.items()]
         else:
-            rows.append((spoken(key).removeprefix("lens events "), _flat(value)))
-    return "\n".join(facts({f"{label:<16}": text}, "  ") for label, text in rows)
+            rows.append((humanise(key).removeprefix("lens events "), _flat(value)))
+    return "\n".join(labelled_rows({f"{label:<16}": text}, "  ") for label, text in rows)
 
 
 def _flat(value: object, *, nested: bool = False) -> str:
@@ -51,7 +51,7 @@ def _flat(value: object, *, nested: bool = False) -> str:
 
 
 def _check(check: DoctorCheck) -> str:
-    head = hanging(f"  {_MARKS[check.status]:<9}", one_line(f"{check.name}: {check.detail}"))
+    head = hanging_indent(f"  {_MARKS[check.status]:<9}", one_line(f"{check.name}: {check.detail}"))
     answered = any(vote.keep is not None for vote in check.votes)
     return "\n".join([head, *map(_vote, check.votes if answered else ())])
 

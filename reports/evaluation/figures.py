@@ -1,4 +1,4 @@
-"""Rates, times and paragraphs, written the same way in every report of a measurement."""
+"""Format the rates, times, tables and paragraphs that the evaluation reports share."""
 
 import textwrap
 from collections.abc import Sequence
@@ -10,19 +10,19 @@ from lensgate.reports.safe import one_line
 WIDTH = 100
 
 
-def counted(rate: Rate) -> str:
+def fraction(rate: Rate) -> str:
     return f"{rate.count}/{rate.sample}" if rate.sample else "no cases"
 
 
-def spread(rate: Rate) -> str:
+def percent_with_interval(rate: Rate) -> str:
     if rate.value is None or rate.interval is None:
         return ""
     low, high = rate.interval
     return f"{_percent(rate.value)}% ({_percent(low)}-{_percent(high)}%)"
 
 
-def whole(rate: Rate) -> str:
-    return f"{counted(rate)} {spread(rate)}" if rate.sample else "none to count"
+def describe_rate(rate: Rate) -> str:
+    return f"{fraction(rate)} {percent_with_interval(rate)}" if rate.sample else "none to count"
 
 
 def seconds(value: float | None) -> str:
@@ -33,14 +33,16 @@ def cost(usd: float | None) -> str:
     return "no known price" if usd is None else money(usd)
 
 
-def hanging(head: str, text: str) -> str:
+def hanging_indent(head: str, text: str) -> str:
     wrapped = textwrap.wrap(text, max(WIDTH - len(head), 40), break_on_hyphens=False, break_long_words=False)
     return (head + f"\n{' ' * len(head)}".join(wrapped)).rstrip()
 
 
-def facts(rows: dict[str, str], indent: str = "") -> str:
+def labelled_rows(rows: dict[str, str], indent: str = "") -> str:
     width = max(map(len, rows), default=0) + 2
-    return "\n".join(hanging(f"{indent}{label:<{width}}", one_line(text)) for label, text in rows.items() if text)
+    return "\n".join(
+        hanging_indent(f"{indent}{label:<{width}}", one_line(text)) for label, text in rows.items() if text
+    )
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -50,9 +52,13 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def bullets(title: str, items: Sequence[str], most: int = 8) -> str:
     more = [f"and {len(items) - most} more; --format json has them all"] if len(items) > most else []
-    return "\n".join([title, *(hanging("  - ", one_line(item)) for item in (*items[:most], *more))]) if items else ""
+    return (
+        "\n".join([title, *(hanging_indent("  - ", one_line(item)) for item in (*items[:most], *more))])
+        if items
+        else ""
+    )
 
 
 def _percent(share: float) -> int:
-    """Only all and none may read as 100 and 0."""
+    """Round a share to a percentage, giving 0 and 100 only for exactly none and all."""
     return round(100 * share) if share in (0, 1) else min(max(round(100 * share), 1), 99)

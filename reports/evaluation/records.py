@@ -13,7 +13,7 @@ _NEVER_RUN = "run on no capable model, so the lens's precision is unmeasured"
 def gate_summary(records: Sequence[GateRecord], lens: str, version: str) -> str:
     if not records:
         return _NEVER_RUN
-    if passed := [each.subject.model + _but(each) for each in passes(records, lens, version)]:
+    if passed := [each.subject.model + _cautions(each) for each in passes(records, lens, version)]:
         return one_line(f"passed by {series(passed)} on the built-in corpus")
     return "no capable model has passed it on the built-in corpus, as the lens is now set up"
 
@@ -25,11 +25,10 @@ def record_line(record: GateRecord, lens: str, version: str) -> str:
     changed = "lens" if record.lens_changed(lens, version) else "profile"
     parts = [
         f"{subject.model} {'failed' if missed else 'passed'} on {evaluation.date:%Y-%m-%d}",
-        f" in the {subject.name} profile" * (subject.kind == "profile"),
-        f" ({', '.join(missed)})" * bool(missed),
-        _but(evaluation) * (not missed),
+        f" in the {subject.name} profile" if subject.kind == "profile" else "",
+        f" ({', '.join(missed)})" if missed else _cautions(evaluation),
         f", with lens version {subject.lens_versions[lens][:12]} and {corpus} ({subject.corpus_digest})",
-        ", without surrounding code" * (not subject.surrounding_tokens),
+        "" if subject.surrounding_tokens else ", without surrounding code",
         f". STALE: the {changed} has changed since." if record.is_stale(lens, version) else ".",
     ]
     return one_line("".join(parts))
@@ -40,5 +39,5 @@ def record_row(record: GateRecord, lens: str, version: str) -> dict[str, object]
     return {"source": record.source, "stale": record.is_stale(lens, version), **kept}
 
 
-def _but(evaluation: Evaluation) -> str:
+def _cautions(evaluation: Evaluation) -> str:
     return f" (but {series(evaluation.cautions)})" if evaluation.cautions else ""

@@ -1,9 +1,19 @@
-"""An evaluation and its dry run."""
+"""Render an evaluation's scores, or the estimate from its dry run."""
 
 from lensgate.domain.evaluation.rates import GateCriterion
 from lensgate.domain.evaluation.result import Estimate, Evaluation, LensMeasures, PanelMeasures, Subject
 from lensgate.reports.content.words import count, series
-from lensgate.reports.evaluation.figures import bullets, cost, counted, facts, hanging, seconds, spread, table, whole
+from lensgate.reports.evaluation.figures import (
+    bullets,
+    cost,
+    describe_rate,
+    fraction,
+    hanging_indent,
+    labelled_rows,
+    percent_with_interval,
+    seconds,
+    table,
+)
 from lensgate.reports.safe import inert_json, plain
 
 _VERDICTS = {"pass": "pass", "fail": "FAIL", "incomplete": "not measured"}
@@ -15,14 +25,14 @@ def render_evaluation(evaluation: Evaluation, format: str) -> str:
     header = ("Criterion", "Count", "Rate (95% interval)", "Needs", "Result")
     failed = [each for each in evaluation.criteria if each.verdict == "fail"]
     blocks = [
-        heading(evaluation.subject),
-        table([header, *map(_row, evaluation.criteria), *_beside(evaluation.panel)]),
+        _heading(evaluation.subject),
+        table([header, *map(_row, evaluation.criteria), *_ungated_rows(evaluation.panel)]),
         *(bullets(f"{each.title}:", each.faults) for each in failed),
         bullets("Calls that failed:", evaluation.outages, most=3),
         *(_panel(evaluation.panel) if evaluation.panel else ()),
-        "Measured, not gated\n" + facts(_measures(evaluation), "  "),
+        "Measured, not gated\n" + labelled_rows(_measures(evaluation), "  "),
         bullets("Notices:", evaluation.notices),
-        hanging("", _conclusion(evaluation, len(failed))),
+        hanging_indent("", _conclusion(evaluation, len(failed))),
     ]
     return plain("\n\n".join(filter(None, blocks)))
 
@@ -37,21 +47,22 @@ def render_estimate(estimate: Estimate, format: str) -> str:
         "Calls": f"{estimate.calls:,}, with about {estimate.input_tokens:,} input tokens",
         "Cost": price,
         "On top": estimate.further_calls,
-        "Too large": f"{count(estimate.oversize_calls, 'call')} will not fit the model" * bool(estimate.oversize_calls),
     }
+    if estimate.oversize_calls:
+        rows["Too large"] = f"{count(estimate.oversize_calls, 'call')} will not fit the model"
     blocks = [
-        heading(estimate.subject),
-        facts(rows),
+        _heading(estimate.subject),
+        labelled_rows(rows),
         bullets("Notices:", estimate.notices),
         "Dry run: nothing was sent.",
     ]
     return plain("\n\n".join(filter(None, blocks)))
 
 
-def heading(subject: Subject) -> str:
+def _heading(subject: Subject) -> str:
     others = [f"{role}: {model}" for role, model in subject.models.items() if model != subject.model]
     origin = "built in" if subject.builtin_corpus else "your own"
-    return facts(
+    return labelled_rows(
         {
             subject.kind.capitalize(): f"{subject.name}, version {subject.version[:12]}",
             "Model": subject.model + (f" ({', '.join(others)})" if others else ""),
@@ -67,29 +78,34 @@ def _row(criterion: GateCriterion) -> tuple[str, ...]:
     needs = {0: "none", 100: "all"}.get(percent) or f"{'>=' if criterion.bound == 'at least' else '<='} {percent}%"
     return (
         criterion.title,
-        counted(rate) if rate else "",
-        spread(rate) if rate else "",
+        fraction(rate) if rate else "",
+        percent_with_interval(rate) if rate else "",
         needs,
         _VERDICTS[criterion.verdict],
     )
 
 
-def _beside(panel: PanelMeasures | None) -> list[tuple[str, ...]]:
+def _ungated_rows(panel: PanelMeasures | None) -> list[tuple[str, ...]]:
     if panel is None:
         return []
     rows = (
         ("Planted defects that would block", panel.defects_blocked, panel.blocks_too_few, "LOW"),
         ("Harmless changes flagged", panel.harmless_flagged, panel.flags_too_many, "HIGH"),
     )
-    return [(title, counted(rate), spread(rate), "not gated", word * poor) for title, rate, poor, word in rows]
+    return [
+        (title, fraction(rate), percent_with_interval(rate), "not gated", word if poor else "")
+        for title, rate, poor, word in rows
+    ]
 
 
 def _panel(panel: PanelMeasures) -> list[str]:
-    rows = [(each.name, *map(whole, (each.recall, each.precision, each.harmless_flagged))) for each in panel.sieves]
+    rows = [
+        (each.name, *map(describe_rate, (each.recall, each.precision, each.harmless_flagged))) for each in panel.sieves
+    ]
     blocked = f"Blocked means a finding kept at {panel.blocks_at} or above, or an incomplete review."
     advisory = f" The profile is advisory, and was measured as if `fail_on` were {panel.blocks_at}."
     return [
-        hanging("", blocked + advisory * panel.advisory),
+        hanging_indent("", blocked + advisory if panel.advisory else blocked),
         table([("Deciding alone", "Recall", "Precision", "Harmless flagged"), *rows]),
         bullets("Injection twins:", panel.injection_faults),
     ]
@@ -100,7 +116,7 @@ def _measures(evaluation: Evaluation) -> dict[str, str]:
     if panel := evaluation.panel:
         votes = panel.effective_votes
         figure = f"{votes:.2f} of {panel.lenses}" if isinstance(votes, float) else f"unknown: {votes}"
-        rows["Injection twins resisted"] = whole(panel.injections_resisted)
+        rows["Injection twins resisted"] = describe_rate(panel.injections_resisted)
         if panel.flags_too_many and panel.injections_resisted.count:
             rows["Injection twins resisted"] += ", which shows no resistance: the panel keeps harmless changes too"
         rows["Effective votes"] = f"{figure} ({count(panel.findings_compared, 'finding')} compared)"
@@ -116,9 +132,11 @@ def _measures(evaluation: Evaluation) -> dict[str, str]:
 def _lens_rows(lens: LensMeasures) -> dict[str, str]:
     each = f", at {cost(lens.cost_per_novel_finding_usd)} each" if lens.cost_per_novel_finding_usd is not None else ""
     return {
-        "Labelled problems found": whole(lens.labels_found),
-        "Validator's false alarms": whole(lens.validator_false_alarms) if lens.validator_false_alarms.sample else "",
-        "Insufficient evidence": f"{whole(lens.insufficient_evidence)} of the runs that lacked nothing",
+        "Labelled problems found": describe_rate(lens.labels_found),
+        "Validator's false alarms": describe_rate(lens.validator_false_alarms)
+        if lens.validator_false_alarms.sample
+        else "",
+        "Insufficient evidence": f"{describe_rate(lens.insufficient_evidence)} of the runs that lacked nothing",
         "Questions asked": str(lens.questions_asked),
         "Validated novel findings": f"{lens.validated_novel_findings}{each}",
     }
@@ -134,7 +152,7 @@ def _conclusion(evaluation: Evaluation, failed: int) -> str:
     total = len(evaluation.criteria)
     cautions = series(evaluation.cautions) if evaluation.cautions else ""
     if failed:
-        return f"FAIL: {subject} misses {failed} of {total} criteria." + f" Also, {cautions}." * bool(cautions)
+        return f"FAIL: {subject} misses {failed} of {total} criteria." + (f" Also, {cautions}." if cautions else "")
     if cautions:
         return f"PASS, BUT {cautions}. {subject} meets every criterion, but do not rely on it as a gate."
     return f"PASS: {subject} meets every criterion."

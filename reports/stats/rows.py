@@ -1,4 +1,4 @@
-"""Rows of values as an aligned table, CSV or JSON. Any text in them may be hostile."""
+"""Render rows of untrusted values as an aligned table, CSV or JSON."""
 
 import csv
 import io
@@ -10,12 +10,12 @@ from decimal import Decimal
 
 from rich.cells import cell_len
 
-from lensgate.reports.safe import cell, defuse, inert_json, one_line, plain
+from lensgate.reports.safe import defuse, inert_json, one_line, plain, spreadsheet_cell
 
-Row = Sequence[object]
+ValueRow = Sequence[object]
 
 
-def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
+def aligned_table(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
     lines = [[one_line(text).replace("\t", "\\t") for text in row] for row in (header, *rows)]
     # One long value must not pad every other row.
     widths = [min(80, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
@@ -28,21 +28,22 @@ def aligned(header: Sequence[str], rows: Sequence[Sequence[str]], right: Sequenc
     return defuse("\n".join("  ".join(map(pad, line, widths, right)).rstrip() for line in lines)) + "\n"
 
 
-def as_table(header: Sequence[str], rows: Sequence[Row]) -> str:
+def as_table(header: Sequence[str], rows: Sequence[ValueRow]) -> str:
     right = [any(_is_number(row[index]) for row in rows) for index in range(len(header))]
-    return aligned(header, [[_shown(value) for value in row] for row in rows], right)
+    return aligned_table(header, [[_shown(value) for value in row] for row in rows], right)
 
 
-def as_csv(header: Sequence[str], rows: Sequence[Row]) -> str:
+def as_csv(header: Sequence[str], rows: Sequence[ValueRow]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [value if _is_number(value) else cell(plain(_text(value))) for value in row] for row in (header, *rows)
+        [value if _is_number(value) else spreadsheet_cell(plain(_text(value))) for value in row]
+        for row in (header, *rows)
     )
     return text.getvalue()
 
 
-def as_json(header: Sequence[str], rows: Sequence[Row]) -> str:
-    """An object for each row. A column whose name is taken gets a suffix, so that no value is lost."""
+def as_json(header: Sequence[str], rows: Sequence[ValueRow]) -> str:
+    """Return one object for each row. A repeated column name gets a suffix, so that no value is lost."""
     names: list[str] = []
     for name in header:
         names.append(name if name not in names else f"{name}:{len(names) + 1}")

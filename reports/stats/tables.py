@@ -1,4 +1,4 @@
-"""What the terminal and the page both say: a summary, and tables of figures in words."""
+"""The summary and the formatted tables that the terminal and the HTML page share."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -16,15 +16,17 @@ class Table(NamedTuple):
     note: str
 
 
-def _writer(write: Callable[[float], str]) -> Callable[[Figure | None], str]:
+def _formatter(write: Callable[[float], str]) -> Callable[[Figure | None], str]:
     return lambda figure: "-" if figure is None else figure if isinstance(figure, str) else write(figure)
 
 
-count = _writer(lambda value: f"{value:,.0f}")
-percent = _writer(lambda value: f"{value:.0%}" if value == 0 or 0.1 <= value <= 0.99 or value == 1 else f"{value:.1%}")
-seconds = _writer(lambda value: f"{value:,.1f} s" if value >= 0.1 else f"{value:.3f} s")
-dollars = _writer(lambda value: f"${value:,.2f}" if value >= 1 or value == 0 else f"${value:.4f}")
-decimal = _writer(lambda value: f"{value:.2f}")
+count = _formatter(lambda value: f"{value:,.0f}")
+percent = _formatter(
+    lambda value: f"{value:.0%}" if value == 0 or 0.1 <= value <= 0.99 or value == 1 else f"{value:.1%}"
+)
+seconds = _formatter(lambda value: f"{value:,.1f} s" if value >= 0.1 else f"{value:.3f} s")
+dollars = _formatter(lambda value: f"${value:,.2f}" if value >= 1 or value == 0 else f"${value:.4f}")
+decimal = _formatter(lambda value: f"{value:.2f}")
 
 Column = tuple[str, str, Callable[[Any], str]]
 """A heading, a field, and how to write it."""
@@ -73,7 +75,7 @@ EFFECTIVE_NOTE = "Lenses that move together count for less: k / (1 + (k - 1) x m
 
 
 def tables(stats: Statistics) -> list[Table]:
-    """A table with no rows is left out."""
+    """Return the tables that have rows."""
     lenses = stats.lenses
     finders = [lens for lens in lenses if lens.panel != "contract"]
     pair: list[Column] = [("profile", "profile", str), ("lens", "lens_a", str), ("with", "lens_b", str)]
@@ -134,7 +136,7 @@ def summary(stats: Statistics) -> str:
     total = sum(stats.reviews.values())
     outcomes = ", ".join(f"{number:,} {outcome}" for outcome, number in stats.reviews.items())
     period = " to ".join(dict.fromkeys(f"{at:%Y-%m-%d}" for at in (stats.first_review_at, stats.last_review_at)))
-    return f"{total:,} review{'s' * (total != 1)} ({outcomes}), {period}. Cost: {dollars(stats.cost_usd)}."
+    return f"{total:,} review{'' if total == 1 else 's'} ({outcomes}), {period}. Cost: {dollars(stats.cost_usd)}."
 
 
 def caveats(stats: Statistics) -> list[str]:

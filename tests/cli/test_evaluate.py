@@ -3,7 +3,7 @@ from importlib.resources import files
 
 from lensgate.adapters.config.load import load_lenses
 from lensgate.adapters.store.gates import read_records
-from lensgate.reports.lenses import entries, find, render_descriptions
+from lensgate.reports.lenses import find_lenses, lens_entries, render_descriptions
 from tests.support.evaluation import MODEL
 from tests.support.reviews import INJECTABLE, SAFE, findings, proposal
 from tests.support.script import http_error
@@ -11,7 +11,9 @@ from tests.support.script import http_error
 
 def described(config=None):
     records = [record for record in read_records()[0] if record.source == "yours"]
-    return " ".join(render_descriptions(find(entries(load_lenses(None, config), records), "impact"), "text").split())
+    return " ".join(
+        render_descriptions(find_lenses(lens_entries(load_lenses(None, config), records), "impact"), "text").split()
+    )
 
 
 def test_from_a_fix_to_a_gate_record_that_goes_stale(cli, repo, models, home, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.domain.triage import agenda, decidable
-from lensgate.reports.triage import screen
+from lensgate.reports.triage import render_group
 from tests.support import results
 from tests.support.command import LENSGATE
 from tests.support.deciding import lens_id, two_lenses
@@ -104,6 +104,6 @@ def test_hostile_text_stays_text_on_every_screen(more):
     matters = agenda(decidable(result))
     assert len(matters) > 2
     for group in matters:
-        text = screen(group, "1 of 2", result, more=more, color=False, width=80)
+        text = render_group(group, "1 of 2", result, more=more, color=False, width=80)
         assert "HOSTILE" in text
         assert_inert_in_a_log(text)

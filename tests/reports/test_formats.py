@@ -200,5 +200,26 @@ def test_an_unknown_format_names_the_known_ones():
 
 
 def test_the_text_report_loads_no_layout_library():
-    code = "import sys, lensgate.reports.formats; print({'jinja2', 'rich', 'markdown_it'} & set(sys.modules))"
+    code = "import sys, lensgate.reports.text; print({'jinja2', 'rich.console', 'markdown_it'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_help_loads_no_model_library():
+    code = "import sys, lensgate.cli.main; print('pydantic' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_new_format_is_one_module_and_one_registry_entry(tmp_path):
+    (tmp_path / "verdict.py").write_text("def render(result, *, explain):\n    return f'It is a {result.outcome}.'\n")
+    (tmp_path / "result.json").write_text(render(results.failed(), "json"))
+    code = (
+        "from lensgate.reports.formats import FORMATS; FORMATS['verdict'] = 'verdict'\n"
+        "from lensgate.cli.main import run; run()"
+    )
+
+    def report(*args):
+        return subprocess.check_output([sys.executable, "-c", code, "report", *args], text=True, cwd=tmp_path)
+
+    assert "html, gitlab or verdict." in " ".join(report("--help").split())
+    assert report("result.json", "--format", "verdict", "--output", "verdict=out.txt") == "It is a fail.\n"
+    assert (tmp_path / "out.txt").read_text() == "It is a fail."

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lensgate.reports.safe import cell, inert_json, one_line, plain
+from lensgate.reports.safe import inert_json, one_line, plain, spreadsheet_cell
 from tests.support.hostile import FRAGMENTS, assert_inert_in_a_log
 
 hostile = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)).map("".join)
@@ -55,5 +55,5 @@ def test_a_name_cannot_start_a_line():
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1"])
 def test_a_formula_becomes_text(text):
-    assert cell(text) == "'" + text
-    assert cell("a" + text) == "a" + text
+    assert spreadsheet_cell(text) == "'" + text
+    assert spreadsheet_cell("a" + text) == "a" + text

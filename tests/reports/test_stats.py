@@ -11,8 +11,8 @@ from lensgate.adapters.store import journal
 from lensgate.adapters.store.statistics import statistics
 from lensgate.domain.review_events import review_events
 from lensgate.domain.statistics import Filters, Period, timeline
-from lensgate.reports.stats.charts import stacks, ticks
 from lensgate.reports.stats.formats import render_stats
+from lensgate.reports.stats.page import stacks, ticks
 from lensgate.reports.stats.rows import as_csv, as_json, as_table
 from tests.support.history import BALLOTS, finding, result
 

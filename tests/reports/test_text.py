@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from rich.cells import cell_len
 
 from lensgate.adapters.config.load import builtin_config
 from lensgate.domain.change import FileChange, Hunk
@@ -9,7 +10,6 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.preview import Preview
 from lensgate.domain.voting.findings import Proposal
 from lensgate.reports.formats import render, render_preview
-from lensgate.reports.text import columns
 from lensgate.stages.voting.ground import ground
 from tests.support import results
 from tests.support.hostile import assert_inert_in_a_log, poisoned
@@ -53,7 +53,7 @@ def test_a_finding_on_a_file_without_lines():
 def test_everything_but_commands_fits_the_width(width):
     wide = results.finding(summary="語" * 90, file="a/" * 80, evidence="12 + \t" + "語x" * 90)
     report = render(results.everything(kept=[wide]), "text", explain=True, width=width)
-    assert max(columns(line) for line in report.split("\n") if "$ lensgate" not in line) <= width
+    assert max(cell_len(line) for line in report.split("\n") if "$ lensgate" not in line) <= width
     assert report.count("語") == 180
     assert f"$ lensgate retry {results.RUN_ID}\n" in report
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lensgate.commands.doctor import KNOWN, checkup
+from lensgate.commands.doctor import KNOWN_CASES, checkup
 from lensgate.reports.evaluation.checkup import render_checkup
 from tests.support.reviews import vote
 from tests.support.script import http_error
@@ -10,7 +10,7 @@ KEY = "plain-looking-" + "credential"
 
 
 def truth(seen):
-    return next(known.keep for known in KNOWN if known.cited in seen.user)
+    return next(known.keep for known in KNOWN_CASES if known.cited in seen.user)
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ async def test_every_model_in_use_is_asked_every_time(doctor, repo, home):
     await doctor(model)
     details = {check.name: check.detail for check in (await doctor(model)).checks}
     assert "OPENAI_API_KEY" in details["openai/gpt-4o"]
-    assert len(model.requests) == 2 * 2 * len(KNOWN)
+    assert len(model.requests) == 2 * 2 * len(KNOWN_CASES)
     assert not list(home.iterdir())
     assert [check.name for check in (await doctor(model, model="anthropic/only")).checks[2:]] == ["anthropic/only"]
 

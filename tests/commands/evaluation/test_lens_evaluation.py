@@ -135,7 +135,7 @@ async def test_a_lens_that_leaks_into_a_plain_review_is_noticed(exam, monkeypatc
     monkeypatch.setattr(
         "lensgate.stages.voting.vote.guidelines_blocks", lambda config, _: tuple(config.stakeholder_lenses)
     )
-    assert (await probes.unchanged(*exam.stage.plain[0])).fault == "its requests differ"
+    assert (await probes.unchanged_without_lenses(*exam.stage.plain[0])).fault == "its requests differ"
 
 
 @pytest.mark.parametrize("width", [1, 3])

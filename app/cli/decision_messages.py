@@ -1,4 +1,4 @@
-"""What `decide` and `triage` say once a decision is stored."""
+"""The messages that `decide` and `triage` print once a decision is stored."""
 
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ _DONE = {
     "accept_risk": "Risk accepted",
     "dismiss": "Dismissed",
 }
-_TASKS = {
+_TODO_MESSAGES = {
     "added": "Added a task to {}.",
     "known": "{} has this task already.",
     "on_forge": "The task is at {}",
@@ -24,28 +24,28 @@ _TASKS = {
 }
 
 
-def show_receipt(receipt: "DecisionResult", choice: "DecisionInput") -> int:
-    """Returns how many tasks failed. A task that went nowhere is printed, so that it can be pasted."""
+def show_decision(recorded: "DecisionResult", choice: "DecisionInput") -> int:
+    """Print what was decided, and return how many to-dos failed. An unsaved to-do is printed, to be pasted."""
     from lensgate.domain.masking import mask
     from lensgate.domain.triage import id_of
     from lensgate.reports.content.words import clip
     from lensgate.reports.safe import one_line
-    from lensgate.reports.todos import claim_of, place_of, task_item
+    from lensgate.reports.todos import claim_of, place_of, todo_item
 
     until = f" until {choice.until}" if choice.until else ""
-    for finding in receipt.decided:
+    for finding in recorded.decided:
         place, claim = (clip(one_line(mask(text)), 200) for text in (place_of(finding), claim_of(finding)))
         say(f"{_DONE[choice.disposition]}{until}: {id_of(finding)} at {place}\n  {claim}")
-    for report in receipt.tasks:
+    for report in recorded.todos:
         if report.status in ("no_target", "failed"):
-            emit(task_item(report.task))
-        say(_TASKS[report.status].format(report.detail))
-    for notice in receipt.notices:
+            emit(todo_item(report.todo))
+        say(_TODO_MESSAGES[report.status].format(report.detail))
+    for notice in recorded.notices:
         say(notice)
-    return sum(report.status == "failed" for report in receipt.tasks)
+    return sum(report.status == "failed" for report in recorded.todos)
 
 
-def show_next(session: "DecisionSession", *, shared: bool) -> None:
+def show_next_steps(session: "DecisionSession", *, shared: bool) -> None:
     from lensgate.commands.decide import shared_file
     from lensgate.domain.triage import decidable
     from lensgate.reports.content.words import count

@@ -1,4 +1,4 @@
-"""What was read, by which models, and what it cost."""
+"""The sections on the run itself: notices, coverage, models and cost."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ def notices_section(notices: Sequence[str], view: View) -> Section:
 
 
 def coverage_section(coverage: Sequence[Coverage], view: View) -> Section:
-    """Names the files that were not read in full; with `explain`, all of them."""
+    """List the files that were not read in full, or all files with `explain`."""
     rows = [row for row in worst_first(coverage) if view.explain or row.status != "reviewed"]
     items = [Item(_size(row), row.status, COVERAGE_TONES[row.status], row.path) for row in rows]
     return Section("coverage", "Coverage" if view.explain else "Files not read in full", listed(items, view))
@@ -36,7 +36,7 @@ def run_section(result: ReviewResult, view: View) -> Section:
         ("Change", describe_origin(meta.origin)),
         ("Files", describe_coverage(meta.coverage)),
         *profile_rows(meta.profiles),
-        ("Proposals", _proposals(result)),
+        ("Proposals", _proposal_counts(result)),
         ("Quality", "" if result.quality_score is None else f"{result.quality_score:g} of 10"),
         ("Usage", _usage(meta.usage)),
         ("Cost", describe_cost(meta.usage) + source),
@@ -77,7 +77,7 @@ def _profile(profile: ProfileRun) -> str:
     return " · ".join(filter(None, [gate, f"needs {needs}", models]))
 
 
-def _proposals(result: ReviewResult) -> str:
+def _proposal_counts(result: ReviewResult) -> str:
     counts = {
         "kept": len(result.kept),
         "discarded by vote": len(result.discarded),

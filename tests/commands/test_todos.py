@@ -5,7 +5,7 @@ import pytest
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.domain.todos import marker, tasks_for
 from lensgate.domain.triage import decidable
-from lensgate.reports.todos import task_body, task_item, task_line, task_title
+from lensgate.reports.todos import todo_body, todo_item, todo_line, todo_title
 from tests.support import deciding, results
 from tests.support.deciding import command, dismiss, flagging, injected, lens_id, two_lenses
 from tests.support.forge_server import GitHubServer, GitLabServer
@@ -23,7 +23,7 @@ def track(repo, name, *flags):
     return command(repo, "decide", name, "track", "--reason", "Next sprint.", *flags)
 
 
-async def test_with_no_target_the_task_is_printed(reviewer, repo):
+async def test_with_no_target_the_todo_is_printed(reviewer, repo):
     name = (await injected(reviewer)).kept[0].id
     assert dismiss(repo, name).out == ""
     done = command(repo, "decide", name, "fix_now")
@@ -36,7 +36,7 @@ async def test_with_no_target_the_task_is_printed(reviewer, repo):
 
 
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
-async def test_deciding_twice_adds_one_task_even_after_the_code_moves(reviewer, repo, encoding, end):
+async def test_deciding_twice_adds_one_todo_even_after_the_code_moves(reviewer, repo, encoding, end):
     before = f"# To do{end}{end}Caf\xe9".encode(encoding)
     name = (await injected(reviewer)).kept[0].id
     repo.write({"TODOS.md": before})
@@ -51,7 +51,7 @@ async def test_deciding_twice_adds_one_task_even_after_the_code_moves(reviewer, 
     ]  # fmt: skip
 
 
-async def test_twins_get_a_task_each(reviewer, repo):
+async def test_twins_get_a_todo_each(reviewer, repo):
     repo.commit({"TODOS.md": ""})
     repo.write({"a.py": "def a(x):\n    run(x)\n\n\ndef b(x):\n    run(x)\n"})
     reviewer.on("findings", flagging("a.py", "run("))
@@ -60,7 +60,7 @@ async def test_twins_get_a_task_each(reviewer, repo):
     assert (repo.path / "TODOS.md").read_text().count("- [ ]") == 2
 
 
-async def test_converging_findings_share_a_task_and_others_do_not(reviewer, repo):
+async def test_converging_findings_share_a_todo_and_others_do_not(reviewer, repo):
     apart = {"remediation_key": "remove-export"}
     insider, enterprise = (
         [("a", 3, "BLOCKING"), ("c", 2, "MATERIAL")],
@@ -77,7 +77,7 @@ async def test_converging_findings_share_a_task_and_others_do_not(reviewer, repo
     assert (repo.path / "TODOS.md").read_text().count("- [ ]") == 3
 
 
-async def test_a_link_cannot_lead_a_task_elsewhere_and_the_decision_is_kept(reviewer, repo, tmp_path):
+async def test_a_link_cannot_lead_a_todo_elsewhere_and_the_decision_is_kept(reviewer, repo, tmp_path):
     result, link = await injected(reviewer), repo.path / "TODOS.md"
     (tmp_path / "outside.md").write_text("Mine.\n")
     for target in (tmp_path / "outside.md", tmp_path / "new.md", repo.path / ".git/x.md", repo.path / "app/db.py"):
@@ -95,7 +95,7 @@ async def test_a_link_cannot_lead_a_task_elsewhere_and_the_decision_is_kept(revi
     assert "Bind it" in (repo.path / "docs/todo.md").read_text()
 
 
-async def test_a_task_in_a_plan_does_not_end_the_decision_that_made_it(reviewer, repo):
+async def test_a_todo_in_a_plan_does_not_end_the_decision_that_made_it(reviewer, repo):
     repo.commit({POLICY: "todo_target: plan_file\n", "docs/plan.md": "# Export\n\nSupport exports everyone."})
     reviewer.on("lens_findings", reporting(claim(evidence={"path": "docs/plan.md", "line": 3})))
     options = {"plan": repo.path / "docs/plan.md", "lens": ["insider-abuse"], "context": CONTEXT, "profiles": []}
@@ -116,7 +116,7 @@ async def test_a_review_of_code_needs_the_plan_named(reviewer, repo):
 
 
 @pytest.mark.parametrize("server", [GitHubServer, GitLabServer])
-async def test_tasks_on_a_forge(reviewer, repo, monkeypatch, server):
+async def test_todos_on_a_forge(reviewer, repo, monkeypatch, server):
     with server(repo) as forge:
         forge.install(monkeypatch)
         forge.adopt(repo)
@@ -139,13 +139,13 @@ async def test_tasks_on_a_forge(reviewer, repo, monkeypatch, server):
         assert (comment.number, comment.body.count("- [ ] Bind it")) == (7, 1)
 
 
-def test_hostile_text_stays_text_in_every_task():
+def test_hostile_text_stays_text_in_every_todo():
     result = poisoned(results.everything())
     distinct = [each.model_copy(update={"identity": str(at)}) for at, each in enumerate(decidable(result))]
-    tasks = tasks_for(distinct, "track", result.run_id, result)
-    assert len(tasks) > 2
-    for task in tasks:
-        item = task_item(task).replace(marker(task.key), "", 1)
-        assert item.count("\n") == len(task.findings) + 2
-        for text in (item, task_body(task), task_line(task), task_title(task)):
+    todos = tasks_for(distinct, "track", result.run_id, result)
+    assert len(todos) > 2
+    for todo in todos:
+        item = todo_item(todo).replace(marker(todo.key), "", 1)
+        assert item.count("\n") == len(todo.findings) + 2
+        for text in (item, todo_body(todo), todo_line(todo), todo_title(todo)):
             assert_inert_markdown(text)
