@@ -137,3 +137,20 @@ def test_code_quality_has_the_required_fields_and_unique_fingerprints():
 def test_a_gap_on_the_target_branch_cannot_hide_the_same_gap_here():
     base, head = ({each["fingerprint"] for each in quality(results.errored(run_id=run))} for run in "ab")
     assert not base & head
+
+
+def test_a_path_cannot_name_the_root_or_a_host():
+    (only,) = sarif(results.failed(kept=[results.finding(file="//host/db.py")]))["results"]
+    assert only["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "host/db.py"
+
+
+def test_code_quality_lines_start_at_one():
+    assert quality(results.failed(kept=[results.finding(line=0)]))[-1]["location"]["lines"]["begin"] == 1
+
+
+def test_a_judge_cannot_place_an_issue_outside_the_change():
+    contract = results.contract()
+    unmet = contract.panel.details[0].model_copy(update={"file": "../invented.py"})
+    result = results.result(contract=results.contract(panel=contract.panel.model_copy(update={"details": (unmet,)})))
+    (entry,) = (each for each in quality(result) if unmet.message in each["description"])
+    assert entry["location"]["path"] in {row.path for row in result.meta.coverage}

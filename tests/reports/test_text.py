@@ -108,3 +108,8 @@ def test_a_preview_of_nothing_and_in_the_wrong_format():
     assert render_preview(nothing, "text").startswith("nothing to review")
     with pytest.raises(UsageError, match="--format text"):
         render_preview(nothing, "sarif")
+
+
+def test_a_blank_line_in_the_code_keeps_its_row():
+    finding = results.finding(line=12, evidence="11 + \n12 + query = name\n")
+    assert re.search(r"11 \+│\n *> 12 \+│ query = name", render(results.failed(kept=[finding]), "text"))
