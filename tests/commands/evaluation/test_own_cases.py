@@ -9,6 +9,7 @@ from lensgate.commands.evaluation.cases import staged
 from lensgate.commands.evaluation.evaluate import measure
 from lensgate.commands.evaluation.target import EvalOptions, choose
 from lensgate.domain.errors import UsageError
+from lensgate.stages.prompting import system_prompt
 from tests.support import reviews
 from tests.support.evaluation import MODEL, failed, rate_of
 from tests.support.reviews import GUARDED, findings, proposal
@@ -57,7 +58,10 @@ async def test_an_advisory_profile_is_measured_as_if_it_blocked_and_model_takes_
 
 
 async def test_a_projects_own_lens_is_held_to_the_tool_and_placeholder_criteria(fix, repo, monkeypatch):
-    monkeypatch.setattr("lensgate.stages.stakeholder.analyse.system_prompt", lambda *_: "Apply {{directive}}.")
+    def unfilled_rules(name, values):
+        return "Apply {{directive}}." if name == "stakeholder/rules.md" else system_prompt(name, values)
+
+    monkeypatch.setattr("lensgate.stages.stakeholder.analyse.system_prompt", unfilled_rules)
     shipped = (files("lensgate.lenses") / "stakeholder" / "insider-abuse.md").read_text()
     ours = shipped.replace("insider-abuse", "ours").replace("malicious-insider", "our-alias")
     repo.write({".lensgate/lenses/ours.md": ours})
