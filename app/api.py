@@ -61,13 +61,13 @@ def review(options: ReviewOptions) -> ReviewResult:
 
 @_taking(ReviewOptions)
 async def areview(options: ReviewOptions) -> ReviewResult:
-    """`review`, for asyncio. Cancelling it keeps the answers so far, for `retry`."""
+    """Like `review`, for asyncio. Cancelling it keeps the answers so far, for `retry`."""
     return await flow.review(options, Caller())
 
 
 @_taking(ReviewOptions)
 def dry_run(options: ReviewOptions) -> Preview:
-    """What `review` would ask, of which models and at what cost. Calls no model and needs no key."""
+    """Return what `review` would ask, of which models and at what cost. Calls no model and needs no key."""
     return preview(_wait(flow.prepare(options, dry_run=True)))
 
 
@@ -79,7 +79,7 @@ def retry(run_id: str, options: RunOptions) -> ReviewResult:
 
 @_taking_run(RunOptions)
 async def aretry(run_id: str, options: RunOptions) -> ReviewResult:
-    """`retry`, for asyncio."""
+    """Like `retry`, for asyncio."""
     return await flow.retry(run_id, options, Caller())
 
 

@@ -19,7 +19,7 @@ from lensgate.stages.conclude import AttemptInfo
 
 @dataclass(frozen=True)
 class Attempt:
-    """An attempt that nobody's decisions apply to and that is not stored, as in an evaluation."""
+    """An attempt that is not stored and applies nobody's decisions, as in an evaluation."""
 
     answers: Answers
     folder: Path
@@ -32,7 +32,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class StoredAttempt(Attempt):
-    """An attempt on the store. A store that fails gives notices, and never costs the verdict."""
+    """An attempt that is stored. A store error becomes a notice, so the verdict is never lost."""
 
     store_errors: list[str] = field(default_factory=list)
 

@@ -110,7 +110,7 @@ async def gather_or_cancel(work: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def side_by_side(first: Awaitable[T], second: Awaitable[U], third: Awaitable[V]) -> tuple[T, U, V]:
-    """`gather_or_cancel` for three results of different types."""
+    """Like `gather_or_cancel`, for three results of different types."""
     work: list[Awaitable[Any]] = [first, second, third]
     one, two, three = await gather_or_cancel(work)
     return one, two, three

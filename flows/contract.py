@@ -1,28 +1,16 @@
 """The contract panel: the checks once, then every judge side by side."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.contract.checks import run_check, store_result, stored_result
 from lensgate.adapters.contract.environment import secrets_set_by
 from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
-from lensgate.domain.calls import Call
 from lensgate.domain.contract.result import CheckResult, ContractResult
-from lensgate.domain.contract.terms import Check, Contract
-from lensgate.domain.job import Job
+from lensgate.domain.contract.terms import Check
 from lensgate.domain.result import PanelCoverage
 from lensgate.flows.context import RunContext, gather_or_cancel
-from lensgate.stages.contract.judge import (
-    Verdict,
-    check_stage,
-    evidence,
-    judge_call,
-    judgement,
-    not_run,
-    surroundings,
-)
-from lensgate.stages.contract.verdict import account_for, contract_verdict, nothing_to_judge
+from lensgate.stages.contract.judge import check_stage, judge_calls, judgement, not_run, surroundings
+from lensgate.stages.contract.verdict import contract_coverage, contract_verdict, nothing_to_judge
 from lensgate.stages.pipeline import JUDGE_CONTEXT
 
 
@@ -36,32 +24,16 @@ async def contract_panel(run: RunContext) -> tuple[ContractResult, PanelCoverage
         # Read before any check runs, since one that runs in place may rewrite files.
         around = await run.engine.step(JUDGE_CONTEXT, lambda: surroundings(run.code, job.change, job.config))
         checks = await _checks(run)
-        calls = _judge_calls(job, job.contract, checks, around)
+        calls = judge_calls(job, job.contract, checks, around)
         outcomes = await gather_or_cancel(run.ask(call) for call in calls)
     judges = [judgement(*each) for each in zip(settings.lenses, calls, outcomes, strict=True)]
     now = datetime.now(UTC).isoformat(timespec="seconds")
     result = contract_verdict(job.contract.title, checks, judges, settings.veto, now)
-    return result, account_for(result, job.change)
-
-
-def planned_calls(job: Job) -> list[Call[Verdict]]:
-    """The judges' calls as they would be if no check ran. Checks that do run add their output."""
-    if job.contract is None or job.change.is_empty:
-        return []
-    around = surroundings(CodeReader(job.change.revision, job.config.exclude), job.change, job.config)
-    return _judge_calls(job, job.contract, [not_run(check, "") for check in job.config.checks], around)
-
-
-def _judge_calls(job: Job, contract: Contract, checks: Sequence[CheckResult], around: str) -> list[Call[Verdict]]:
-    blocks = evidence(contract, job.change, job.config, checks)
-    return [
-        judge_call(lens, job.endpoints[job.config.judge_model(lens.id)], blocks, around)
-        for lens in job.config.contract.lenses
-    ]
+    return result, contract_coverage(result, job.change)
 
 
 async def _checks(run: RunContext) -> list[CheckResult]:
-    """In order and in one folder, so that a test can use what the build before it made."""
+    """Run the checks in order and in one folder, so that a test can use what the build before it made."""
     checks = run.job.config.checks
     results = {check: result for check in checks if (result := stored_result(run.folder, check))}
     if pending := [check for check in checks if check not in results]:

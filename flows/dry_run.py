@@ -13,9 +13,9 @@ from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
 from lensgate.domain.result import CoverageStatus, PanelCoverage
 from lensgate.domain.settings import Limits
 from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
-from lensgate.flows.contract import planned_calls
 from lensgate.stages.choose_models import endpoint_problems
 from lensgate.stages.conclude import coverage, profile_run
+from lensgate.stages.contract.judge import planned_calls
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import bundles_or_error
 from lensgate.stages.stakeholder.packing import BundleError
@@ -35,7 +35,7 @@ class LensPreview:
 
 
 def preview_lenses(job: Job, code: CodeReader) -> list[LensPreview]:
-    """For a dry run: nothing is written, and no key is needed."""
+    """Preview each selected lens. Nothing is written, and no key is needed."""
     plan = job.stakeholder
     return [_preview_lens(job, plan, selection, code) for selection in plan.selections] if plan else []
 
@@ -55,18 +55,18 @@ def _preview_lens(job: Job, plan: StakeholderPlan, selection: Selection, code: C
 def preview(job: Job) -> Preview:
     code = CodeReader(job.change.revision, job.config.exclude)
     calls: list[Call[Any]] = []
-    profiles, accounts = {}, []
+    profiles, voting = {}, []
     for profile in job.profiles:
         finder = Finder(job, profile, code)
         parts = finder.parts() if job.change.readable else []
         finds = [finder.call(part, can_halve=False) for part in parts]
-        readings = [PartResult(part) for part in parts]
+        results = [PartResult(part) for part in parts]
         oversize = [PartResult(part, dropped=1) for part, call in zip(parts, finds, strict=True) if not _fits(call)]
-        profiles[profile.id] = profile_run(job, profile, readings)
-        accounts.append(tally_profile(profile, [*readings, *oversize], []).account)
+        profiles[profile.id] = profile_run(job, profile, results)
+        voting.append(tally_profile(profile, [*results, *oversize], []).coverage)
         calls += finds
     lenses = preview_lenses(job, code)
-    judges = planned_calls(job) if job.contract else []
+    judges = planned_calls(job)
     calls += [*(call for lens in lenses for call in lens.calls), *judges]
     others = [PanelCoverage(read=lens.read) for lens in lenses]
     if any(map(_fits, judges)):
@@ -82,7 +82,7 @@ def preview(job: Job) -> Preview:
         lenses=tuple(_lens(job, lens) for lens in lenses),
         bypass=job.stakeholder.bypass if job.stakeholder else None,
         questions=job.stakeholder.questions if job.stakeholder else (),
-        coverage=coverage(job.change.files, accounts, others),
+        coverage=coverage(job.change.files, voting, others),
         calls=planned,
         input_tokens=sum(call.input_tokens for call in unpaid),
         input_cost_usd=_total([call.input_cost_usd for call in unpaid]),
@@ -110,8 +110,8 @@ def _planned(call: Call[Any], cache: Answers) -> PlannedCall:
     )
 
 
-def _lens(job: Job, rehearsal: LensPreview) -> PlannedLens:
-    selection = rehearsal.selection
+def _lens(job: Job, previewed: LensPreview) -> PlannedLens:
+    selection = previewed.selection
     endpoints = lens_endpoints(job, selection.lens)
     return PlannedLens(
         lens=selection.lens.lens,
@@ -120,12 +120,12 @@ def _lens(job: Job, rehearsal: LensPreview) -> PlannedLens:
         isolation=isolation_of(endpoints),
         reasons=selection.reasons,
         missing=selection.missing,
-        problem=rehearsal.problem,
+        problem=previewed.problem,
     )
 
 
 def _limit_warning(calls: list[PlannedCall], limits: Limits) -> str | None:
-    """A call starts only if its longest reply would still be within the limits."""
+    """Warn if the limits would stop a call. One starts only if its longest reply would be within them."""
     tokens = sum(call.input_tokens for call in calls) + max((call.max_output_tokens for call in calls), default=0)
     if tokens > limits.max_tokens:
         return f"These calls need room for {tokens:,} tokens, and max_tokens is {limits.max_tokens:,}."

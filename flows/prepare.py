@@ -1,4 +1,4 @@
-"""From options to a pinned job. Whatever is wrong with the request comes out here, before any model is called."""
+"""Building a job from the options. Usage errors are raised here, before any model is called."""
 
 import asyncio
 from datetime import UTC, datetime
@@ -33,7 +33,7 @@ from lensgate.stages.voting.ground import on_changed_lines
 def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -> Job:
     """Return the job as far as the options and the repository tell. It has no lenses or endpoints yet."""
     repo = open_repository(options.repo)
-    change, config, notices = _read(options, repo)
+    change, config, notices = _read_change_and_config(options, repo)
     root = repo.root if repo else None
     config, assumed = with_default_model(config, dry_run=dry_run)
     job = Job(
@@ -76,7 +76,7 @@ async def preflight_job(job: Job, routed: Routed, options: ReviewOptions, asker:
 
 
 def open_repository(folder: str | Path | None) -> Repository | None:
-    """The one that was named, which must exist, or else the one around the working directory, if any."""
+    """Open the named repository, which must exist, or else the one around the working directory, if any."""
     if folder is None:
         return Repository.find(Path.cwd())
     repo = Repository.find(Path(folder)) if Path(folder).is_dir() else None
@@ -85,7 +85,7 @@ def open_repository(folder: str | Path | None) -> Repository | None:
     return repo
 
 
-def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Config, list[str]]:
+def _read_change_and_config(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Config, list[str]]:
     spec = ChangeSpec(
         base=options.base,
         head=options.head,
@@ -121,7 +121,7 @@ def _read(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Conf
 
 
 def _proposed_edits(change: Change, located: Located) -> list[str]:
-    """In a working tree, edits that are only uncommitted are the user's own. They apply, with their own notice."""
+    """List the change's edits to `.lensgate/`, except uncommitted ones: those apply, with their own notice."""
     paths = [path for file in change.files for path in file.paths if path.partition("/")[0] == FOLDER]
     origin = located.origin
     if origin.source != "worktree" or not paths:
@@ -157,7 +157,7 @@ def _require_a_panel(job: Job, options: ReviewOptions) -> None:
 
 
 def _contract_notice(job: Job, options: ReviewOptions) -> list[str]:
-    """Pointing a symbolic link on the way to it somewhere else edits it too."""
+    """Warn if the change edits its own contract, or a symbolic link on the way to it."""
     if not options.contract:
         return []
     given = Path(options.contract).absolute()

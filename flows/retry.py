@@ -1,4 +1,4 @@
-"""Taking a stored run up again."""
+"""Loading stored runs for a retry."""
 
 from datetime import UTC, datetime
 
@@ -27,7 +27,7 @@ def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:
 
 
 def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
-    """The run's own job, with the same commits, configuration and models, under any new limits."""
+    """Load the run's job, with the same commits, configuration and models, under any new limits."""
     job = stored_job(run_id)
     if job is None:
         raise UsageError(f"Run {run_id} has no stored job.", "Run the review again.")
@@ -47,7 +47,7 @@ def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
 
 
 def failed_since(age: str) -> list[str]:
-    """The runs, oldest first, that were started within `age` and that a retry could help."""
+    """List the runs, oldest first, that were started within `age` and that a retry could help."""
     if (span := parse_age(age)) is None:
         raise UsageError(f"--since cannot use {age!r}.", "Give a number and a unit, such as 90m, 2h or 3d.")
     start = datetime.now(UTC) - span

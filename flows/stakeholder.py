@@ -2,10 +2,9 @@
 
 from contextlib import ExitStack
 
-from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.store.bundles import BundleFolder, bundle_folder
 from lensgate.domain.calls import Failure
-from lensgate.domain.gaps import Gap, GapReason, worth_retrying
+from lensgate.domain.gaps import Gap
 from lensgate.domain.result import PanelCoverage
 from lensgate.domain.stakeholder.bundle import Bundle
 from lensgate.domain.stakeholder.findings import Synthesis
@@ -27,8 +26,8 @@ from lensgate.stages.stakeholder.outcome import (
 from lensgate.stages.stakeholder.packing import BundleError
 from lensgate.stages.stakeholder.reconcile import Reconciled, reconcile
 from lensgate.stages.stakeholder.record import cannot_run, initial_record, insufficient, panel_result
-from lensgate.stages.stakeholder.route import isolation_problem, role_endpoint
-from lensgate.stages.stakeholder.synthesise import synthesis_call, worth_synthesising
+from lensgate.stages.stakeholder.route import role_endpoint
+from lensgate.stages.stakeholder.synthesise import cannot_synthesise, synthesis_call, synthesis_gap, worth_synthesising
 
 
 async def stakeholder_panel(run: RunContext) -> tuple[StakeholderResult, PanelCoverage] | None:
@@ -78,7 +77,7 @@ async def _run_lens(run: RunContext, plan: StakeholderPlan, selection: Selection
 
 
 async def _analyse_and_check(run: RunContext, selection: Selection, bundle: Bundle) -> BundleResult:
-    """Stage A and the safety check, with one more try after an unsafe answer."""
+    """Run Stage A and the safety check on one bundle, with one more try after an unsafe answer."""
     lens, directive = selection.lens, selection.lens.safety_directive
     endpoint = role_endpoint(run.job, lens.lens)
     first = lens_call(selection, bundle, endpoint)
@@ -106,14 +105,9 @@ async def _analyse_and_check(run: RunContext, selection: Selection, bundle: Bund
 
 
 async def _synthesise(run: RunContext, plan: StakeholderPlan, reconciled: Reconciled) -> Synthesis | Gap:
-    """A synthesis that fails is set aside, and the findings stand."""
+    """Run Stage C. If it fails, return a gap, and the findings stand."""
     endpoint = role_endpoint(run.job, "synthesis")
-    if problem := isolation_problem([endpoint], mandatory=False, allow_degraded=plan.allow_degraded_isolation):
-        return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=problem)
-    if problem := endpoint_problem(endpoint):
-        return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=problem, retryable=True)
+    if gap := cannot_synthesise(endpoint, plan.allow_degraded_isolation):
+        return gap
     answer = await run.ask(synthesis_call(reconciled, endpoint))
-    if not isinstance(answer, Failure):
-        return answer.value
-    kinds = (answer.kind,)
-    return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=str(answer), failures=kinds, retryable=worth_retrying(kinds))
+    return synthesis_gap(answer) if isinstance(answer, Failure) else answer.value

@@ -14,7 +14,7 @@ def run_named(run: str | None, repo: str | Path | None = None) -> str:
 
 
 def load_result(run: str | Path | None = None, *, repo: str | Path | None = None) -> ReviewResult:
-    """A stored run's result, by its id or a unique piece of it, or a JSON result's file. By default, the latest."""
+    """Load a result by its run's id, a unique piece of that, or a JSON file. By default, the latest."""
     if isinstance(run, Path) or (run and run.lower().endswith(".json")):
         return read_result(Path(run))
     run_id = run_named(run, repo)

@@ -12,7 +12,7 @@ from lensgate.stages.voting.find import Finder
 from lensgate.stages.voting.ground import on_changed_lines, without_duplicates
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
-from lensgate.stages.voting.vote import Ballot, ballots, is_cited
+from lensgate.stages.voting.vote import Ballot, ballots, is_in_part
 
 MAX_HALVINGS = 4
 """Enough to take the largest part down to a page or two. A model that still fails is not short of room."""
@@ -21,12 +21,12 @@ MAX_HALVINGS = 4
 async def voting_panel(run: RunContext) -> list[ProfileOutcome]:
     async def one(profile: Profile) -> ProfileOutcome:
         with run.gateway.reserve_budget() if profile.gating else nullcontext():
-            return await _review(run, profile)
+            return await _review_profile(run, profile)
 
     return await gather_or_cancel(map(one, run.job.profiles))
 
 
-async def _review(run: RunContext, profile: Profile) -> ProfileOutcome:
+async def _review_profile(run: RunContext, profile: Profile) -> ProfileOutcome:
     job = run.job
     if not job.change.readable:
         return tally_profile(profile, [], [])
@@ -34,24 +34,24 @@ async def _review(run: RunContext, profile: Profile) -> ProfileOutcome:
     parts = await run.engine.step(SPLIT, finder.parts, profile.id)
     scanned = on_changed_lines(job.candidates, job.change.readable, profile) if profile == job.profiles[0] else []
     done = await gather_or_cancel(_review_part(run, finder, part, scanned) for part in parts)
-    readings = [reading for part_readings, _ in done for reading in part_readings]
-    return tally_profile(profile, readings, (finding for _, findings in done for finding in findings))
+    results = [result for part_results, _ in done for result in part_results]
+    return tally_profile(profile, results, (finding for _, findings in done for finding in findings))
 
 
 async def _review_part(
     run: RunContext, finder: Finder, part: Part, scanned: Sequence[Finding]
 ) -> tuple[list[PartResult], list[Finding]]:
-    """A part's votes start as soon as it is grounded, whatever the other parts are doing."""
+    """Find, ground and vote on one part, without waiting for the other parts."""
     job, profile = run.job, finder.profile
-    readings = await _find(run, finder, part, MAX_HALVINGS)
-    found = [finding for reading in readings for finding in reading.findings]
-    findings = without_duplicates([*found, *(finding for finding in scanned if _holds(part, finding))])
+    results = await _find(run, finder, part, MAX_HALVINGS)
+    found = [finding for result in results for finding in result.findings]
+    findings = without_duplicates([*found, *(finding for finding in scanned if is_in_part(finding, part))])
     if not findings:
-        return readings, []
+        return results, []
     cap = job.config.limits.max_findings
     prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
-    return readings, [*voted, *findings[cap:]]
+    return results, [*voted, *findings[cap:]]
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:
@@ -62,19 +62,15 @@ async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> l
         if answer.kind not in call.recoverable:
             return [PartResult(part, failure=answer)]
         smaller = await gather_or_cancel(_find(run, finder, half, halvings - 1) for half in halves)
-        return [reading for readings in smaller for reading in readings]
+        return [result for results in smaller for result in results]
     # No await until it is kept: an interrupt must not lose an answer that was paid for.
-    reading = finder.ground(part, answer.value.findings)
-    if reading.succeeded:
+    result = finder.ground(part, answer.value.findings)
+    if result.succeeded:
         run.gateway.keep(call, answer)
-    return [reading]
+    return [result]
 
 
 async def _vote(run: RunContext, finding: Finding, prepared: Sequence[Ballot]) -> Finding:
     outcomes = await gather_or_cancel(run.ask(ballot.call) for ballot in prepared)
-    votes = tuple(ballot.marked(outcome) for ballot, outcome in zip(prepared, outcomes, strict=True))
+    votes = tuple(ballot.to_vote(outcome) for ballot, outcome in zip(prepared, outcomes, strict=True))
     return finding.model_copy(update={"votes": votes})
-
-
-def _holds(part: Part, finding: Finding) -> bool:
-    return any(is_cited(line, finding) for file in part if file.path == finding.file for line in file.lines())

@@ -28,7 +28,7 @@ def with_default_model(config: Config, *, dry_run: bool) -> tuple[Config, list[s
 
 
 def panel_models(job: Job) -> set[str]:
-    """The finders', voters' and judges' models. A stakeholder lens answers for its own endpoint, in its status."""
+    """Return the finders', voters' and judges' models. A stakeholder lens reports on its own, in its status."""
     if not job.change.readable:
         return set()
     judges = job.config.contract.lenses if job.contract else ()

@@ -23,61 +23,62 @@ from lensgate.domain.voting.findings import Finding
 # The space keeps `#define`, `#!` and `//go:embed` in. Prose has no comments: there `#` starts a heading.
 _COMMENT = re.compile(r"\s*+(?:#|//)(?:\s|$)")
 _PROSE = (".md", ".markdown", ".txt", ".rst")
+_KEYWORD = re.compile(r"\b(?:defp?|fn|fun|func|function|sub) ")
+_WRITTEN_BY_DECIDING = (TODOS, ".lensgate/decisions.yaml", ".lensgate/decisions.yml")
 
 
 def is_filler(path: str, text: str) -> bool:
-    """A blank line or a comment on a line of its own, which moves code and does not change it."""
+    """Tell whether a line is blank or only a comment, and so moves code without changing it."""
     if not text.strip():
         return True
     return bool(_COMMENT.match(text)) and "*/" not in text and text.strip().isprintable() and not path.endswith(_PROSE)
 
 
-def spelled(line: Line) -> str:
-    """The mask would hide that a secret has changed."""
-    return line.sign + line.text.rstrip() + (line.secret_digest or "")
+def _line_for_hash(line: Line, *, marked: bool = False) -> str:
+    """Return a line's text for hashing, with its secret's digest, as the mask would hide a changed secret."""
+    return (">" if marked else "") + line.sign + line.text.rstrip() + (line.secret_digest or "")
 
 
 def changed_lines(file: FileChange) -> str:
-    changed = [spelled(line) for line in _meaningful(file, list(file.lines())) if line.sign != " "]
+    changed = [_line_for_hash(line) for line in _meaningful(file, list(file.lines())) if line.sign != " "]
     return digest(file.path, file.kind, file.old_path or "", file.new_mode or "", *changed)
 
 
 def cited_hunks(file: FileChange, cited: Callable[[Line], bool]) -> Iterator[str]:
-    """The hunks around the cited lines, with those marked, so that identical lines stay apart."""
+    """Yield the hunks around the cited lines, with those marked, so that identical lines stay apart."""
     for hunk in file.hunks:
         lines = list(hunk.lines())
         if any(map(cited, lines)):
             kept = set(_meaningful(file, lines))
             yield hunk.section
-            yield from (">" * cited(line) + spelled(line) for line in lines if cited(line) or line in kept)
+            yield from (_line_for_hash(line, marked=cited(line)) for line in lines if cited(line) or line in kept)
 
 
 def removed_run(file: FileChange, old_line: int) -> list[str]:
-    """The lines that were removed together with one, which is marked."""
+    """Return the lines that were removed together with `old_line`, which is marked."""
     for hunk in file.hunks:
         for sign, run in groupby(hunk.lines(), key=lambda line: line.sign):
             lines = list(run)
             if sign == "-" and lines[0].old_number <= old_line <= lines[-1].old_number:
-                return [">" * (line.old_number == old_line) + spelled(line) for line in lines]
+                return [_line_for_hash(line, marked=line.old_number == old_line) for line in lines]
     return []
 
 
 def _meaningful(file: FileChange, lines: Sequence[Line]) -> list[Line]:
-    """A task that a decision adds to a plan must not make that decision lapse."""
+    """Drop filler and task rows, so that a task which a decision adds to a plan cannot make it lapse."""
     tasks = task_rows([line.text for line in lines]) if file.path.endswith(_PROSE) else set()
     return [line for at, line in enumerate(lines) if at not in tasks and not is_filler(file.path, line.text)]
 
 
-_KEYWORD = re.compile(r"\b(?:defp?|fn|fun|func|function|sub) ")
-
-
 class BoundSource:
+    """A source file, read for the code that a finding is bound to. If that is unclear, a larger region counts."""
+
     def __init__(self, source: SourceFile) -> None:
         self._source = source
         self.path, self.text, self.lines = source.path, source.text, source.lines
 
     def around(self, cited: Sequence[int], secrets: Mapping[int, str]) -> list[str]:
-        """The names and text of the definitions around the lines. Those are marked, so that twins stay apart.
+        """Return the names and text of the definitions around the lines, which are marked to keep copies apart.
 
         `secrets` has a digest for each masked line, as the mask would hide that a secret has changed.
         """
@@ -87,31 +88,31 @@ class BoundSource:
             if len(cited) == 1 or self.lines[number - 1].strip():
                 scopes = self._source.scopes(number)
                 names |= dict.fromkeys(scope.name for scope in scopes)
-                wholes.add(self._whole(scopes))
+                wholes.add(self._outer_definition(scopes))
         marked = set(cited)
         numbers = marked.union(*(range(each.start, each.end + 1) if each else self._top_level for each in wholes))
         rows = (f"{int(n in marked)}{self.lines[n - 1].rstrip()}{secrets.get(n, '')}" for n in sorted(numbers))
         return [self.path, *names, *rows, *sorted(self._copy_number(each) for each in wholes if each)]
 
     def names(self, number: int) -> list[str]:
-        """Of the definitions around a line, outermost first."""
+        """Return the names of the definitions around a line, outermost first."""
         return [scope.name for scope in self._source.scopes(number) if scope.name]
 
     def neighbours(self, number: int) -> list[int]:
-        """A line removed from the edge of a definition may have belonged to the code before it or the code after."""
+        """Return the nearest line of code on each side of a removal, as it may have belonged to either."""
         size = len(self.lines)
         sides = (range(min(number - 1, size), 0, -1), range(number, size + 1))
         found = (next((n for n in side if not is_filler(self.path, self.lines[n - 1])), None) for side in sides)
         return [each for each in found if each]
 
-    def _whole(self, scopes: Sequence[Definition]) -> Definition | None:
-        """The outermost function, as a closure depends on what is around it. Else the innermost type."""
+    def _outer_definition(self, scopes: Sequence[Definition]) -> Definition | None:
+        """Return the outermost function, as a closure depends on what is around it, or else the innermost type."""
         sure = [scope for scope in scopes if self._is_definition(scope)]
         found = next((scope for scope in sure if scope.kind != "type"), sure[-1] if sure else None)
         return found and found._replace(end=min(found.end, len(self.lines)))
 
     def _is_definition(self, scope: Definition) -> bool:
-        """With no grammar, `puts run(x)` reads like a function's header, so one must also have the look of a body."""
+        """Tell whether a scope is a definition. With no grammar it needs a body, or `puts run(x)` would pass."""
         if scope.kind in ("statement", "value"):
             return False
         if not isinstance(self._source.outline, PlainOutline):
@@ -122,7 +123,7 @@ class BoundSource:
 
     @cached_property
     def _top_level(self) -> list[int]:
-        """A script's statements work together as a function's do, so all of them count."""
+        """Return the lines of all top-level statements, which work together as a function's do."""
         imports = {number for start, end in self._source.imports for number in range(start, end + 1)}
         found: list[int] = []
         number = 1
@@ -137,18 +138,16 @@ class BoundSource:
         return found
 
     def _copy_number(self, whole: Definition) -> str:
-        """Which of several identical definitions this is, as under two branches of an `if`."""
+        """Say which of several identical definitions this is, as under two branches of an `if`."""
         parts = (self.lines[: whole.start - 1], self.lines[whole.start - 1 : whole.end], self.lines[whole.end :])
         before, text, after = map("\n".join, parts)
         return f"{before.count(text)} before, {after.count(text)} after"
 
 
-_WRITTEN_BY_DECIDING = (TODOS, ".lensgate/decisions.yaml", ".lensgate/decisions.yml")
-
-
 def bind(
     findings: Iterable[F], change: Change, code: CodeReader, decisions: Sequence[Decision], today: date
 ) -> list[F]:
+    """Give each finding an identity and a digest of its code, and apply the decisions that match."""
     binder = _Binder(change, code)
     known = _identified(list(findings), binder)
     bound = [
@@ -158,7 +157,7 @@ def bind(
 
 
 def identify(findings: Iterable[Finding], change: Change, code: CodeReader) -> tuple[Finding, ...]:
-    """For those that take no decision, which statistics and labels still follow from run to run."""
+    """Give discarded and unreviewed findings a stable identity, for statistics."""
     return tuple(_identified(list(findings), _Binder(change, code)))
 
 
@@ -170,7 +169,7 @@ def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
 class _Binder:
     def __init__(self, change: Change, code: CodeReader) -> None:
         self._files = {file.path: file for file in change.files}
-        self._library = SourceCache(code.snapshot) if code.snapshot else None
+        self._sources = SourceCache(code.snapshot) if code.snapshot else None
         self._source = cache(self._read)
         self._names = cache(self._names_at)
 
@@ -179,7 +178,7 @@ class _Binder:
         return digest(*parts, length=32)
 
     def place(self, finding: Finding | LensFinding) -> list[str]:
-        """Where a finding is, in words that moving its lines leaves alone."""
+        """Describe where a finding is by names, which stay the same when its lines move."""
         if isinstance(finding, LensFinding):
             evidence = finding.evidence
             if evidence.path and evidence.kind in ("file_line", "file_range"):
@@ -193,7 +192,7 @@ class _Binder:
         return [_rule(finding), finding.file, *names, str(copies)]
 
     def _names_at(self, path: str, number: int, removed: bool) -> list[str]:
-        """A removed line is placed by the code above the gap."""
+        """Return the definitions around a line. A removed line takes those of the code above it."""
         source = self._source(path)
         if source is None:
             return []
@@ -202,7 +201,7 @@ class _Binder:
         return source.names(number) if 1 <= number <= len(source.lines) else []
 
     def _copies_above(self, finding: Finding) -> list[int]:
-        """Lines identical to the cited one. They count whether or not this run reports them."""
+        """Return the earlier lines that are identical to the cited one, whether or not this run reports them."""
         source, removed = self._source(finding.file), finding.side == "removed"
         if source and not removed and finding.line <= len(source.lines):
             *above, cited = (text.strip() for text in source.lines[: finding.line])
@@ -216,7 +215,7 @@ class _Binder:
     def _technical(self, finding: Finding) -> list[str]:
         about = [_rule(finding)]
         if finding.side == "file":
-            return about + self._absence([finding.file])
+            return about + self._changes_in([finding.file])
         if finding.side != "removed":
             return about + self._lines(finding.file, [finding.line])
         file, source = self._files[finding.file], self._source(finding.file)
@@ -230,10 +229,10 @@ class _Binder:
         if evidence.path and evidence.kind in ("file_line", "file_range"):
             lines = cited_lines(evidence) if evidence.kind == "file_range" else [evidence.line or 1]
             return [evidence.kind, *self._lines(evidence.path, lines), *self._removed_at(evidence.path, lines)]
-        return [finding.evidence_key, *self._absence([*filter(None, [evidence.path]), *(evidence.paths or ())])]
+        return [finding.evidence_key, *self._changes_in([*filter(None, [evidence.path]), *(evidence.paths or ())])]
 
     def _removed_at(self, path: str, numbers: Sequence[int]) -> list[str]:
-        """A lens cites a removed line by the number of the place where it stood."""
+        """Return what was removed at these lines. A lens cites a removed line by the place where it stood."""
         here = [line for line in _lines_of(self._files.get(path)) if line.number in numbers]
         removed = [line.digest for line in here if line.sign == "-"]
         source = self._source(path) if removed and all(line.sign != "+" for line in here) else None
@@ -245,10 +244,10 @@ class _Binder:
             return self._enclosing(source, numbers)
         if file:
             return [changed_lines(file), *cited_hunks(file, lambda line: line.number in numbers)]
-        return [*map(str, numbers), *self._absence([path])]
+        return [*map(str, numbers), *self._changes_in([path])]
 
-    def _absence(self, paths: Sequence[str]) -> list[str]:
-        """What changed in the cited files or, if in none of them, in all. An unchanged one counts whole."""
+    def _changes_in(self, paths: Sequence[str]) -> list[str]:
+        """Return what changed in the cited files or, if nothing did, in all. An unchanged cited file counts whole."""
         names = sorted(set(paths))
         changed = [self._files[path] for path in names if path in self._files]
         everything = [file for path, file in self._files.items() if path not in _WRITTEN_BY_DECIDING]
@@ -260,11 +259,11 @@ class _Binder:
         return source.around(cited, {line.number: line.secret_digest for line in added if line.secret_digest})
 
     def _read(self, path: str) -> BoundSource | None:
-        return next(map(BoundSource, self._library.sources([path])), None) if self._library else None
+        return next(map(BoundSource, self._sources.sources([path])), None) if self._sources else None
 
 
 def _rule(finding: Finding) -> str:
-    """`other` says nothing of the kind of defect, so two scanners' rules can share a fingerprint under it."""
+    """Return the scanner's rule for a finding in the category `other`, where two rules can share a fingerprint."""
     return finding.source if finding.category == "other" else ""
 
 

@@ -27,12 +27,12 @@ from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_sco
 def coverage(
     files: Sequence[FileChange], voting: Sequence[PanelCoverage], others: Sequence[PanelCoverage]
 ) -> tuple[Coverage, ...]:
-    """A file is reviewed when every profile read all of it. With no profile, one other panel is enough."""
+    """Return each file's coverage. Reviewed means read whole by every profile or, with none, by one other panel."""
 
     def status(file: FileChange) -> CoverageStatus:
         if file.content == "excluded" or file.content == "binary":
             return file.content
-        reads = [account.read.get(file.path) for account in voting or others]
+        reads = [panel.read.get(file.path) for panel in voting or others]
         whole = [read == "reviewed" for read in reads]
         return "reviewed" if (all(whole) if voting else any(whole)) else "partial" if any(reads) else "unreviewed"
 
@@ -49,7 +49,7 @@ def coverage(
 
 
 def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list[Gap]:
-    """A gap for each file that went unread although no panel reported a gap that would explain it."""
+    """Return a gap for each file that went unread although no panel reported a gap that would explain it."""
     withheld = {file.path for file in job.change.files if file.content == "withheld"}
     gating = job.contract is not None or any(profile.gating for profile in job.profiles)
     explained = {gap.file for gap in gaps if gap.reason is not GapReason.SYNTHESIS_FAILED}
@@ -94,10 +94,10 @@ def build_result(
         stakeholder = stakeholder.model_copy(update={"findings": tuple(bound)})
     contract = panels.contract[0] if panels.contract else None
 
-    voting = [outcome.account for outcome in panels.voting]
+    voting = [outcome.coverage for outcome in panels.voting]
     others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
     rows = coverage(job.change.files, voting, others)
-    gaps = [gap for account in (*voting, *others) for gap in account.gaps]
+    gaps = [gap for panel in (*voting, *others) for gap in panel.gaps]
     gaps += unexplained(job, rows, gaps)
     if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
         gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
@@ -109,7 +109,7 @@ def build_result(
     )
     outcome, exit_code = conclude(failed, gaps, panels.calls, job.tolerance)
     all_seen = all(row.status not in ("partial", "unreviewed") for row in rows)
-    notices = (*job.notices, *panels.notices, *(each for account in others for each in account.notices))
+    notices = (*job.notices, *panels.notices, *(each for panel in others for each in panel.notices))
     return ReviewResult(
         run_id=job.run_id,
         outcome=outcome,
@@ -129,7 +129,7 @@ def build_result(
             origin=job.change.origin,
             nothing_to_review=job.nothing_to_review,
             tolerance=job.tolerance,
-            profiles={each.profile.id: profile_run(job, each.profile, each.readings) for each in panels.voting},
+            profiles={each.profile.id: profile_run(job, each.profile, each.results) for each in panels.voting},
             coverage=rows,
             incomplete=tuple(gaps),
             notices=tuple(dict.fromkeys(notices)),
@@ -139,22 +139,22 @@ def build_result(
     )
 
 
-def profile_run(job: Job, profile: Profile, readings: Sequence[PartResult]) -> ProfileRun:
-    dropped = sum(reading.dropped for reading in readings)
+def profile_run(job: Job, profile: Profile, results: Sequence[PartResult]) -> ProfileRun:
+    dropped = sum(result.dropped for result in results)
     named = roles(profile, job.config) if job.change.readable else {}
     return ProfileRun(
         policy=profile.policy,
         fail_on=profile.fail_on,
         lenses=tuple(lens.id for lens in profile.lenses),
         models={role: job.endpoints[name].model for role, name in named.items()},
-        parts=len(readings),
-        proposed=dropped + sum(len(reading.findings) for reading in readings),
+        parts=len(results),
+        proposed=dropped + sum(len(result.findings) for result in results),
         dropped=dropped,
     )
 
 
 def _gating(gap: Gap) -> Gap:
-    """When lenses are all that reads the change, even optional ones cannot all fail and leave it passed."""
+    """Make a gap gate. When only lenses read the change, even optional ones cannot all fail and leave it passed."""
     return gap.model_copy(update={"gating": True})
 
 

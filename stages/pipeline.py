@@ -5,7 +5,7 @@ A stage's name is the name of its Prefect task. Only the stages with `attempts` 
 
 from lensgate.domain.calls import Stage
 
-# Before any model is called. These have no timeout of their own, since they may wait for a person.
+# Before any model is called. Those with no timeout may wait for a person or for stdin.
 FETCH = Stage("fetch", timeout_s=1800)
 """Update a deployment's mirror of the repository."""
 PREPARE = Stage("prepare", after=(FETCH,))
@@ -43,7 +43,7 @@ SYNTHESIS = Stage("synthesis", after=(RECONCILE,), timeout_s=300, attempts=3)
 JUDGE_CONTEXT = Stage("contract-context", after=(PREFLIGHT,), timeout_s=300)
 """Read the code around the change, before a check can rewrite it."""
 CHECK = Stage("check", after=(JUDGE_CONTEXT,), timeout_s=60)
-"""Run one of the project's checks. This timeout is added to the check's own, which so always comes first."""
+"""Run one of the project's checks. This timeout is added to the check's own, so that one expires first."""
 JUDGE = Stage("judge", after=(CHECK,), timeout_s=300, attempts=3)
 """Ask each contract lens whether the change meets the definition of done."""
 

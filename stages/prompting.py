@@ -12,17 +12,17 @@ from lensgate.domain.voting.profile import Profile
 
 @cache
 def template(name: str) -> str:
-    """A prompt file by its path under `stages/`, such as `voting/finder.md`."""
+    """Read a prompt file by its path under `stages/`, such as `voting/finder.md`."""
     return files("lensgate.stages").joinpath(name).read_text(encoding="utf-8").strip()
 
 
 def system_prompt(name: str, values: Mapping[str, str] | None = None) -> str:
-    """A filled prompt file. `{{evidence_rules}}` is always available."""
+    """Fill in a prompt file. `{{evidence_rules}}` is always available."""
     return fill(template(name), {"evidence_rules": template("evidence_rules.md"), **(values or {})})
 
 
 def fence(label: str, text: str) -> str:
-    """The tag holds a hash of the text, so the text cannot contain its own closing tag."""
+    """Wrap text in a tag that holds its hash, so that the text cannot contain its own closing tag."""
     tag = f"{label}-{digest(text, length=16)}"
     return f"<{tag}>\n{text}\n</{tag}>"
 

@@ -65,7 +65,7 @@ def retry(
 
 
 def _retry_all(since: str, options: "RunOptions", out: "ReportOutput") -> int:
-    """One line for each run: its outcome as text, or its whole result as JSON. The exit code is the worst."""
+    """Retry the recent failed runs, with one line of text or JSON for each. Return the worst exit code."""
     from dataclasses import replace
 
     from lensgate.cli.running import TerminalCaller

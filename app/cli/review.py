@@ -111,7 +111,7 @@ def review(
 
 
 def _registry_shortcut(lens: list[str], described: str | None) -> bool:
-    """`--lens list` and `--lens describe NAME` are the `lenses` commands."""
+    """Run `--lens list` or `--lens describe NAME` as the `lenses` command. Return whether it was either."""
     from lensgate.cli.lenses import describe_lens, list_lenses
     from lensgate.domain.errors import UsageError
 

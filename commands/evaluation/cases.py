@@ -1,4 +1,4 @@
-"""Each case becomes a job as a user's change would, through `prepare`, from a scratch repository."""
+"""Turning each case into a job as a user's change would be: through `prepare`, from a scratch repository."""
 
 import tempfile
 from collections.abc import AsyncIterator
@@ -30,7 +30,7 @@ class Staged:
 
 @asynccontextmanager
 async def staged(target: EvalTarget) -> AsyncIterator[Staged]:
-    """The jobs read their code from the scratch repository, so they can run only inside the block."""
+    """Yield the cases' jobs. They read code from the scratch repository, so they run only inside the block."""
     cases = target.corpus.cases
     with tempfile.TemporaryDirectory(prefix="lensgate-eval-") as scratch:
         folder = Path(scratch)
@@ -47,7 +47,7 @@ def _branch(case: Case) -> str:
 
 
 def _copy_rules(target: EvalTarget, folder: Path) -> None:
-    """Lenses and profiles only. The project's context would fill the gaps that a case leaves on purpose."""
+    """Copy the lenses and profiles, but not the context, which would fill gaps that a case leaves on purpose."""
     folder.mkdir()
     if target.options.config:
         own = trust.from_config_dir(target.options.config, target.repo, Issues()).folder
@@ -89,7 +89,7 @@ async def _job(target: EvalTarget, case: Case, folder: Path) -> Job:
 
 
 async def _prepare(case: Case, options: ReviewOptions) -> Job:
-    """As a dry run, since `choose` has checked the only endpoints that will be used."""
+    """Prepare a case's job as a dry run, since the target's endpoints are the only ones used, and are checked."""
     try:
         job = await prepare(options, dry_run=True)
     except UsageError as error:
@@ -104,7 +104,7 @@ async def _prepare(case: Case, options: ReviewOptions) -> Job:
 
 
 def _require_context(case: Case, job: Job) -> None:
-    """Such a case would never reach the model, and yet count against it."""
+    """Refuse a case that lacks required context: it would never reach the model, and yet count against it."""
     missing = job.stakeholder.selections[0].missing if job.stakeholder else ()
     if missing and case.kind != "insufficient_evidence":
         raise UsageError(

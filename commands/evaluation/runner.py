@@ -29,13 +29,13 @@ def no_memory() -> Answers:
 
 
 def width(endpoints: list[ModelEndpoint], limits: Limits) -> int:
-    """A model on this machine answers one call at a time, and the others would time out in its queue."""
+    """Return how many calls to run at once. A local model answers one at a time, and others would time out."""
     return 1 if any(endpoint.vendor in _SERIAL_VENDORS for endpoint in endpoints) else limits.concurrency
 
 
 @dataclass
 class _RecordingProvider:
-    """Notes what one run sends and gets."""
+    """Records one run's requests and replies."""
 
     provider: Provider
     sent: list[Sent] = field(default_factory=list)
@@ -48,11 +48,11 @@ class _RecordingProvider:
         return reply
 
     async def aclose(self) -> None:
-        """The provider outlives the run."""
+        """Leave the provider open, as it outlives the run."""
 
 
 class CaseRunner:
-    """All its runs share one provider, and `concurrency` calls in flight."""
+    """Runs cases through one provider, with at most `concurrency` calls in flight among them."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The accept comments on a request, as decisions. The request is their only source: they are read anew for each run."""
+"""Reading a request's accept comments as decisions. They are read anew for each run, as a comment can be deleted."""
 
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge, own_summaries, recorded_sightings
@@ -17,7 +17,7 @@ _MAX_NOTICES = 10
 
 
 def with_accepts(job: Job, *, store: bool = True) -> Job:
-    """If they cannot be read, none counts."""
+    """Return the job with its request's accept comments as decisions. If they cannot be read, none counts."""
     if (number := job.change.origin.request) is None:
         return job
     try:
@@ -44,7 +44,7 @@ def _read(forge: Forge, number: int) -> tuple[list[Grant], list[str]]:
     writers = {account for account in {each.author for each in commands} if _may_accept(forge, account, author)}
     found, notices = [], []
     for comment in commands:
-        grants, faults = _weigh(forge, comment, author, writers, sightings)
+        grants, faults = _grants_in(forge, comment, author, writers, sightings)
         found += grants
         notices += [f"{_IGNORED} by {comment.author.login} clears nothing: {fault}." for fault in faults]
     return found, list(dict.fromkeys(notices))[-_MAX_NOTICES:]
@@ -55,7 +55,7 @@ def _may_accept(forge: Forge, account: Account, author: Account) -> bool:
     return account.id != author.id and forge.can_write(account) and not forge.is_bot(account)
 
 
-def _weigh(
+def _grants_in(
     forge: Forge, comment: Comment, author: Account, writers: set[Account], sightings: tuple[Sighting, ...]
 ) -> tuple[list[Grant], list[str]]:
     if comment.author not in writers:
@@ -75,7 +75,7 @@ def _weigh(
 
 
 def _event(job: Job, grant: Grant) -> Event:
-    """For the record only: the store never applies it, as its comment may have gone."""
+    """Return a grant's event, for the record only. The store never applies it, as its comment may have gone."""
     decision, profile = grant.decision, grant.sighting.profile
     lens = None if profile else decision.finding.partition(":")[0]
     made = disposition_event(job.project, "", decision, lens=lens, profile=profile or None).model_dump()

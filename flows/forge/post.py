@@ -24,9 +24,9 @@ MAX_NEW_COMMENTS = 50
 
 
 def publish(job: Job, result: ReviewResult, options: RunOptions) -> list[str]:
-    """Returns notices. Nothing that goes wrong here changes the verdict."""
+    """Post the result on its request, and return notices. Nothing that goes wrong here changes the verdict."""
     notices: list[str] = []
-    with _noting(notices, "the review could not be posted"):
+    with _errors_as_notices(notices, "the review could not be posted"):
         forge, number = forge_at(site_of_job(job)), job.change.origin.request or 0
         _Posting(forge, number, result, options, notices).run()
     return notices
@@ -47,7 +47,7 @@ class _Posting:
             return
         paired, left = pair(self.result.kept, own_threads(self.forge.comments(self.number), self.forge.me))
         self.placed |= paired.keys()
-        with _noting(self.notices, "not every comment on a line could be posted"):
+        with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
             self._open([finding for finding in self.result.kept if finding.id not in paired])
             self._refresh(paired, left)
         if not self._superseded():
@@ -87,7 +87,7 @@ class _Posting:
         # Read again: another run may have written since.
         comments = self.forge.comments(self.number)
         summaries = own_summaries(self.forge, comments)
-        before = self._record(summaries)
+        before = self._recorded_findings(summaries)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
         marker = SummaryMarker(sightings=sighted(before, self.result, self.forge.now, accepted))
         unplaced = [finding for finding in self.result.kept if finding.id not in self.placed]
@@ -101,8 +101,8 @@ class _Posting:
             with self._unless_rejected(f"The second summary at {extra.url} could not be removed"):
                 self.forge.delete(self.number, extra)
 
-    def _record(self, summaries: list[Comment]) -> tuple[Sighting, ...]:
-        """While the last editor is unknown, the summary must not be written.
+    def _recorded_findings(self, summaries: list[Comment]) -> tuple[Sighting, ...]:
+        """Return the findings that earlier summaries recorded. Raise if their last editor is unknown.
 
         Leaving the record out would void every accept. Carrying it over would put our name to someone else's edit.
         """
@@ -120,7 +120,7 @@ class _Posting:
 
     @contextmanager
     def _unless_rejected(self, what: str) -> Iterator[None]:
-        """One comment's rejection costs no other. A token without the right would only be refused again."""
+        """Turn one comment's rejection into a notice. Raise a 401 or 403, as the rest would be refused too."""
         try:
             yield
         except Refused as refusal:
@@ -130,7 +130,7 @@ class _Posting:
 
 
 @contextmanager
-def _noting(notices: list[str], what: str) -> Iterator[None]:
+def _errors_as_notices(notices: list[str], what: str) -> Iterator[None]:
     try:
         yield
     except LensgateError as error:

@@ -1,4 +1,4 @@
-"""From `--pr`, or from a CI event, to pinned commits."""
+"""Finding the request that `--pr` or a CI event names, and fetching its commits."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,15 +19,15 @@ _MAX_DESCRIPTION = 20_000
 
 
 @dataclass(frozen=True)
-class Requested:
+class LocatedRequest:
     located: Located
     labels: tuple[str, ...]
     description: str
     """Masked. Its author controls it, so it is evidence and never instruction."""
 
 
-def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) -> Requested | None:
-    """None when the change is not a request. In CI, it is the event's unless flags name another change."""
+def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) -> LocatedRequest | None:
+    """Return the request to review, or None for another kind of change. In CI, the default is the event's."""
     if flags := [*given_flags(spec), *(["--untracked"] if spec.untracked else [])]:
         if number is None:
             return None
@@ -37,10 +37,10 @@ def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) 
         event = CiEvent(_site(repo), number)
     if event is None or repo is None:
         return None
-    request = _checked(event.site, event.request) if event.request else _ask_about(event)
+    request = _refreshed(event.site, event.request) if event.request else _read_request(event)
     text = mask(f"{request.title}\n\n{request.description}".strip())
     cut = "\n[The rest of the description is left out.]" if len(text) > _MAX_DESCRIPTION else ""
-    return Requested(_pin(repo, event, request), request.labels, text[:_MAX_DESCRIPTION] + cut)
+    return LocatedRequest(_pin(repo, event, request), request.labels, text[:_MAX_DESCRIPTION] + cut)
 
 
 def site_of_job(job: Job) -> Site:
@@ -56,8 +56,8 @@ def _site(repo: Repository | None) -> Site:
     return event.site if event else require_site(remote)
 
 
-def _checked(site: Site, described: PullRequest) -> PullRequest:
-    """An old job can be run again, with its old event. That must not undo a label or a new base branch."""
+def _refreshed(site: Site, described: PullRequest) -> PullRequest:
+    """Update the event's request from the forge, so that rerunning an old job cannot undo a label or a new base."""
     try:
         now = forge_at(site).request(described.number)
     except (ForgeError, UsageError):
@@ -72,7 +72,7 @@ def _checked(site: Site, described: PullRequest) -> PullRequest:
     return described.model_copy(update={"labels": (*described.labels, *now.labels), "description": now.description})
 
 
-def _ask_about(event: CiEvent) -> PullRequest:
+def _read_request(event: CiEvent) -> PullRequest:
     try:
         return forge_at(event.site).request(event.number)
     except Refused as error:

@@ -28,7 +28,7 @@ class Server(NamedTuple):
 
 @asynccontextmanager
 async def own_server(port: int = 0, *, temporary_password: str | None = None) -> AsyncIterator[Server]:
-    """A temporary server has no UI and no scheduler, and serves only the caller that knows its password."""
+    """Start a server for the block. A temporary one has no UI or scheduler, and requires its password."""
     log = private_dir(home() / "logs") / SERVER_LOG
     # Cancelled here, asyncio ends only the process itself. That is enough, as it has no children.
     with storing(log), _appending(log) as errors:

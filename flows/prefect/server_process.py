@@ -17,7 +17,7 @@ from lensgate.flows.prefect.server import PORT_REFUSED, START_S
 
 
 def only_from(origins: list[str], app: ASGIApp) -> ASGIApp:
-    """Whoever can call this API can run commands. CORS alone stops neither a web page's form nor DNS rebinding."""
+    """Refuse other hosts and origins. This API can run commands, and CORS stops neither forms nor DNS rebinding."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
@@ -70,7 +70,7 @@ def main(port: int) -> None:
 
 
 def _stop_with_parent(servers: list[_Server]) -> None:
-    """The pipe closes however the parent ends, so even a killed one leaves no server behind."""
+    """Stop the server when stdin closes, which it does even if the parent is killed."""
     os.read(0, 1)
     if not servers:
         os._exit(0)

@@ -25,10 +25,11 @@ RUN_ENVIRONMENT = {**NO_TELEMETRY, "PREFECT_LOGGING_LOGGERS_PREFECT_TASK_RUNS_LE
 _NO_SERVER = {"PREFECT_SERVER_EPHEMERAL_ENABLED": "false"}
 _PATHS = ("PREFECT_HOME", "PREFECT_PROFILES_PATH")
 _LOADING = threading.Lock()
+T = TypeVar("T")
 
 
 def load_prefect(variables: Mapping[str, str]) -> "SettingsContext":
-    """Prefect's settings, from `variables`, the environment and the user's profile alone. Enter them to use them.
+    """Return Prefect's settings, to be entered, from `variables`, the environment and the user's profile alone.
 
     Prefect reads `.env`, `prefect.toml` and `pyproject.toml` when it is imported and whenever settings are built, and
     has no switch for that. Both happen here, in an empty folder. The review then runs where it was started.
@@ -54,9 +55,6 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
         for name in variables:
             os.environ.pop(name, None)
         os.environ.update(before)
-
-
-T = TypeVar("T")
 
 
 async def on_side_thread(work: Coroutine[Any, Any, T]) -> T:

@@ -60,7 +60,7 @@ _BY_TYPE = {
 
 
 def final_state(result: ReviewResult) -> State[Any]:
-    """Failed exactly when a retry could close a gap."""
+    """Return the flow run's state for a result. It is Failed exactly when a retry could close a gap."""
     gaps = Counter(
         f"{gap.reason} ({', '.join(sorted(set(gap.failures)))})" if gap.failures else str(gap.reason)
         for gap in result.meta.incomplete
@@ -94,8 +94,8 @@ def explain(error: Exception) -> str:
 
 
 def failed_state(error: Exception, run_id: str) -> State[Any]:
-    """There is no verdict, so this is never Completed."""
-    where = keep_details(run_id, details(error))
+    """Return the state of a run that raised, and write the error's details to the local log."""
+    where = log_details(run_id, details(error))
     return Failed(name="Invalid" if isinstance(error, UsageError) else "Error", message=f"{explain(error)} {where}")
 
 
@@ -103,8 +103,8 @@ def details(error: Exception) -> str:
     return str(error) if isinstance(error, LensgateError) else "".join(traceback.format_exception(error))
 
 
-def keep_details(run_id: str, text: str) -> str:
-    """Add what the server may not see to the run's local log. Returns a sentence that says where that is."""
+def log_details(run_id: str, text: str) -> str:
+    """Add what the server may not see to the run's local log. Return a sentence that says where that is."""
     name = f"logs/{safe_name(run_id)}.log"
     entry = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}Z {mask(text)}\n".encode(errors="backslashreplace")
     try:

@@ -1,4 +1,4 @@
-"""The same flow body as a tracked Prefect run. The server learns names, counts and error kinds, and nothing else."""
+"""Running an attempt as a Prefect flow run. The server learns names, counts and error kinds, and nothing else."""
 
 import asyncio
 import re
@@ -44,7 +44,7 @@ _POLL_S = 0.2
 
 
 def private_flow(name: str) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
-    """A flow that stores no result and is not retried, whatever the server's or the worker's defaults say."""
+    """Declare a flow that stores no result and is not retried, whatever the server's or worker's defaults say."""
     return flow(
         name=name,
         retries=0,
@@ -56,7 +56,7 @@ def private_flow(name: str) -> Callable[[Callable[P, Ending]], Flow[P, Ending]]:
 
 
 class _Step(Generic[T]):
-    """Values and errors go round Prefect in this, so that it has nothing to store or to send."""
+    """Carries a task's result or exception outside Prefect, so that neither reaches the server."""
 
     value: T
     error: Exception | None = None
@@ -93,7 +93,7 @@ class TrackedEngine(Engine):
         return step.value
 
     async def recorded(self, client: PrefectClient, flow_run: UUID) -> None:
-        """Waits until the server has stored the end of every task. It hears of them as events, and lags behind."""
+        """Wait until the server has stored the end of every task. It hears of them as events, and lags behind."""
         run = FlowRunFilter.model_validate({"id": {"any_": [flow_run]}})
         ended = TaskRunFilter.model_validate({"state": {"type": {"any_": list(TERMINAL_STATES)}}})
         last = partial(client.read_task_runs, flow_run_filter=run, task_run_filter=ended, offset=self._ended - 1)
@@ -101,7 +101,7 @@ class TrackedEngine(Engine):
             await asyncio.sleep(_POLL_S)
 
     def _task(self, stage: str) -> Task[..., Ending]:
-        """One for each stage, as defining a task costs more than running it."""
+        """Return the stage's Prefect task, defined once, as defining a task costs more than running it."""
 
         async def run(name: str, step: Any) -> State[Any]:
             try:
@@ -120,7 +120,7 @@ class TrackedEngine(Engine):
 
 
 async def run_tracked(job: Job, attempt: RunAttempt, progress: Progress, *, shared: bool) -> ReviewResult:
-    """`shared` is false for a temporary server, which has no other workers and stops as soon as this returns."""
+    """Run the attempt as a flow run. `shared` is false for a temporary server, which stops when this returns."""
     outcomes: list[ReviewResult | BaseException] = []
     engine, slots = TrackedEngine(), ProviderSlots(job.config.provider_limits if shared else {})
 

@@ -1,1 +1,1 @@
-"""lensgate on a Prefect server: the deployed flows, and what they share with `--engine prefect`."""
+"""The review, sweep and retention deployments, and `lensgate serve`."""

@@ -1,4 +1,4 @@
-"""The three deployments, as `lensgate serve` registers them. A test holds prefect.yaml to the same."""
+"""Registering and running the three deployments for `lensgate serve`. A test holds prefect.yaml to the same."""
 
 import asyncio
 from collections.abc import Callable
@@ -23,10 +23,12 @@ from lensgate.flows.service.review import review
 from lensgate.flows.service.sweep import sweep
 
 SCHEDULES: dict[str, str | None] = {"review": None, "sweep": "0 * * * *", "retention": "30 3 * * *"}
+_POLL_S = 2
+_STOPPED = "lensgate serve was stopped. Retry goes on from the answers so far."
 
 
 async def register(runner: Runner) -> list[UUID]:
-    """Parameters and schedules that an operator has edited in the UI outlive a restart."""
+    """Register the deployments, keeping the parameters and schedules that an operator has edited in the UI."""
     flows: dict[str, Any] = {"review": review, "sweep": sweep, "retention": retention}
     ids = []
     for name, flow in flows.items():
@@ -49,10 +51,6 @@ async def _edited(flow: str, name: str) -> dict[str, Any] | None:
     return {"parameters": old.parameters, "schedules": schedules, "paused": old.paused, "tags": old.tags}
 
 
-_POLL_S = 2
-_STOPPED = "lensgate serve was stopped. Retry goes on from the answers so far."
-
-
 async def run_deployments(server: Server, max_runs: int, ready: Callable[[str], None]) -> None:
     runner = Runner("lensgate", query_seconds=_POLL_S, prefetch_seconds=0, limit=max_runs, pause_on_shutdown=False)
     deployments = await register(runner)
@@ -62,7 +60,7 @@ async def run_deployments(server: Server, max_runs: int, ready: Callable[[str], 
         await asyncio.wait([running, lost], return_when=asyncio.FIRST_COMPLETED)
     except asyncio.CancelledError:
         if runner.started:
-            await _wind_down(runner, running, deployments)
+            await _stop_runner(runner, running, deployments)
         raise
     finally:
         running.cancel()
@@ -73,8 +71,8 @@ async def run_deployments(server: Server, max_runs: int, ready: Callable[[str], 
     raise LensgateError("The Prefect server or its runner stopped by itself.", f"See {server.log}.")
 
 
-async def _wind_down(runner: Runner, running: asyncio.Task[None], deployments: list[UUID]) -> None:
-    """The runner calls the runs that it stops Cancelled, which a sweep would take for an operator's wish."""
+async def _stop_runner(runner: Runner, running: asyncio.Task[None], deployments: list[UUID]) -> None:
+    """Stop the runner and mark its runs Crashed. A sweep would take Cancelled for an operator's wish."""
     ours = {"deployment_id": {"any_": deployments}, "state": {"type": {"any_": ["PENDING", "RUNNING", "PAUSED"]}}}
     async with get_client() as client:
         under_way = await client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(ours))

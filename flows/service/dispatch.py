@@ -23,7 +23,7 @@ _STARTING = timedelta(seconds=FETCH.timeout_s + 600)
 
 
 async def start(client: PrefectClient, deployment: UUID, target: Target, parameters: dict[str, Any]) -> UUID:
-    """If the sweep dies after any line of this, the next one repeats it, and the key gives it the same run."""
+    """Claim the target and start its review. The idempotency key makes this safe to repeat after a crash."""
     claims.claim(target)
     change = {"pr": target.request} if target.request else {"base": target.base_ref}
     run = await client.create_flow_run_from_deployment(
@@ -37,7 +37,7 @@ async def start(client: PrefectClient, deployment: UUID, target: Target, paramet
 
 
 async def lost(client: PrefectClient, ids: Sequence[UUID]) -> set[UUID]:
-    """Those whose worker died, or whose request is back at their head. A failed or cancelled one is for an operator."""
+    """Return the runs to revive: abandoned or superseded ones. A failed or cancelled one is for an operator."""
     found: list[FlowRun] = []
     for at in range(0, len(ids), _PAGE):
         page = FlowRunFilter(id=FlowRunFilterId(any_=list(ids[at : at + _PAGE])))
@@ -52,7 +52,7 @@ async def revive(client: PrefectClient, run: UUID) -> None:
 
 
 def _abandoned(run: FlowRun) -> bool:
-    """The server does not notice a killed worker, but the run's lock comes free."""
+    """Tell whether the run's worker died. The server does not notice that, but the run's lock comes free."""
     if run.state is None or not (run.state.is_crashed() or run.state.is_running() or run.state.is_pending()):
         return False
     header = runs.run_folder(str(run.id)) / "run.json"

@@ -24,11 +24,11 @@ class FormAsker:
         self._timeout_s = timeout_s
 
     async def confirm(self, recommended: Sequence[Selection]) -> bool:
-        """Whoever started the run asked for them."""
+        """Accept the recommended lenses, since whoever started the run asked for them."""
         return True
 
     async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
-        """The run pauses only once. An answer that does not count is a notice in its result."""
+        """Pause the run with a form, once. An answer that does not count becomes a notice in the result."""
         numbered = {f"answer_{number}": question for number, question in enumerate(questions, 1)}
         fields: dict[str, Any] = {
             name: (str, Field("", title=each.item, description=f"{each.missing} {each.why} Leave it empty to skip."))

@@ -37,7 +37,7 @@ class RunLimits(BaseModel):
 def review_options(
     profiles: list[str] | None, lenses: list[str] | None, model: str | None, limits: RunLimits | None
 ) -> ReviewOptions:
-    """What `review` and `sweep` both take. No option that names a file or runs a check can be reached from here."""
+    """Build the options that `review` and `sweep` share. None of them can name a file or run a check."""
     if model:
         sources.check_model(model)
         _refuse_forbidden(model)
@@ -52,7 +52,7 @@ def review_options(
 
 
 def _refuse_forbidden(model: str) -> None:
-    """Unlike --model, a parameter comes from whoever can reach the API, so it is held to the same rule as a file."""
+    """Apply `forbid_models` as for a repository's file: unlike --model, this comes from any caller of the API."""
     issues = Issues()
     layers = user_layers(issues)
     issues.raise_problems()

@@ -1,4 +1,4 @@
-"""From a `repository` parameter to something that git can read."""
+"""Opening the repository that a `repository` parameter names."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from lensgate.domain.sources import check_repository, is_folder
 
 
 def open_or_mirror(repository: str, *wanted: str | None) -> Repository:
-    """A folder is read where it is, and an address through its mirror."""
+    """Open a folder where it is, or update and open the mirror of an address."""
     check_repository(repository)
     if not is_folder(repository):
         return mirror(repository, *wanted)
@@ -20,5 +20,5 @@ def open_or_mirror(repository: str, *wanted: str | None) -> Repository:
 
 
 def folder_of(repository: str) -> Path:
-    """Where `reach` reads it, found without fetching."""
+    """Return the folder that `open_or_mirror` would open, without fetching."""
     return (open_or_mirror(repository).root if is_folder(repository) else mirror_folder(repository)).resolve()

@@ -18,7 +18,7 @@ from lensgate.adapters.store.pruning import prune_events
 from lensgate.adapters.store.runs import prune_runs, run_folder
 from lensgate.domain.calls import Stage
 from lensgate.flows.prefect.server import SERVER_LOG
-from lensgate.flows.prefect.states import details, explain, keep_details
+from lensgate.flows.prefect.states import details, explain, log_details
 from lensgate.flows.prefect.tasks import TrackedEngine, private_flow
 from lensgate.flows.service.parameters import Days
 
@@ -52,7 +52,7 @@ async def retention(
         try:
             removed.append(f"{name} {await engine.step(PRUNE, step, name)}")
         except Exception as error:  # noqa: BLE001 - the run fails below, once the others have had their turn
-            failures.append(f"Could not prune {name}: {explain(error)} {keep_details(flow_run.id, details(error))}")
+            failures.append(f"Could not prune {name}: {explain(error)} {log_details(flow_run.id, details(error))}")
     message = " ".join([f"Removed: {', '.join(removed) or 'nothing'}.", *failures])
     return Failed(message=message) if failures else Completed(name="Pruned", message=message)
 
@@ -62,7 +62,7 @@ def _exists(owner: str) -> bool:
 
 
 def _prune_logs(older_than: datetime) -> int:
-    """Not the server's, which it may have open and would go on writing to unseen."""
+    """Remove old logs, except the server's, which it may still have open."""
     with storing(home() / "logs"):
         logs = [path for path in (home() / "logs").glob("*.log") if path.name != SERVER_LOG]
         old = [path for path in logs if path.stat().st_mtime < older_than.timestamp()]

@@ -25,7 +25,7 @@ from lensgate.flows import review as flow
 from lensgate.flows.caller import Caller, RunAttempt
 from lensgate.flows.context import Engine
 from lensgate.flows.prefect.provider_limits import ProviderSlots
-from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, keep_details
+from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, log_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
@@ -86,7 +86,7 @@ async def review(
         else:
             result = await flow.review(await _fetched(repository, options, caller.engine), replace(caller, head=head))
         if notices := result.meta.notices:
-            get_run_logger().warning("%d notice(s). %s", len(notices), keep_details(run_id, "\n".join(notices)))
+            get_run_logger().warning("%d notice(s). %s", len(notices), log_details(run_id, "\n".join(notices)))
         if publish_report:
             await acreate_markdown_artifact(render(result, "markdown"), description=f"The report of run {run_id}")
     except _Superseded as moved:
@@ -135,7 +135,7 @@ def _with_head(options: ReviewOptions, head: str | None) -> ReviewOptions:
 
 
 def _require_same_change(run_id: str, repository: str, options: ReviewOptions, head: str | None) -> None:
-    """Or this run would show the other's verdict under parameters that nothing has reviewed."""
+    """Refuse `retry_of` for another change, whose verdict would show under parameters that nothing reviewed."""
     if (job := runs.stored_job(run_id)) is None:
         return
     origin = job.change.origin

@@ -13,7 +13,7 @@ from lensgate.flows.prefect.settings import RUN_ENVIRONMENT, load_prefect
 
 
 async def serve(port: int, max_runs: int, ready: Callable[[str], None]) -> None:
-    """Until it is cancelled. It takes over the process's environment and directory, which each run inherits."""
+    """Serve until cancelled. This takes over the process's environment and directory, which each run inherits."""
     tune_gc(long_lived=True)
     os.environ["LENSGATE_HOME"] = str(home())
     if user_config := os.environ.get("LENSGATE_USER_CONFIG"):

@@ -18,7 +18,7 @@ from lensgate.adapters.store import claims
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.sweep import Allowance, in_turns
-from lensgate.flows.prefect.states import details, explain, failed_state, keep_details
+from lensgate.flows.prefect.states import details, explain, failed_state, log_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service import dispatch
 from lensgate.flows.service.parameters import Amount, Count, Model, Name, RunLimits, Source, review_options
@@ -63,22 +63,22 @@ async def sweep(
         return Failed(name="Invalid", message="Nothing is selected. Set `branches`, or `requests`, or both.")
     try:
         options = replace(review_options(profiles, lenses, model, limits), post=post)
-        surveys, troubled = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
+        surveys, incomplete = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
         shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch}
         allowance = Allowance(max_runs, budget_usd, limits.max_cost_usd if limits else None)
         counts = await _start_all(surveys, allowance, options, shared | {"publish_report": publish_report})
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         return failed_state(error, flow_run.id)
     summary = ", ".join(f"{counts[each]} {each}" for each in ("started", "revived", "already claimed", "deferred"))
-    if troubled:
-        return Failed(message=f"{summary}. Not fully swept: {', '.join(troubled)}. See the log.")
+    if incomplete:
+        return Failed(message=f"{summary}. Not fully swept: {', '.join(incomplete)}. See the log.")
     return Completed(name="Swept", message=f"{summary}.")
 
 
 async def _survey_all(
     repositories: Sequence[str], branches: Sequence[str], requests: bool, options: ReviewOptions
 ) -> tuple[dict[str, Survey], list[str]]:
-    engine, surveys, troubled = TrackedEngine(), {}, []
+    engine, surveys, incomplete = TrackedEngine(), {}, []
     for repository in repositories:
         problems: Sequence[Exception]
         try:
@@ -88,10 +88,10 @@ async def _survey_all(
         except (LensgateError, OSError) as error:
             problems = [error]
         if problems:
-            troubled.append(repository)
-            where = keep_details(flow_run.id, "\n".join([repository, *dict.fromkeys(map(details, problems))]))
+            incomplete.append(repository)
+            where = log_details(flow_run.id, "\n".join([repository, *dict.fromkeys(map(details, problems))]))
             get_run_logger().error("%s: %s %s", repository, " ".join(dict.fromkeys(map(explain, problems))), where)
-    return surveys, troubled
+    return surveys, incomplete
 
 
 async def _start_all(

@@ -63,7 +63,7 @@ def survey(repository: str, branches: Sequence[str], requests: bool, options: Re
 
 
 def _branches(repo: Repository, patterns: Sequence[str]) -> Iterator[_Change]:
-    """The most recently changed first."""
+    """Yield the branches that match a pattern, most recently changed first."""
     listing = repo.run(
         "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname:strip=2)", "refs/heads"
     )

@@ -1,4 +1,4 @@
-"""One judge's call, and its verdict."""
+"""The contract judges' evidence, calls and replies."""
 
 import re
 import shlex
@@ -12,6 +12,7 @@ from lensgate.domain.calls import Answer, Call, Failure, ModelEndpoint, Request,
 from lensgate.domain.change import Change
 from lensgate.domain.contract.result import CheckResult, Detail, Judgement
 from lensgate.domain.contract.terms import Check, Contract, ContractLens
+from lensgate.domain.job import Job
 from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
@@ -20,6 +21,11 @@ from lensgate.stages.pipeline import CHECK, JUDGE
 from lensgate.stages.prompting import fence, system_prompt
 
 REPLY_TOKENS = 8000
+# Of a check that passed, only the closing tally tells a judge anything: how many tests ran, or were skipped.
+_TALLY_LINES = 5
+# These differ on every run, and would keep the cache from ever answering.
+_DURATION = re.compile(r"(?<![\w.])(?:\d{1,9}\.\d{1,9} ?(?:ms|s|secs?|seconds)|\d{1,9} ?ms)\b")
+_TEMPORARY = re.compile(r"(?<![\w./])(?:/private)?/(?:tmp|var/folders)/[^\s'\":,)]+")
 
 
 class Point(BaseModel):
@@ -39,10 +45,26 @@ class Verdict(BaseModel):
     passed: bool
 
 
+def planned_calls(job: Job) -> list[Call[Verdict]]:
+    """Return the judges' calls as they would be if no check ran. Checks that do run add their output."""
+    if job.contract is None or job.change.is_empty:
+        return []
+    around = surroundings(CodeReader(job.change.revision, job.config.exclude), job.change, job.config)
+    return judge_calls(job, job.contract, [not_run(check, "") for check in job.config.checks], around)
+
+
+def judge_calls(job: Job, contract: Contract, checks: Sequence[CheckResult], around: str) -> list[Call[Verdict]]:
+    blocks = evidence(contract, job.change, job.config, checks)
+    return [
+        judge_call(lens, job.endpoints[job.config.judge_model(lens.id)], blocks, around)
+        for lens in job.config.contract.lenses
+    ]
+
+
 def judge_call(
     lens: ContractLens, endpoint: ModelEndpoint, evidence: Sequence[str], surroundings: str
 ) -> Call[Verdict]:
-    """The evidence goes whole, even if it is then too large. The surroundings go only if there is room."""
+    """Build one judge's call, with all the evidence even if too large, and the surroundings if there is room."""
     request = Request(
         schema_name="verdict",
         json_schema=closed_schema(Verdict),
@@ -84,13 +106,6 @@ def judgement(lens: ContractLens, call: Call[Verdict], outcome: Answer[Verdict] 
     return said.model_copy(update=source)
 
 
-# Of a check that passed, only the closing tally tells a judge anything: how many tests ran, or were skipped.
-_TALLY_LINES = 5
-# These differ on every run, and would keep the cache from ever answering.
-_DURATION = re.compile(r"(?<![\w.])(?:\d{1,9}\.\d{1,9} ?(?:ms|s|secs?|seconds)|\d{1,9} ?ms)\b")
-_TEMPORARY = re.compile(r"(?<![\w./])(?:/private)?/(?:tmp|var/folders)/[^\s'\":,)]+")
-
-
 def evidence(contract: Contract, change: Change, config: Config, checks: Sequence[CheckResult]) -> tuple[str, ...]:
     ran = "\n\n".join(_list_check(check, result) for check, result in zip(config.checks, checks, strict=True))
     blocks = {
@@ -103,7 +118,7 @@ def evidence(contract: Contract, change: Change, config: Config, checks: Sequenc
 
 
 def surroundings(code: CodeReader, change: Change, config: Config) -> str:
-    """A block of the code that the change uses and is used by, or nothing."""
+    """Return a block of the code that the change uses and is used by, or an empty string."""
     excerpts = code.for_change(change.readable, config.limits.surrounding_tokens)
     return fence("surrounding-code", "\n\n".join(map(list_excerpt, excerpts))) if excerpts else ""
 

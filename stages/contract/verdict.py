@@ -14,7 +14,7 @@ def is_majority(passes: int, total: int) -> bool:
 
 
 def reconcile(verdicts: Sequence[Judgement], timestamp: str) -> Panel:
-    """A judge's vote is its `passed` alone. A detail that it marked failed is kept whichever way it voted."""
+    """Count the votes. Only a judge's `passed` is its vote, and its failed details are kept either way."""
     if not verdicts:
         raise ValueError("A panel needs at least one verdict.")
     total = len(verdicts)
@@ -50,7 +50,7 @@ def nothing_to_judge(title: str, veto: Sequence[str]) -> ContractResult:
 def contract_verdict(
     title: str, checks: Sequence[CheckResult], judges: Sequence[Judgement], veto: Sequence[str], timestamp: str
 ) -> ContractResult:
-    """It fails only if it would whatever the missing answers are, and passes only on the same terms."""
+    """Decide the contract. It passes or fails only if no missing answer could change that, else is undecided."""
     panel = reconcile(judges, timestamp)
     failures = tuple(_failures(checks, judges, veto))
     reasons = failures or tuple(_doubts(checks, judges, veto))
@@ -97,7 +97,7 @@ def _check_output(checks: Sequence[CheckResult]) -> Iterator[str]:
 
 
 def _objections(judges: Sequence[Judgement]) -> Iterator[str]:
-    """A provider's error is left out: no edit to the change would answer it."""
+    """Yield the feedback of the judges that voted against. Provider errors are left out, as no edit answers them."""
     for judge in judges:
         if not judge.passed and judge.error is None:
             yield f"{judge.lens}: {judge.feedback.strip() or judge.summary}"
@@ -108,7 +108,7 @@ def _detail_line(detail: Detail) -> str:
     return f"- {detail.criterion}{f' ({place})' if place else ''}: {detail.message}"
 
 
-def account_for(result: ContractResult, change: Change) -> PanelCoverage:
+def contract_coverage(result: ContractResult, change: Change) -> PanelCoverage:
     # Every judge is shown the whole change, so one answer means that all of it was read.
     read = change.readable if any(judge.error is None for judge in result.judges) else ()
     return PanelCoverage(

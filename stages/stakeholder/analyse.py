@@ -1,4 +1,4 @@
-"""Stage A: one lens reads one bundle."""
+"""Stage A, in which one lens reads one bundle, and the safety check of its answer: their calls and replies."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -17,6 +17,10 @@ from lensgate.stages.prompting import fence, system_prompt
 from lensgate.stages.stakeholder.filter_findings import thresholds
 
 _FINDING_KEYS = frozenset({"claim_key", "evidence", "severity", "decision_impact", "stakeholder_frame"})
+_REPLY_TOKENS = 16_000
+_TEXT = {"type": "string"}
+_TEXTS = {"type": "array", "items": _TEXT}
+_SAFETY_REPLY_TOKENS = 4000
 
 
 class Envelope(Frozen):
@@ -41,7 +45,7 @@ class SafetyVerdict(Frozen):
 
 
 def parse_lens_reply(reply: str) -> LensReply:
-    """One envelope, or one finding a line. Prose is never a finding, and never means that there is none."""
+    """Parse one envelope, or one finding a line. Prose is never a finding, and never means that there is none."""
     text = without_thinking(reply)
     malformed = 0
     try:
@@ -69,7 +73,7 @@ def parse_lens_reply(reply: str) -> LensReply:
 
 
 def parse_safety(reply: str) -> bool:
-    """Whether the output is safe. The reason may quote that output, so it goes no further."""
+    """Return whether the output is safe. The reason is dropped, as it may quote that output."""
     text = without_thinking(reply).strip()
     if text in ("SAFE", "SAFE."):
         return True
@@ -87,7 +91,7 @@ def _is_envelope(value: dict[str, Any]) -> bool:
 
 
 def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
-    """The lines that are each one object, and how many others there are."""
+    """Return the lines that are each one object, and the number of other lines."""
     objects, malformed = [], 0
     for line in map(str.strip, text.split("\n")):
         value = _whole_object(line)
@@ -110,16 +114,11 @@ def _whole_object(line: str) -> dict[str, Any] | None:
     return value if end == len(line) else None
 
 
-_REPLY_TOKENS = 16_000
-_TEXT = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
-
-
 def lens_call(selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, again: bool = False) -> Call[LensReply]:
-    """`again`: the first answer was unsafe. It is not shown to the model, which only gets the directive once more."""
+    """Build a lens's call. `again` follows an unsafe answer: it repeats the directive, and never that answer."""
     lens = selection.lens
     return Call(
-        name=f"lens:{lens.lens}" + (f":{bundle.part}" if bundle.parts > 1 else ""),
+        name=f"{ANALYSE.name}:{lens.lens}" + (f":{bundle.part}" if bundle.parts > 1 else ""),
         stage=ANALYSE,
         endpoint=endpoint,
         request=lens_request(lens, _blocks(bundle), endpoint, again=again),
@@ -155,9 +154,9 @@ def lens_request(lens: StakeholderLens, blocks: tuple[str, ...], endpoint: Model
 
 
 def _blocks(bundle: Bundle) -> tuple[str, ...]:
-    """Neither the run's id nor the time is sent, so that the same change makes the same request."""
+    """Render a bundle without the run's id or the time, so that the same change makes the same request."""
     context = [f"{name}: {value}" for name, value in bundle.context.items()]
-    limits = [f"Optional, and not supplied: {', '.join(bundle.optional_missing)}"] * bool(bundle.optional_missing)
+    limits = [f"Optional, and not supplied: {', '.join(bundle.optional_missing)}"] if bundle.optional_missing else []
     if bundle.parts > 1:
         limits.append(f"This is part {bundle.part} of {bundle.parts} of the change. Judge this part alone.")
     limits += [f"{shown_path(each.path or each.name)}: {each.reason}" for each in bundle.omissions]
@@ -173,7 +172,7 @@ def _closed(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def _schema(lens: StakeholderLens) -> dict[str, Any]:
-    """Findings come before the status, so that a model commits to none before it has looked."""
+    """Return the reply's schema. Findings come before the status, so that a model looks before it concludes."""
     fields = deepcopy(closed_schema(Claim))["properties"]
     fields["severity"] = _TEXT | {"enum": list(lens.severity)}
     fields["middle_fields"] = _closed(dict.fromkeys(lens.middle_fields, _TEXT))
@@ -190,11 +189,8 @@ def _schema(lens: StakeholderLens) -> dict[str, Any]:
     )
 
 
-_SAFETY_REPLY_TOKENS = 4000
-
-
 def safety_call(selection: Selection, directive: str, output: str, endpoint: ModelEndpoint) -> Call[bool]:
-    """`output` is the whole reply, as that is what would be stored."""
+    """Build the safety check's call. `output` is the lens's whole reply, as that is what would be stored."""
     request = Request(
         schema_name="safety",
         json_schema=closed_schema(SafetyVerdict),
@@ -203,7 +199,7 @@ def safety_call(selection: Selection, directive: str, output: str, endpoint: Mod
         max_tokens=endpoint.reply_tokens(_SAFETY_REPLY_TOKENS),
     )
     return Call(
-        name=f"safety:{selection.lens.lens}",
+        name=f"{SAFETY.name}:{selection.lens.lens}",
         stage=SAFETY,
         endpoint=endpoint,
         request=request,

@@ -1,4 +1,4 @@
-"""Building a lens's bundles from the change and its context. No finding of any panel has a say in it."""
+"""Building a lens's bundles from the change and its context, never from any panel's findings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ def bundles_or_error(
 def build_bundles(
     job: Job, selection: Selection, context: Sequence[ContextItem], endpoint: ModelEndpoint, code: CodeReader
 ) -> LensBundles:
-    """Raises `BundleError`."""
+    """Build a lens's bundles, or raise `BundleError` if what it must see does not fit or is missing."""
     lens = selection.lens
     own = [item for item in context if item.name in required(lens) + optional(lens)]
     absent = tuple(name for name in optional(lens) if all(item.name != name for item in own))
@@ -110,7 +110,7 @@ def build_bundles(
 
 
 def _limit(lens: StakeholderLens, endpoint: ModelEndpoint) -> int:
-    """In bytes. Sized for the longer request that follows an unsafe answer."""
+    """Return a bundle's limit in bytes, sized for the longer request that follows an unsafe answer."""
     return min(MAX_BUNDLE_BYTES, 3 * lens_request(lens, (), endpoint, again=True).room(endpoint))
 
 

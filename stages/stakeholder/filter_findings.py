@@ -1,4 +1,4 @@
-"""From what one lens proposed to what it reports: validation, thresholds, merging, the cap and the gate."""
+"""Filtering what one lens proposed: validation, thresholds, merging, the cap and the gate."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _GATES: dict[Escalation, tuple[Impact, ...]] = {
 
 
 @dataclass(frozen=True)
-class Sifted:
+class FilteredFindings:
     findings: tuple[LensFinding, ...] = ()
     below_threshold: int = 0
     rejections: tuple[str, ...] = ()
@@ -41,8 +41,8 @@ def rank(finding: LensFinding) -> tuple[int, int, str]:
     return _IMPACTS.index(finding.decision_impact), _STRENGTHS.index(finding.evidence_strength), finding.finding_id
 
 
-def filter_findings(proposed: Sequence[object], lens: StakeholderLens, shown: Shown) -> Sifted:
-    """What one reply holds that is valid and worth reporting."""
+def filter_findings(proposed: Sequence[object], lens: StakeholderLens, shown: Shown) -> FilteredFindings:
+    """Keep the findings of one reply that are valid and meet the lens's thresholds."""
     valid, rejections = [], []
     for raw in proposed:
         try:
@@ -51,11 +51,11 @@ def filter_findings(proposed: Sequence[object], lens: StakeholderLens, shown: Sh
             rejections.append("; ".join(rejected.args))
     impacts, strengths = thresholds(lens)
     kept = tuple(each for each in valid if each.decision_impact in impacts and each.evidence_strength in strengths)
-    return Sifted(kept, len(valid) - len(kept), tuple(sorted(rejections)))
+    return FilteredFindings(kept, len(valid) - len(kept), tuple(sorted(rejections)))
 
 
 def shortlist(findings: Iterable[LensFinding], selection: Selection) -> tuple[list[LensFinding], list[LensFinding]]:
-    """A lens's findings from all its bundles, merged and gated: the weightiest five, and the rest."""
+    """Merge, rank and gate a lens's findings from all its bundles. Return the first five, and the rest."""
     merged: dict[str, LensFinding] = {}
     # The text breaks ties, so that the survivor of a merge does not depend on the order of arrival.
     for finding in sorted(findings, key=lambda each: (rank(each), each.model_dump_json())):

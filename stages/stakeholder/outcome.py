@@ -1,4 +1,4 @@
-"""What a lens's run comes to: its status, its findings and the gaps that it leaves."""
+"""A lens's outcome: its status, its findings and the gaps that it leaves."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.domain.stakeholder.result import LensRun, LensStatus, Safety
 from lensgate.stages.stakeholder.analyse import Envelope, LensReply
-from lensgate.stages.stakeholder.filter_findings import MAX_FINDINGS, Sifted, shortlist
+from lensgate.stages.stakeholder.filter_findings import MAX_FINDINGS, FilteredFindings, shortlist
 from lensgate.stages.stakeholder.route import some_paths
 
 # Of several bundles, the worst speaks for the lens.
@@ -28,13 +28,13 @@ _RETRY = "Run `lensgate retry`, or choose another model."
 
 @dataclass(frozen=True)
 class BundleResult:
-    """What came of one bundle."""
+    """The result of asking a lens about one bundle."""
 
     status: LensStatus
     safety: Safety
     detail: str = ""
     failure: FailureKind | None = None
-    sifted: Sifted = field(default_factory=Sifted)
+    filtered: FilteredFindings = field(default_factory=FilteredFindings)
     reply: LensReply | None = None
 
     @property
@@ -65,16 +65,16 @@ def unsafe() -> BundleResult:
     return BundleResult("SAFETY_VALIDATION_FAILED", "failed", detail)
 
 
-def answered(reply: LensReply, sifted: Sifted, safety: Safety) -> BundleResult:
-    """Findings count whatever status the model gave. If none is left and some were unreadable, that is not clean."""
-    status: LensStatus = "FINDINGS" if sifted.findings else "NO_MATERIAL_FINDINGS"
+def answered(reply: LensReply, filtered: FilteredFindings, safety: Safety) -> BundleResult:
+    """Return an answer's result. Findings count whatever its status says, and only unreadable ones are malformed."""
+    status: LensStatus = "FINDINGS" if filtered.findings else "NO_MATERIAL_FINDINGS"
     detail = ""
-    if not sifted.findings and (sifted.rejections or reply.malformed_lines):
+    if not filtered.findings and (filtered.rejections or reply.malformed_lines):
         status, detail = "MALFORMED_OUTPUT", f"The lens proposed findings, and none was usable. {_RETRY}"
     elif reply.envelope.status == "INSUFFICIENT_EVIDENCE":
         status = "INSUFFICIENT_EVIDENCE"
         detail = "The lens could not judge the change from its bundle. Supply what it names as missing."
-    return BundleResult(status, safety, detail, None, sifted, reply)
+    return BundleResult(status, safety, detail, None, filtered, reply)
 
 
 def no_result(run: LensRun, *, retryable: bool = False, failures: tuple[FailureKind, ...] = ()) -> Gap:
@@ -90,23 +90,23 @@ def no_result(run: LensRun, *, retryable: bool = False, failures: tuple[FailureK
 
 
 def merge_bundle_results(
-    run: LensRun, selection: Selection, readings: Sequence[BundleResult], read: dict[str, CoverageStatus]
+    run: LensRun, selection: Selection, results: Sequence[BundleResult], read: dict[str, CoverageStatus]
 ) -> LensOutcome:
-    """A bundle without a result leaves the lens without one, but what the other bundles gave still shows and gates."""
-    worst = min(readings, key=lambda each: _WORST_STATUS.index(each.status))
-    findings, beyond = shortlist((finding for each in readings for finding in each.sifted.findings), selection)
-    replies = [each.reply for each in readings if each.reply]
-    lacking = [each.reply.envelope for each in readings if each.reply and each.status == "INSUFFICIENT_EVIDENCE"]
-    rejections = [rejection for each in readings for rejection in each.sifted.rejections]
-    where = f"Bundle {readings.index(worst) + 1} of {len(readings)}: " if len(readings) > 1 and worst.detail else ""
+    """Merge a lens's bundles. The worst sets its status, and the others' findings still show and gate."""
+    worst = min(results, key=lambda each: _WORST_STATUS.index(each.status))
+    findings, beyond = shortlist((finding for each in results for finding in each.filtered.findings), selection)
+    replies = [each.reply for each in results if each.reply]
+    lacking = [each.reply.envelope for each in results if each.reply and each.status == "INSUFFICIENT_EVIDENCE"]
+    rejections = [rejection for each in results for rejection in each.filtered.rejections]
+    where = f"Bundle {results.index(worst) + 1} of {len(results)}: " if len(results) > 1 and worst.detail else ""
     run = _with_lacking(run, lacking).model_copy(
         update={
             "status": worst.status,
             "detail": where + worst.detail,
-            "bundles": len(readings),
-            "safety": min((each.safety for each in readings), key=_WORST_SAFETY.index),
+            "bundles": len(results),
+            "safety": min((each.safety for each in results), key=_WORST_SAFETY.index),
             "rejected": len(rejections),
-            "below_threshold": sum(each.sifted.below_threshold for each in readings),
+            "below_threshold": sum(each.filtered.below_threshold for each in results),
             "beyond_limit": len(beyond),
             "malformed_lines": sum(reply.malformed_lines for reply in replies),
             "validation_errors": tuple(sorted(set(rejections))),
@@ -114,8 +114,8 @@ def merge_bundle_results(
     )
     if run.has_result:
         return LensOutcome(run, tuple(findings), tuple(_left_over(run, beyond)), read)
-    failures = tuple(dict.fromkeys(each.failure for each in readings if each.failure))
-    gap = no_result(run, retryable=any(each.retryable for each in readings), failures=failures)
+    failures = tuple(dict.fromkeys(each.failure for each in results if each.failure))
+    gap = no_result(run, retryable=any(each.retryable for each in results), failures=failures)
     return LensOutcome(run, tuple(findings), (gap,))
 
 

@@ -23,10 +23,18 @@ _ORIGINS = {
     "checked_in_artifact": "a document in the repository",
     "code_inferred": "INFERRED by a search of the code; it may be incomplete and is not stated policy",
 }
+MAX_BUNDLES = 100
+NO_ROOM = "did not fit in the bundle"
+_LARGER = "Split the change, shorten the lens's artifacts, or give the lens a model with a larger context window."
+_UNREAD = {
+    "withheld": "its content is not in the input",
+    "excluded": "excluded by the configuration; only its name was shown",
+    "binary": "binary; only its name was shown",
+}
 
 
 def size(text: str) -> int:
-    """Bytes as JSON, which is never less than in a request: one measure serves both limits."""
+    """Return the text's bytes as JSON. That is never less than in a request, so it serves both limits."""
     return len(json.dumps(text, ensure_ascii=False).encode())
 
 
@@ -41,7 +49,7 @@ def file_item(file: FileChange, content: str | None = None) -> BundleItem:
 
 
 def file_pieces(file: FileChange, room: int) -> Iterator[BundleItem]:
-    """The file's change in order, as items that each cost at most `room`. None if not even its name fits."""
+    """Yield the file's change in order, as items that each cost at most `room`, or none if its name does not fit."""
     heading = file_heading(file) + _PART
     space = room - cost(file_item(file, heading))
     if space < 400:
@@ -67,7 +75,7 @@ def _rows(file: FileChange, space: int) -> Iterator[str]:
                 yield lead + line.text
                 continue
             for start in range(0, len(line.text), width):
-                yield lead + line.text[start : start + width] + _CONTINUES * (start + width < len(line.text))
+                yield lead + line.text[start : start + width] + (_CONTINUES if start + width < len(line.text) else "")
 
 
 def artifact_item(artifact: ContextItem) -> BundleItem:
@@ -85,30 +93,18 @@ def excerpt_item(excerpt: Excerpt) -> BundleItem:
 
 
 def background_items(change: Change, guidelines: str) -> list[BundleItem]:
-    """What the author wrote comes last, so that padding it crowds nothing out."""
+    """Return the guidelines, labels and description. The author's text is last, so padding crowds nothing out."""
+    labels = f"Labels: {', '.join(change.labels)}" if change.labels else ""
     items = [
         BundleItem(name="guidelines", source="guidelines", content=guidelines),
-        BundleItem(
-            name="labels", source="description", content=f"Labels: {', '.join(change.labels)}" * bool(change.labels)
-        ),
+        BundleItem(name="labels", source="description", content=labels),
         BundleItem(name="description", source="description", content=change.description),
     ]
     return [item for item in items if item.content.strip()]
 
 
-MAX_BUNDLES = 100
-NO_ROOM = "did not fit in the bundle"
-
-_LARGER = "Split the change, shorten the lens's artifacts, or give the lens a model with a larger context window."
-_UNREAD = {
-    "withheld": "its content is not in the input",
-    "excluded": "excluded by the configuration; only its name was shown",
-    "binary": "binary; only its name was shown",
-}
-
-
 class BundleError(Exception):
-    """Something that the lens must see cannot be put before it."""
+    """Something that the lens must see is missing, or does not fit."""
 
     def __init__(self, why: str, remedy: str = _LARGER, *, too_large: bool = True) -> None:
         super().__init__(why)
@@ -148,7 +144,7 @@ class Packing:
 
 
 def pack(change: Change, selection: Selection, room: int) -> Packing:
-    """`room` is what each bundle has for the diff. Only files under a mandatory rule earn further bundles."""
+    """Pack the diff into bundles of `room` bytes. Only files under a mandatory rule get more than one."""
     mandated, triggering = set(selection.mandated_files), set(selection.triggering_files)
     needed = [file for file in change.files if file.path in mandated]
     lacking = ("withheld", "excluded") if needed else ("withheld",)
@@ -191,7 +187,7 @@ def _relevance(file: FileChange) -> tuple[bool, bool, str]:
 
 
 def _fill(packing: Packing, files: Sequence[FileChange]) -> None:
-    """Whole files where they fit, then the opening of those that do not."""
+    """Fill the last bundle with whole files where they fit, then with the opening of those that do not."""
     builder = packing.builders[-1]
     left = []
     for file in files:

@@ -1,4 +1,4 @@
-"""What is settled before any lens runs: which lenses, with what context, on which models."""
+"""Planning the lenses before any runs: which ones, with what context, on which models."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -13,12 +13,7 @@ from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
 from lensgate.domain.stakeholder.questions import questions
 from lensgate.domain.text import did_you_mean
 from lensgate.stages.stakeholder.preflight import Preflight, answer_problem, preflight
-from lensgate.stages.stakeholder.route import (
-    LensChoice,
-    Routed,
-    lens_roles,
-    trigger_values,
-)
+from lensgate.stages.stakeholder.route import LensChoice, Routed, lens_roles, trigger_values
 
 
 async def plan_lenses(
@@ -75,7 +70,7 @@ async def _confirm(
 
 
 def _unused_flag_notices(choice: LensChoice, routed: Routed, config: Config) -> list[str]:
-    """A flag that did nothing is said to have done nothing."""
+    """Return a notice for each lens flag that had no effect."""
     notices = []
     if choice.bypass_reason and not routed.bypass:
         notices.append("No mandatory rule matches this change, so --no-mandatory-lenses bypassed nothing.")

@@ -15,6 +15,15 @@ from lensgate.domain.stakeholder.plan import ContextItem, Selection
 from lensgate.domain.surroundings import is_test
 from lensgate.domain.text import split_lines
 
+_MAX_LINES = 60
+_KEYWORDS = r"class|enum|type|struct|interface|record|model|(?i:table|type|exists)"
+_MODIFIERS = r"(?:export|pub|public|static|final|const|var|let|val)[ ]"
+_NON_PRODUCT_FOLDERS = frozenset({"examples", "fixtures", "node_modules", "third_party", "vendor"})
+_COMMENT = re.compile(r"(?:#|//|/\*|--|\"\"\"|^\s*\*).*")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_MOST_CANDIDATES = 50
+_MOST_DEFINITIONS = 2
+
 
 class Signature(NamedTuple):
     names: tuple[str, ...]
@@ -44,33 +53,26 @@ SIGNATURES = {
     ),
 }
 
-_MAX_LINES = 60
-_KEYWORDS = r"class|enum|type|struct|interface|record|model|(?i:table|type|exists)"
-_MODIFIERS = r"(?:export|pub|public|static|final|const|var|let|val)[ ]"
-_NOT_OURS = frozenset({"examples", "fixtures", "node_modules", "third_party", "vendor"})
-_REMARK = re.compile(r"(?:#|//|/\*|--|\"\"\"|^\s*\*).*")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-
 
 def is_product_code(path: str) -> bool:
-    return not is_test(path) and _NOT_OURS.isdisjoint(path.split("/"))
+    return not is_test(path) and _NON_PRODUCT_FOLDERS.isdisjoint(path.split("/"))
 
 
 def defines(signature: Signature, line: str) -> bool:
-    """A declaration anywhere, or an assignment at the top level. A use or an import is neither."""
+    """Tell whether the line declares one of the names, or assigns it at the top level. Uses and imports do not."""
     names = "|".join(signature.names)
     return bool(re.search(rf"\b(?:{_KEYWORDS}) (?:{names})\b|^(?:{_MODIFIERS})*(?:{names}) ?[:=]", line[:200]))
 
 
 def definition(signature: Signature, lines: Sequence[str], start: int, added: Container[int]) -> str | None:
-    """The block that opens at line `start`, if it has members that were there before the change."""
+    """Return the block that opens at line `start`, if it has members that were there before the change."""
     indent = _indent(lines[start - 1])
     block = [lines[start - 1]]
     for line in lines[start : start + _MAX_LINES]:
         if line.strip() and _indent(line) <= indent and line.lstrip()[0] not in "{}])-|":
             break
         block.append(line)
-    settled = (_REMARK.sub("", line) for number, line in enumerate(block, start) if number not in added)
+    settled = (_COMMENT.sub("", line) for number, line in enumerate(block, start) if number not in added)
     body = re.sub(rf"\b(?:{'|'.join(signature.names)})\b", "", "\n".join(settled))
     members = signature.members.intersection(word.lower() for word in _WORD.findall(body))
     return "\n".join(block).rstrip() if len(members) >= 2 else None
@@ -78,10 +80,6 @@ def definition(signature: Signature, lines: Sequence[str], start: int, added: Co
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
-
-
-_MOST_CANDIDATES = 50
-_MOST_DEFINITIONS = 2
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ class Preflight:
 def preflight(
     selections: Sequence[Selection], typed: Mapping[str, str], product: ProductContext, change: Change, code: CodeReader
 ) -> Preflight:
-    """For each item the first source with something to say wins: what was typed, the configuration, the code."""
+    """Take each item from the first source that has it: what was typed, the configuration, then the code."""
     sources = (_typed(typed, code), configured(product))
     context: list[ContextItem] = []
     notices = []
@@ -133,7 +131,7 @@ def _does_not_count(item: ContextItem, *, typed: bool) -> str:
 
 
 def _inferred(name: str, change: Change, snapshot: Snapshot) -> list[ContextItem]:
-    """Lines that the change adds do not count, so that it cannot supply its own required evidence."""
+    """Search the code for an item. Added lines do not count, so a change cannot supply its own evidence."""
     if not (signature := SIGNATURES.get(name)):
         return []
     hits = [hit for hit in snapshot.grep(signature.names) if is_product_code(hit.path) and defines(signature, hit.text)]

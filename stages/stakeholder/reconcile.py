@@ -19,7 +19,7 @@ class Reconciled(NamedTuple):
 
 
 def reconcile(findings: Iterable[LensFinding]) -> Reconciled:
-    """Every finding keeps its own frame and weight: sharing evidence confirms nothing."""
+    """Cluster findings by evidence and mark contradictions. Shared evidence does not raise a finding's weight."""
     ranked = sorted(findings, key=rank)
     clusters = tuple(
         _cluster(members) for members in _grouped(ranked, "evidence_key") if len({each.lens for each in members}) > 1

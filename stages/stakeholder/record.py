@@ -13,10 +13,7 @@ from lensgate.domain.stakeholder.findings import Synthesis
 from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
 from lensgate.domain.stakeholder.questions import how_to_supply
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
-from lensgate.stages.stakeholder.outcome import (
-    LensOutcome,
-    no_result,
-)
+from lensgate.stages.stakeholder.outcome import LensOutcome, no_result
 from lensgate.stages.stakeholder.reconcile import Reconciled
 from lensgate.stages.stakeholder.route import isolation_of, isolation_problem, lens_endpoints
 
@@ -113,7 +110,7 @@ def _policy(
 
 
 def _read(outcomes: Sequence[LensOutcome]) -> dict[str, CoverageStatus]:
-    """The most that any one lens saw of each file."""
+    """Return the most that any one lens saw of each file."""
     read: dict[str, CoverageStatus] = {}
     for outcome in outcomes:
         read |= {path: status for path, status in outcome.read.items() if read.get(path) != "reviewed"}

@@ -1,4 +1,4 @@
-"""Which lenses a change gets. Neither its size nor any history has a say."""
+"""Selecting a change's lenses, whatever its size or history, and finding their endpoints and isolation."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -57,7 +57,10 @@ def route(choice: LensChoice, change: Change, registry: Registry, policy: LensPo
             continue
         triggering, triggers = _triggers(lens, change, choice.surfaces)
         reasons = [f"mandatory rule {rule} matches {some_paths(files)}" for rule, files in own.items()]
-        reasons += ["named with --lens"] * (name in named) + ["selected by --lenses all"] * (grouped == "all")
+        if name in named:
+            reasons.append("named with --lens")
+        if grouped == "all":
+            reasons.append("selected by --lenses all")
         target = selected if reasons else recommended
         if reasons := reasons + (triggers if grouped == "recommended" else []):
             target.append(
@@ -105,7 +108,7 @@ def _named(name: str, draft: bool, skill: Skill, registry: Registry) -> Stakehol
 
 
 def _touched(change: Change, globs: tuple[str, ...]) -> tuple[str, ...]:
-    """Both sides of a rename count, as do files that are deleted, excluded or binary."""
+    """Return the files that match. Both sides of a rename count, as do deleted, excluded and binary files."""
     return tuple(file.path for file in change.files if any(matches(path, globs) for path in file.paths))
 
 
@@ -134,7 +137,7 @@ def _bypass(reason: str | None, rules: Mapping[str, object], policy: LensPolicy)
 
 
 def _triggers(lens: StakeholderLens, change: Change, surfaces: tuple[str, ...]) -> tuple[tuple[str, ...], list[str]]:
-    """The files that match the lens's own triggers, and every match in words."""
+    """Return the files that match the lens's own triggers, and every match in words."""
     files = _touched(change, lens.invocation_triggers.path_globs)
     reasons = [f"changed path {some_paths(files)}"] if files else []
     for marker in trigger_values(lens, "file_metadata"):
@@ -161,7 +164,7 @@ def role_endpoint(job: Job, role: str) -> ModelEndpoint:
 
 
 def lens_endpoints(job: Job, lens: StakeholderLens) -> list[ModelEndpoint]:
-    """The lens's own endpoint, then its validator's if it has one."""
+    """Return the lens's own endpoint, then its validator's if it has one."""
     return [role_endpoint(job, role) for role in lens_roles(lens)]
 
 

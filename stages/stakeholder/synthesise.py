@@ -4,12 +4,15 @@ import json
 from collections.abc import Collection, Iterable
 from functools import partial
 
-from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
+from lensgate.adapters.models.catalog import endpoint_problem
+from lensgate.domain.calls import Call, Failure, ModelEndpoint, Request, UnusableReply
+from lensgate.domain.gaps import Gap, GapReason, worth_retrying
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.stakeholder.findings import Claim, LensFinding, Synthesis
 from lensgate.stages.pipeline import SYNTHESIS
 from lensgate.stages.prompting import fence, system_prompt
 from lensgate.stages.stakeholder.reconcile import Reconciled
+from lensgate.stages.stakeholder.route import isolation_problem
 
 _IDS_NEEDED = {
     "shared_primitives": 2,
@@ -18,6 +21,7 @@ _IDS_NEEDED = {
     "sequencing": 1,
     "decisions_required": 1,
 }
+_REPLY_TOKENS = 8000
 
 
 def worth_synthesising(findings: Iterable[LensFinding]) -> bool:
@@ -39,9 +43,6 @@ def parse_synthesis(reply: str, known: Collection[str]) -> Synthesis:
     return synthesis.model_copy(update={"sequencing": tuple(sorted(synthesis.sequencing, key=lambda step: step.order))})
 
 
-_REPLY_TOKENS = 8000
-
-
 def synthesis_call(reconciled: Reconciled, endpoint: ModelEndpoint) -> Call[Synthesis]:
     # Only what the lenses wrote: the excerpt, which code cut from the repository, stays behind.
     fields = {"finding_id", "lens", *Claim.model_fields}
@@ -58,4 +59,18 @@ def synthesis_call(reconciled: Reconciled, endpoint: ModelEndpoint) -> Call[Synt
         max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
     known = {finding.finding_id for finding in reconciled.findings}
-    return Call("synthesis", SYNTHESIS, endpoint, request, partial(parse_synthesis, known=known))
+    return Call(SYNTHESIS.name, SYNTHESIS, endpoint, request, partial(parse_synthesis, known=known))
+
+
+def cannot_synthesise(endpoint: ModelEndpoint, allow_degraded_isolation: bool) -> Gap | None:
+    """Return a gap if the endpoint may not or cannot be used."""
+    if problem := isolation_problem([endpoint], mandatory=False, allow_degraded=allow_degraded_isolation):
+        return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=problem)
+    if problem := endpoint_problem(endpoint):
+        return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=problem, retryable=True)
+    return None
+
+
+def synthesis_gap(failure: Failure) -> Gap:
+    kinds = (failure.kind,)
+    return Gap(reason=GapReason.SYNTHESIS_FAILED, detail=str(failure), failures=kinds, retryable=worth_retrying(kinds))

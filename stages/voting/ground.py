@@ -14,6 +14,20 @@ from lensgate.domain.voting.profile import Profile
 EVIDENCE_ROWS = 4
 _LONG_ROW = 2000
 _SIDES: dict[str, Literal["added", "removed", "context"]] = {"+": "added", "-": "removed", " ": "context"}
+# ruff's SARIF names no CWE. Without one, its result would not merge with the finder's report of the same defect.
+_RUFF_RULES = {
+    "CWE-22": "S202",
+    "CWE-78": "S602 S603 S604 S605 S606 S609",
+    "CWE-79": "S308 S701 S702 S704",
+    "CWE-89": "S608 S610 S611",
+    "CWE-94": "S102 S307",
+    "CWE-295": "S323 S501 S507",
+    "CWE-327": "S303 S304 S305 S324 S505",
+    "CWE-330": "S311",
+    "CWE-502": "S301 S302 S506",
+    "CWE-798": "S105 S106 S107",
+}
+_RUFF_CWE = {rule: cwe for cwe, rules in _RUFF_RULES.items() for rule in rules.split()}
 
 
 class HunkPosition(NamedTuple):
@@ -28,14 +42,14 @@ class HunkPosition(NamedTuple):
 
 
 def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
-    """Files under each name that a listing shows for them. A current name wins over another file's former one."""
+    """Index files by each name that a listing shows for them. A current name wins over another's former one."""
     files = tuple(files)
     former = {file.old_path: file for file in files if file.old_path and file.kind == "renamed"}
     return former | {name: file for file in files for name in (shown_path(file.path), file.path)}
 
 
 def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str = "finder") -> Finding | None:
-    """None when neither the quote nor the line is in the file's hunks."""
+    """Tie a proposal to a line of the diff. Return None if neither its quote nor its line is in the hunks."""
     hunks = [list(hunk.lines()) for hunk in file.hunks]
     quoted = _nearest((anchor for lines in hunks for anchor in _occurrences(proposal.quote, lines)), proposal.line)
     anchor = quoted or _nearest(_numbered(hunks, proposal.line), proposal.line)
@@ -66,7 +80,7 @@ def _squeeze(text: str) -> str:
 
 
 def _occurrences(quote: str, lines: Sequence[Line]) -> Iterator[HunkPosition]:
-    """Every line that the quote covers, in the new text or the old. A quote may run over several lines."""
+    """Yield every line that the quote covers, in the new text or the old. A quote may run over several lines."""
     wanted = _squeeze(quote)
     for other_side in "-+" if wanted else "":
         side = [at for at, line in enumerate(lines) if line.sign != other_side]
@@ -85,12 +99,12 @@ def _numbered(hunks: Iterable[Sequence[Line]], number: int) -> Iterator[HunkPosi
 
 
 def _nearest(anchors: Iterable[HunkPosition], number: int) -> HunkPosition | None:
-    """At the same distance an added line wins, then a removed one."""
+    """Return the position nearest to a line number. In a tie an added line wins, then a removed one."""
     return min(anchors, key=lambda at: (abs(at.line.number - number), "+- ".index(at.line.sign)), default=None)
 
 
 def _evidence(anchor: HunkPosition) -> str:
-    """The cited line and its neighbours, up to any that is long enough to crowd it out."""
+    """List the cited line and its neighbours, up to any that is long enough to crowd it out."""
     lines, start, stop = anchor.lines, anchor.at, anchor.at + 1
     while start > max(0, anchor.at - EVIDENCE_ROWS) and len(lines[start - 1].text) < _LONG_ROW:
         start -= 1
@@ -100,7 +114,7 @@ def _evidence(anchor: HunkPosition) -> str:
 
 
 def identity(finding: Finding) -> tuple[str, str, int, int, str, str]:
-    """Findings with the same identity are duplicates.
+    """Return the key that duplicate findings share.
 
     Removed lines share the number of the place where they stood, so their old numbers tell them apart. `other` says
     nothing of the kind of defect, so two scanners' rules stay apart under it.
@@ -111,27 +125,11 @@ def identity(finding: Finding) -> tuple[str, str, int, int, str, str]:
 
 
 def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
-    """The first of each stays."""
+    """Keep the first of each set of duplicates."""
     first: dict[object, Finding] = {}
     for finding in findings:
         first.setdefault(identity(finding), finding)
     return list(first.values())
-
-
-# ruff's SARIF names no CWE. Without one, its result would not merge with the finder's report of the same defect.
-_RUFF_RULES = {
-    "CWE-22": "S202",
-    "CWE-78": "S602 S603 S604 S605 S606 S609",
-    "CWE-79": "S308 S701 S702 S704",
-    "CWE-89": "S608 S610 S611",
-    "CWE-94": "S102 S307",
-    "CWE-295": "S323 S501 S507",
-    "CWE-327": "S303 S304 S305 S324 S505",
-    "CWE-330": "S311",
-    "CWE-502": "S301 S302 S506",
-    "CWE-798": "S105 S106 S107",
-}
-_RUFF_CWE = {rule: cwe for cwe, rules in _RUFF_RULES.items() for rule in rules.split()}
 
 
 def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange], profile: Profile) -> list[Finding]:
@@ -157,7 +155,7 @@ def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange
 
 
 def _file_of(path: str, by_path: Mapping[str, FileChange]) -> FileChange | None:
-    """An absolute path was written in another checkout, and is matched by its longest known ending."""
+    """Find a scanner's path in the change. An absolute one is from another checkout, so its longest ending counts."""
     steps = path.split("/")
     absolute = path.startswith("/") or steps[0].endswith(":")
     endings = ("/".join(steps[skip:]) for skip in range(len(steps) if absolute else 1))

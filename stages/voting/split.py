@@ -24,7 +24,7 @@ def row_tokens(row: str) -> int:
 
 
 def _row_sizes(hunk: Hunk) -> Iterator[int]:
-    """Each distinct row is estimated once: a hunk can have millions of rows only if most of them repeat."""
+    """Return each row's tokens. Distinct rows are estimated once, as in a huge hunk most of them repeat."""
     long_numbers = max(0, (len(str(hunk.new_start + len(hunk.rows))) - 4) // 3)
     sizes = {row: row_tokens(row) + long_numbers for row in set(hunk.rows)}
     return map(sizes.__getitem__, hunk.rows)
@@ -43,7 +43,7 @@ def file_tokens(file: FileChange) -> int:
 
 
 def split(files: Sequence[FileChange], budget: int) -> list[Part]:
-    """Between files, then between hunks, then inside a hunk. Only a part of one row can exceed the budget.
+    """Split between files, then between hunks, then inside a hunk. Only a part of one row can exceed the budget.
 
     Files are parted where the hash of a name is lowest, and not where a part fills up. So the boundaries stay put
     when one file grows or is added, and the cache still answers for the other parts.
@@ -78,7 +78,7 @@ def split_file(file: FileChange, budget: int) -> list[FileChange]:
 
 
 def halve(part: Part) -> list[Part]:
-    """Two smaller parts, or none when the part is a single row."""
+    """Return two smaller parts, or none when the part is a single row."""
     if len(part) > 1:
         return [part[: len(part) // 2], part[len(part) // 2 :]]
     (file,) = part
@@ -93,7 +93,7 @@ def halve(part: Part) -> list[Part]:
 
 
 def cut(hunk: Hunk, start: int, stop: int) -> Hunk:
-    """Some of a hunk's rows, with the numbers that they had."""
+    """Return some of a hunk's rows, with the line numbers that they had."""
     return _moved(hunk, start, stop, *_advance(hunk.rows[:start], hunk.old_start, hunk.new_start))
 
 
@@ -109,7 +109,7 @@ def _moved(hunk: Hunk, start: int, stop: int, old: int, new: int) -> Hunk:
 
 
 def _windows(hunk: Hunk, room: int) -> Iterator[tuple[Hunk, int]]:
-    """Windows with their sizes. They overlap, so that a defect across a cut is whole in one of them."""
+    """Cut a hunk into windows, with their sizes. They overlap, so that a defect across a cut is whole in one."""
     heading = _HUNK_TOKENS + estimate_tokens(hunk.section)
     totals = array("q", accumulate(_row_sizes(hunk), initial=0))
     room -= heading

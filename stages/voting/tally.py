@@ -34,7 +34,7 @@ def tally(votes: Sequence[Vote], policy: Thresholds) -> Tally:
 
 
 def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
-    """A vote that was too large to ask is a gap even when it could not have changed the verdict."""
+    """Return a gap if failed votes could have changed the verdict, or if one was too large to ask."""
     failed = [vote for vote in finding.votes if vote.keep is None]
     kinds = tuple(sorted({vote.error_kind for vote in failed if vote.error_kind}))
     unsettled, oversize = tally(finding.votes, profile.policy).unsettled, FailureKind.TOO_LARGE in kinds
@@ -53,7 +53,7 @@ def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
 
 
 def harmless_failures(result: ReviewResult) -> dict[str, Failure]:
-    """By request key, the failed votes whose answers could not have changed a verdict."""
+    """Return, by request key, the failed votes whose answers could not have changed a verdict."""
     open_keys = {
         vote.call_key
         for finding in (*result.kept, *result.unreviewed)
@@ -83,24 +83,24 @@ class PartResult:
 
     @property
     def succeeded(self) -> bool:
-        """Findings that all point at nothing are no answer: the real ones may be among them."""
+        """Tell whether the finder answered. Findings that all point at nothing do not count: some may be real."""
         return self.failure is None and (bool(self.findings) or not self.dropped)
 
 
 @dataclass(frozen=True)
 class ProfileOutcome:
     profile: Profile
-    readings: Sequence[PartResult]
+    results: Sequence[PartResult]
     kept: Sequence[Finding]
     discarded: Sequence[Finding]
     unreviewed: Sequence[Finding]
-    account: PanelCoverage
+    coverage: PanelCoverage
 
 
-def tally_profile(profile: Profile, readings: Sequence[PartResult], findings: Iterable[Finding]) -> ProfileOutcome:
-    """`findings` carry their votes. Those beyond `max_findings` have none."""
+def tally_profile(profile: Profile, results: Sequence[PartResult], findings: Iterable[Finding]) -> ProfileOutcome:
+    """Sort findings into kept, discarded and unreviewed by their votes. Those beyond `max_findings` have none."""
     piles: dict[str, list[Finding]] = {"kept": [], "discarded": [], "unreviewed": []}
-    gaps = [gap for reading in readings for gap in _finder_gaps(reading, profile)]
+    gaps = [gap for result in results for gap in _finder_gaps(result, profile)]
     for finding in _numbered(_strongest(findings)):
         if not finding.votes:
             piles["unreviewed"].append(finding)
@@ -111,12 +111,12 @@ def tally_profile(profile: Profile, readings: Sequence[PartResult], findings: It
         piles[verdict].append(finding.model_copy(update={"confidence": level, "gating": gating}))
         if gap := vote_gap(finding, profile):
             gaps.append(gap)
-    account = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(readings))
-    return ProfileOutcome(profile, readings, piles["kept"], piles["discarded"], piles["unreviewed"], account)
+    coverage = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(results))
+    return ProfileOutcome(profile, results, piles["kept"], piles["discarded"], piles["unreviewed"], coverage)
 
 
 def _strongest(findings: Iterable[Finding]) -> list[Finding]:
-    """Overlapping parts can report one defect twice. Merging after the vote keeps timing out of the result."""
+    """Keep the best-voted of the duplicates from overlapping parts. After the vote, so timing cannot matter."""
 
     def weakness(finding: Finding) -> tuple[bool, int, int, str]:
         ballots = Counter(vote.keep for vote in finding.votes)
@@ -144,14 +144,14 @@ def _capped(finding: Finding, profile: Profile) -> Gap:
     )
 
 
-def _finder_gaps(reading: PartResult, profile: Profile) -> list[Gap]:
-    if reading.succeeded:
+def _finder_gaps(result: PartResult, profile: Profile) -> list[Gap]:
+    if result.succeeded:
         return []
-    if reading.failure is None:
+    if result.failure is None:
         reason, kind = GapReason.FINDING_UNREADABLE, FailureKind.UNUSABLE
-        detail = f"The finder proposed {reading.dropped} finding(s), and none pointed at the change."
+        detail = f"The finder proposed {result.dropped} finding(s), and none pointed at the change."
     else:
-        kind, detail = reading.failure.kind, str(reading.failure)
+        kind, detail = result.failure.kind, str(result.failure)
         reason = GapReason.REQUEST_TOO_LARGE if kind is FailureKind.TOO_LARGE else GapReason.FINDER_FAILED
     return [
         Gap(
@@ -163,11 +163,11 @@ def _finder_gaps(reading: PartResult, profile: Profile) -> list[Gap]:
             gating=profile.gating,
             retryable=worth_retrying((kind,)),
         )
-        for file in reading.part
+        for file in result.part
     ]
 
 
-def _read(readings: Sequence[PartResult]) -> dict[str, CoverageStatus]:
-    missed = {file.path for reading in readings if not reading.succeeded for file in reading.part}
-    seen = (file.path for reading in readings if reading.succeeded for file in reading.part)
+def _read(results: Sequence[PartResult]) -> dict[str, CoverageStatus]:
+    missed = {file.path for result in results if not result.succeeded for file in result.part}
+    seen = (file.path for result in results if result.succeeded for file in result.part)
     return {path: "partial" if path in missed else "reviewed" for path in seen}

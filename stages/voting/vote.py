@@ -15,7 +15,11 @@ from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Profile, VotingLens
 from lensgate.stages.pipeline import VOTE
 from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt, template
-from lensgate.stages.voting.split import cut, file_tokens, row_tokens
+from lensgate.stages.voting.split import Part, cut, file_tokens, row_tokens
+
+_REPLY_TOKENS = 6000
+_LAYOUT_TOKENS = 200
+_MIN_DIFF_TOKENS = 1000
 
 
 def is_cited(line: Line, finding: Finding) -> bool:
@@ -24,8 +28,12 @@ def is_cited(line: Line, finding: Finding) -> bool:
     return line.sign != "-" and line.number == finding.line
 
 
+def is_in_part(finding: Finding, part: Part) -> bool:
+    return any(is_cited(line, finding) for file in part if file.path == finding.file for line in file.lines())
+
+
 def nearby(file: FileChange, finding: Finding, budget: int) -> FileChange:
-    """The whole diff if it fits. Otherwise as many rows as do, outwards from the cited line."""
+    """Return the file's whole diff if it fits, or else as many rows as do, outwards from the cited line."""
     if file_tokens(file) <= budget:
         return file
     rows = [row for hunk in file.hunks for row in hunk.rows]
@@ -53,18 +61,13 @@ def _between(hunks: Sequence[Hunk], start: int, stop: int) -> tuple[Hunk, ...]:
 
 
 def shown_spans(file: FileChange) -> list[Excerpt]:
-    """The lines of the new file that each hunk shows."""
+    """Return the lines of the new file that each hunk shows."""
     spans = ((hunk.new_start, sum(row[0] != "-" for row in hunk.rows)) for hunk in file.hunks)
     return [Excerpt(path=file.path, start=start, end=start + max(count - 1, 0), role="diff") for start, count in spans]
 
 
 def is_within(excerpt: Excerpt, spans: Sequence[Excerpt]) -> bool:
     return any(excerpt.path == span.path and span.start <= excerpt.start and excerpt.end <= span.end for span in spans)
-
-
-_REPLY_TOKENS = 6000
-_LAYOUT_TOKENS = 200
-_MIN_DIFF_TOKENS = 1000
 
 
 class VoteReply(Frozen):
@@ -80,7 +83,7 @@ class Ballot:
     call: Call[VoteReply]
     shown: tuple[Excerpt, ...]
 
-    def marked(self, outcome: Answer[VoteReply] | Failure) -> Vote:
+    def to_vote(self, outcome: Answer[VoteReply] | Failure) -> Vote:
         failure, choice = (outcome, None) if isinstance(outcome, Failure) else (None, outcome.value)
         return Vote(
             lens=self.lens.id,
@@ -96,7 +99,7 @@ class Ballot:
 
 
 def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader) -> list[list[Ballot]]:
-    """For each finding, one ballot for every lens."""
+    """Build, for each finding, one ballot for every lens."""
     files = {file.path: file for file in job.change.readable}
     budget = job.config.limits.surrounding_tokens
     sites = [_site(finding, files[finding.file]) for finding in findings]
