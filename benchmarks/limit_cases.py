@@ -31,7 +31,7 @@ class Case(NamedTuple):
 
 
 def diff(place: Place, line: str = CODE, size: int = 0, files: int = 1, flags: list[str] = DRY) -> list[str]:
-    """New files of one repeated line, in about `size` bytes."""
+    """Return new files of one repeated line, in about `size` bytes."""
     count = max(1, (size // files - 80) // (len(line) + 1))
     with (place.folder / "x.diff").open("w") as file:
         for number in range(files):
@@ -64,7 +64,7 @@ def filled(head: str, row: str, size: int = MIB - 100) -> Callable[[], str]:
 
 
 def nested(levels: int) -> Callable[[], str]:
-    """No key takes a value this deep, but a merged mapping may hold merged mappings."""
+    """Nest merged mappings, since no key takes a value this deep."""
     return lambda: "{<<: " * (levels - 1) + "{version: 1}" + "}" * (levels - 1)
 
 
@@ -87,7 +87,7 @@ def contract(place: Place, name: str, text: Callable[[], str]) -> list[str]:
 
 
 def reply(place: Place, note: str = "", size: int = 0, model: str = "anthropic/claude-sonnet-5-5") -> list[str]:
-    """The finder's answer, with a list of one repeated JSON value beside it. A `#` in that becomes a serial number."""
+    """Return a finder's answer with a list of one repeated JSON value. A `#` in that becomes a serial number."""
     count = size // len(note.replace("#", "000000") + ",")
     notes = "".join(note.replace("#", f"{number:06}") + "," for number in range(count))
     place.models.on("findings", f'{{"findings": [], "notes": [{notes}0]}}')

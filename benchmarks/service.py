@@ -62,7 +62,7 @@ def overhead(folder, models, env):
 
 @contextmanager
 def postgres():
-    """It refuses to run as root."""
+    """Start PostgreSQL, which refuses to run as root."""
     user, port = "nobody" if os.geteuid() == 0 else None, free_port()
     with tempfile.TemporaryDirectory() as data:
         if user:

@@ -87,7 +87,7 @@ def write_history(count: int) -> None:
 
 
 def measure(home: Path, *command: str) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak MiB. A command that prints two numbers has timed itself."""
+    """Return wall seconds, CPU seconds and peak MiB. A command that prints two numbers has timed itself."""
     started = time.perf_counter()
     with subprocess.Popen(command, env=os.environ | {"LENSGATE_HOME": str(home)}, stdout=subprocess.PIPE) as process:
         printed = process.stdout.read().split()

@@ -18,7 +18,7 @@ TINY, SMALL, LARGE = generate(1, 1), generate(10, 300), generate(300, 20_000)
 
 
 def in_turn(rounds: int, *runs: Callable[[], Sample]) -> list[list[Sample]]:
-    """Taking turns spreads the machine's other load evenly."""
+    """Measure in turns, which spreads the machine's other load evenly."""
     return [list(samples) for samples in zip(*([run() for run in runs] for _ in range(rounds)), strict=True)]
 
 
@@ -65,7 +65,7 @@ def repeats(tools: Tools) -> Iterator[Row]:
 
 
 def growth(tools: Tools, rounds: int) -> Iterator[Row]:
-    """In one process, since start-up varies from run to run by more than the large diff takes."""
+    """Measure in one process, since start-up varies from run to run by more than the large diff takes."""
     huge, room = generate(3000, 200_000), ("--max-tokens", "40000000")
     samples = [tools.after_start_up([TINY, LARGE, huge], *room) for _ in range(rounds)]
     one, ten = (median(sample[size] - sample[0] for sample in samples) for size in (1, 2))

@@ -11,7 +11,7 @@ def added_line(file: int, line: int) -> str:
 
 
 def generate(files: int, lines: int, *, edited: int | None = None) -> str:
-    """`lines` added lines, spread over `files` existing files. `edited` gives one file different content."""
+    """Return a diff that adds `lines` lines to `files` existing files. `edited` gives one file different content."""
     sections = []
     for file in range(files):
         count = lines // files + (file < lines % files)

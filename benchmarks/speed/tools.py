@@ -80,12 +80,12 @@ class Tools:
         return tempfile.mkdtemp(dir=self.folder)
 
     def lensgate(self, diff: str | None, model: str = SDK, *flags: str, home: str = "", **env: str) -> Sample:
-        """With no diff, `--help`. With no home, a new one, so that nothing is cached."""
+        """Run a review, or `--help` with no diff. The home is new by default, so that nothing is cached."""
         args = [*_REVIEW, "--diff", self._saved(diff), "--model", model] if diff else ["--help"]
         return self._run([LENSGATE, *args, *flags], env | {"LENSGATE_HOME": home or self.new_home()})
 
     def after_start_up(self, diffs: Sequence[str], *flags: str) -> list[float]:
-        """The CPU time of each review, in a process that has already reviewed the first of them."""
+        """Return the CPU time of each review, in a process that has already reviewed the first of them."""
         names = [self._saved(diff, f"{number}.diff") for number, diff in enumerate([diffs[0], *diffs])]
         reviews = [[*_REVIEW, "--diff", name, "--model", SDK, "--no-cache", *flags] for name in names]
         taken = self.folder / "each.json"

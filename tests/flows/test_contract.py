@@ -2,7 +2,7 @@ import pytest
 
 from lensgate.domain.contract.terms import Check
 from lensgate.domain.gaps import GapReason
-from lensgate.flows.contract import planned_calls
+from lensgate.stages.contract.judge import planned_calls
 from tests.support.contracts import Bench, contract_job, lens_of
 from tests.support.script import cut_off, http_error, refusal
 
