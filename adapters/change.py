@@ -12,24 +12,24 @@ from lensgate.adapters.git.entries import DiffEntry, commit_entries, staged_entr
 from lensgate.adapters.git.foreign import check_external_diff
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.worktree import with_untracked, worktree_entries
-from lensgate.adapters.locate import ChangeSpec, Located, locate
+from lensgate.adapters.locate import LocatedChange
 from lensgate.domain.binary import is_binary
 from lensgate.domain.change import Change, Revision
 from lensgate.domain.diff.parser import parse_diff
-from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, RawHunk, check_file_count, check_size, to_file
-from lensgate.domain.diff.unread import withhold_unread
+from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, RawHunk, check_file_count, check_size, to_file_change
+from lensgate.domain.diff.unreviewed import withhold_unread
 from lensgate.domain.errors import UsageError
 from lensgate.domain.globs import Globs, GlobsExcept, matches
 from lensgate.domain.text import decode, decode_path, split_lines
-
-__all__ = ["ChangeSpec", "Located", "locate", "read_change"]
 
 _MAX_PATHS_IN_NOTICE = 10
 _AS_WRITTEN = "These paths could not be placed in a repository, so path rules and excludes match them as written"
 _MANDATED = "These files are excluded, but a mandatory rule covers them, so its lenses read them"
 
 
-def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str] = ()) -> tuple[Change, list[str]]:
+def read_change(
+    located: LocatedChange, exclude: Sequence[str], mandated: Sequence[str] = ()
+) -> tuple[Change, list[str]]:
     """Return the masked change and notices for the user. `mandated` holds the mandatory rules' globs."""
     spec, repo, origin = located.spec, located.repo, located.origin
     exclude, from_lenses = Globs(exclude), GlobsExcept(exclude, mandated)
@@ -38,7 +38,7 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
         return [patch for patch in patches if patch.is_excluded(exclude) and not patch.is_excluded(from_lenses)]
 
     if spec.plan is not None:
-        return Change(origin=origin, files=(to_file(_plan(spec.plan, repo), ()),)), []
+        return Change(origin=origin, files=(to_file_change(_plan(spec.plan, repo), ()),)), []
     if spec.diff is not None:
         patches, unplaced = check_external_diff(
             repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
@@ -66,8 +66,8 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
         for_lenses = compare(repo, again, from_lenses, overlay=False, encodings=encodings)[0] if again else []
     change = Change(
         origin=origin,
-        files=tuple(to_file(patch, exclude) for patch in patches),
-        mandated=tuple(to_file(patch, from_lenses) for patch in for_lenses),
+        files=tuple(to_file_change(patch, exclude) for patch in patches),
+        mandated=tuple(to_file_change(patch, from_lenses) for patch in for_lenses),
         revision=revision,
     )
     return change, notices + _notice_with_paths(
@@ -75,7 +75,7 @@ def read_change(located: Located, exclude: Sequence[str], mandated: Sequence[str
     )
 
 
-def _entries(located: Located, repo: Repository, exclude: Sequence[str]) -> tuple[list[DiffEntry], list[str]]:
+def _entries(located: LocatedChange, repo: Repository, exclude: Sequence[str]) -> tuple[list[DiffEntry], list[str]]:
     origin = located.origin
     if origin.source == "commits" and origin.base and origin.head:
         return commit_entries(repo, origin.base, origin.head), []

@@ -10,7 +10,7 @@ import yaml  # type: ignore[import-untyped, unused-ignore]
 from pydantic import BeforeValidator, Field
 
 from lensgate.adapters.config.fields import ConfigSection, Count, Many, Name, Prose, Table, Text, Versioned, any_case
-from lensgate.adapters.config.source import ConfigSource, Issues
+from lensgate.adapters.config.source import ConfigSource, Diagnostics
 from lensgate.adapters.config.yaml_file import MAX_BYTES, read_yaml_text
 from lensgate.domain.errors import Problem, UsageError
 from lensgate.domain.evaluation.case import Case, Corpus, Kind, ValidatorCase
@@ -117,7 +117,7 @@ def builtin_corpus(name: str) -> Corpus | None:
 def read_corpus(folder: Path) -> Corpus:
     if not folder.is_dir():
         raise UsageError(f"The corpus {folder} is not a folder.", "Name the folder that holds the case files.")
-    issues = Issues()
+    issues = Diagnostics()
     sources, cases = {}, {}
     for name, source, data in _case_files(folder, issues):
         sources[name] = source
@@ -146,7 +146,7 @@ def write_case(folder: Path, case: Case) -> Path:
         raise UsageError(f"{case.id!r} cannot be the id of a case.", _ID_REMEDY)
     path = folder / f"{case.id}.yaml"
     data = case_text(case.model_dump(mode="json", exclude={"id"}, exclude_defaults=True)).encode()
-    issues = Issues()
+    issues = Diagnostics()
     _read_case(case.id, ConfigSource(str(path), issues), data)
     if issues.problems:
         raise CorpusError("The case was not written, as it", issues.problems)
@@ -167,7 +167,7 @@ def _listed(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: (path.stem, path.suffix))
 
 
-def _case_files(folder: Path, issues: Issues) -> Iterator[tuple[str, ConfigSource, bytes]]:
+def _case_files(folder: Path, issues: Diagnostics) -> Iterator[tuple[str, ConfigSource, bytes]]:
     seen: dict[str, Path] = {}
     try:
         paths = _listed(folder) if folder.is_dir() else []

@@ -21,7 +21,7 @@ class ChangeSpec:
 
 
 @dataclass(frozen=True)
-class Located:
+class LocatedChange:
     spec: ChangeSpec
     repo: Repository | None
     origin: Origin
@@ -30,12 +30,12 @@ class Located:
     """The tip that configuration is read from."""
 
 
-def locate(spec: ChangeSpec, repo: Repository | None) -> Located:
+def locate(spec: ChangeSpec, repo: Repository | None) -> LocatedChange:
     _check_flags(spec)
     if spec.diff is not None or spec.plan is not None:
         name = "standard input" if spec.diff == "-" else Path(spec.diff or spec.plan or "").name
         origin = Origin(source="diff" if spec.plan is None else "plan", name=name.encode(errors="replace").decode())
-        return Located(spec, repo, origin, *_default_tip(repo))
+        return LocatedChange(spec, repo, origin, *_default_tip(repo))
     if repo is None:
         raise UsageError("This is not a git repository.", "Run it inside one, or pass --repo DIR or --diff FILE.")
     if repo.bare and spec.head is None:
@@ -44,9 +44,9 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> Located:
     ref, tip = _default_tip(repo) if spec.base is None else (spec.base, repo.resolve(spec.base))
     if spec.staged:
         origin = Origin(source="staged", base_ref=head and "HEAD", base=head, head=head)
-        return Located(spec, repo, origin, ref or origin.base_ref, tip or head)
+        return LocatedChange(spec, repo, origin, ref or origin.base_ref, tip or head)
     if head is None:
-        return Located(spec, repo, Origin(source="worktree"), ref, tip)
+        return LocatedChange(spec, repo, Origin(source="worktree"), ref, tip)
     if ref is None or tip is None:
         raise UsageError(
             "There is no default branch to compare with.",
@@ -56,10 +56,10 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> Located:
     origin = Origin(
         source="worktree" if spec.head is None else "commits", base_ref=ref, base=base, head_ref=spec.head, head=head
     )
-    return Located(spec, repo, origin, ref, tip)
+    return LocatedChange(spec, repo, origin, ref, tip)
 
 
-def locate_request(repo: Repository, request: PullRequest, tip: str) -> Located:
+def locate_request(repo: Repository, request: PullRequest, tip: str) -> LocatedChange:
     """Locate a pull request, whose commits must have been fetched. `tip` is its base branch's tip."""
     origin = Origin(
         source="commits",
@@ -69,7 +69,7 @@ def locate_request(repo: Repository, request: PullRequest, tip: str) -> Located:
         head=request.head,
         request=request.number,
     )
-    return Located(ChangeSpec(), repo, origin, request.base_ref, tip)
+    return LocatedChange(ChangeSpec(), repo, origin, request.base_ref, tip)
 
 
 def given_flags(spec: ChangeSpec) -> list[str]:

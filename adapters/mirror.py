@@ -10,10 +10,10 @@ from datetime import datetime
 from pathlib import Path
 
 from lensgate.adapters.git.repository import Repository
-from lensgate.adapters.store.home import home, locked, private_dir, safe_name, storing
+from lensgate.adapters.store.home import as_store_error, home, locked, private_dir, safe_name
 from lensgate.domain.base import digest
 from lensgate.domain.errors import GitError
-from lensgate.domain.sources import PROTOCOLS, check_repository
+from lensgate.domain.parameter_rules import PROTOCOLS, check_repository
 
 _PINS = "refs/pins/"
 _WAIT_S = 1800
@@ -47,7 +47,7 @@ def mirror(url: str, *wanted: str | None) -> Repository:
             if new:
                 _remove(repo)
             raise GitError(f"{url} could not be fetched: {error.message}") from None
-        with storing(repo.root):
+        with as_store_error(repo.root):
             (repo.root / _USED).touch(0o600)
     return repo
 
@@ -97,7 +97,7 @@ def _create(repo: Repository, url: str) -> None:
 def _fetch(repo: Repository, wanted: Iterable[str]) -> None:
     # A git that was killed leaves these, and they would stop every later fetch.
     for lock in [*repo.root.glob("*.lock"), *repo.root.glob("refs/**/*.lock")]:
-        with storing(lock):
+        with as_store_error(lock):
             if lock.stat().st_mtime < time.time() - _WAIT_S:
                 lock.unlink()
     fetch = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head")
@@ -119,7 +119,7 @@ def _keep_pins(repo: Repository, exists: Callable[[str], bool]) -> bool:
 
 
 def _remove(repo: Repository) -> None:
-    with storing(repo.root):
+    with as_store_error(repo.root):
         (repo.root / _USED).unlink(missing_ok=True)
         if repo.root.exists():
             shutil.rmtree(repo.root)

@@ -14,7 +14,7 @@ import yaml  # type: ignore[import-untyped, unused-ignore]
 
 from lensgate.adapters.config.folder import FOLDER, read_without_symlinks
 from lensgate.adapters.config.project_files import DecisionsFile
-from lensgate.adapters.config.source import File, Issues, read_file
+from lensgate.adapters.config.source import Diagnostics, File, read_file
 from lensgate.adapters.config.yaml_file import read_yaml_text
 from lensgate.adapters.store.home import locked
 from lensgate.domain.decisions import Decision
@@ -56,7 +56,7 @@ def edit_shared(root: Path, *, remove: Callable[[Decision], bool], add: Sequence
 
 def _entries(data: bytes, name: str) -> list[Decision]:
     """Parse the entries with the reader that reviews use, so that the two cannot disagree."""
-    issues = Issues()
+    issues = Diagnostics()
     content, _ = read_file(File(name, data), DecisionsFile, issues)
     issues.raise_problems()
     return [Decision.model_validate(entry.given()) for entry in content.decisions]

@@ -9,7 +9,7 @@ from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, split_lines, wide_encoding
-from lensgate.domain.todos import marker, task_rows
+from lensgate.domain.todos import task_rows, todo_marker
 
 
 def append_task(path: Path, root: Path, item: str, key: str) -> bool:
@@ -20,7 +20,7 @@ def append_task(path: Path, root: Path, item: str, key: str) -> bool:
             file.seek(0)
             data = file.readall()
             text = decode(data)
-            if marker(key) in text:
+            if todo_marker(key) in text:
                 return False
             addition = (_separator(text) + item).replace("\n", "\r\n" if "\r\n" in text else "\n")
             rest = memoryview(addition.encode(_encoding(data)))

@@ -5,14 +5,14 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from lensgate.commands.dry_run import preview
+from lensgate.commands.stored import load_result
 from lensgate.domain.errors import ConfigError, LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
 from lensgate.flows import review as flow
 from lensgate.flows.caller import Caller
-from lensgate.flows.dry_run import preview
-from lensgate.flows.stored import load_result
 from lensgate.reports.formats import render
 
 __all__ = ["ConfigError", "LensgateError", "Preview", "ReviewResult", "UsageError", "load_result", "render"]

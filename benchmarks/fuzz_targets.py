@@ -21,9 +21,9 @@ from lensgate.domain.binary import is_binary
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.change import Change, Origin
 from lensgate.domain.contract import checklist  # noqa: F401 - imported here so that it is instrumented
-from lensgate.domain.diff.apply import applied, fits
+from lensgate.domain.diff.apply import apply_patch, patch_fits
 from lensgate.domain.diff.parser import parse_diff
-from lensgate.domain.diff.patch import to_file
+from lensgate.domain.diff.patch import to_file_change
 from lensgate.domain.diff.series import squash
 from lensgate.domain.errors import UsageError
 from lensgate.domain.globs import matches
@@ -60,7 +60,7 @@ def in_a_job(**parts: object) -> None:
 def diff(data: bytes) -> None:
     text = decode(data)
     with suppress(UsageError):
-        files = tuple(to_file(patch, ()) for patch in squash(parse_diff(text, "x.diff")))
+        files = tuple(to_file_change(patch, ()) for patch in squash(parse_diff(text, "x.diff")))
         paths = [file.path for file in files]
         assert all(paths), "a file has no name"
         assert paths == sorted(set(paths)), "paths repeat, or are out of order"
@@ -75,8 +75,8 @@ def _series(versions: list[str]) -> None:
         difflib.unified_diff(old, new, "a/x", "b/x", n=len(old) % 3, lineterm="") for old, new in pairwise(versions)
     )
     for patch in squash(parse_diff("".join(f"{row}\n" for step in steps for row in step), "x.diff")):
-        assert fits(patch, "-", list(versions[0]))
-        assert applied(patch, list(versions[0])) == list(versions[-1])
+        assert patch_fits(patch, "-", list(versions[0]))
+        assert apply_patch(patch, list(versions[0])) == list(versions[-1])
 
 
 def text(data: bytes) -> None:

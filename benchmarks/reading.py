@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.domain.masking import mask
 
 LINE = "    total_{0} = compute(items[{0}], limit=options.limit)\n"

@@ -10,14 +10,14 @@ from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.record import record_events
 from lensgate.commands.session import DecisionSession, source_of
 from lensgate.commands.todos import TodoPlace, TodoReport, create_todo
-from lensgate.domain.clearing import key_of, target
+from lensgate.domain.decision_rules import key_and_code, key_of
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event, disposition_event, revocation_event
 from lensgate.domain.identity import identity_of
 from lensgate.domain.masking import mask
 from lensgate.domain.todos import tasks_for
-from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, find, group_of, id_of, needs_reason
+from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, find_finding, group_of, id_of, needs_reason
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def record_decision(
         for finding in group.findings
     ]
     if choice.share:
-        replaced = set(map(target, made))
-        edit_shared(_shared_root(session), remove=lambda entry: target(entry) in replaced, add=made)
+        replaced = set(map(key_and_code, made))
+        edit_shared(_shared_root(session), remove=lambda entry: key_and_code(entry) in replaced, add=made)
     notices = record_events(
         session.project, [_event(session, *pair) for pair in zip(group.findings, made, strict=True)]
     )
@@ -83,11 +83,13 @@ def record_decision(
 def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> RevocationResult:
     """Revoke every decision on the findings, whether on this code or older, locally and in the shared file."""
     identities = set(map(identity_of, group.findings))
-    own = {target(each): each for each in group.findings}
-    others = {target(each): each for each in decidable(session.result) if target(each) not in own}
+    own = {key_and_code(each): each for each in group.findings}
+    others = {key_and_code(each): each for each in decidable(session.result) if key_and_code(each) not in own}
 
     def concerned(decision: Decision) -> bool:
-        return target(decision) in own or (identity_of(decision) in identities and target(decision) not in others)
+        return key_and_code(decision) in own or (
+            identity_of(decision) in identities and key_and_code(decision) not in others
+        )
 
     stored = decisions_for(session.project)
     local = any(map(concerned, stored))
@@ -100,7 +102,9 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> R
     now = datetime.now(UTC)
     # A decision on the same code may have another identity: nearby findings with one claim are identified by order.
     revoked = {identity_of(each): (each, each.identity) for each in group.findings}
-    revoked |= {identity_of(each): (own[target(each)], each.identity) for each in stored if target(each) in own}
+    revoked |= {
+        identity_of(each): (own[key_and_code(each)], each.identity) for each in stored if key_and_code(each) in own
+    }
     events = []
     for finding, identity in revoked.values():
         lens, profile = source_of(finding)
@@ -117,7 +121,9 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> R
             )
         )
     # A revocation may therefore also match a nearby finding's decision, so record that decision again.
-    spared = {target(each): each for each in stored if identity_of(each) in revoked and target(each) in others}
+    spared = {
+        key_and_code(each): each for each in stored if identity_of(each) in revoked and key_and_code(each) in others
+    }
     for code, decision in spared.items():
         again = {"decided_at": now + timedelta(microseconds=1), "identity": others[code].identity}
         events.append(_event(session, others[code], decision.model_copy(update=again)))
@@ -162,11 +168,11 @@ def _unreachable_decisions(
 
 def _decidable_finding(session: DecisionSession, name: str, findings: Sequence[AnyFinding]) -> AnyFinding:
     run = session.result.run_id
-    if found := find(name, findings):
+    if found := find_finding(name, findings):
         return found
-    if find(name, session.result.unreviewed):
+    if find_finding(name, session.result.unreviewed):
         raise UsageError(f"{name} has not been voted on, so it cannot be decided.", f"Run `lensgate retry {run}`.")
-    if find(name, session.result.discarded):
+    if find_finding(name, session.result.discarded):
         raise UsageError(f"The panel discarded {name}, so it needs no decision.", "`lensgate feedback` can label it.")
     raise no_such_finding(session, name, findings)
 

@@ -11,24 +11,24 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.load import builtin_config, check_local
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.models.catalog import NO_MODEL_REMEDY, endpoint_problem, resolve_endpoint
+from lensgate.adapters.models.dispatcher import ProviderDispatcher
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.models.provider import Provider
-from lensgate.adapters.models.providers import RealProviders
-from lensgate.adapters.models.retries import jittered
+from lensgate.adapters.models.retries import jittered_backoff
 from lensgate.adapters.store import journal
-from lensgate.adapters.store.home import home, private_dir, storing
+from lensgate.adapters.store.home import as_store_error, home, private_dir
 from lensgate.adapters.version import version
-from lensgate.commands.evaluation.runner import no_memory, width
+from lensgate.commands.evaluation.runner import uncached_answers, usable_concurrency
 from lensgate.domain.calls import CallFailed, ModelEndpoint
 from lensgate.domain.change import Change, FileChange, Hunk, Origin
 from lensgate.domain.errors import LensgateError, StoreError, UsageError
 from lensgate.domain.evaluation.checkup import Checkup, DoctorCheck, KnownVote, model_check
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.domain.settings import Config, Limits
 from lensgate.domain.voting.findings import Proposal
 from lensgate.domain.voting.profile import Profile
-from lensgate.domain.voting.selection import roles
+from lensgate.domain.voting.selection import models_by_role
 from lensgate.flows.context import gather_or_cancel
 from lensgate.flows.prepare import open_repository
 from lensgate.stages.choose_models import UNCHOSEN, with_default_model
@@ -87,7 +87,7 @@ async def checkup(
     model: str | None = None,
     progress: Progress | None = None,
     provider: Provider | None = None,
-    backoff: Callable[[int], float] = jittered,
+    backoff: Callable[[int], float] = jittered_backoff,
 ) -> Checkup:
     """Check git, the store and each model in use, or only `model`. Unreadable configuration raises `UsageError`."""
     repository, git = _check_git(repo)
@@ -106,7 +106,7 @@ async def checkup(
             endpoint, assumed = resolve_endpoint(name, config.model_settings)
             endpoints[endpoint.model] = endpoint
             notices += assumed
-    async with aclosing(provider or RealProviders()) as opened:
+    async with aclosing(provider or ProviderDispatcher()) as opened:
         for endpoint in endpoints.values():
             checks.append(await _check_model(endpoint, config.limits, opened, progress or Progress(), backoff))
     return Checkup(
@@ -118,9 +118,11 @@ async def checkup(
 
 
 def _models_in_use(config: Config) -> list[str]:
-    voting = (model for profile in config.profiles.values() for model in roles(profile, config).values())
+    voting = (model for profile in config.profiles.values() for model in models_by_role(profile, config).values())
     named = [*config.models.values(), *config.contract.models.values(), *voting]
-    needed = {model for name in config.default_profiles for model in roles(config.profiles[name], config).values()}
+    needed = {
+        model for name in config.default_profiles for model in models_by_role(config.profiles[name], config).values()
+    }
     return [model for model in dict.fromkeys(named) if model != UNCHOSEN or model in needed]
 
 
@@ -146,7 +148,7 @@ def _check_git(folder: Path | None) -> tuple[Repository | None, DoctorCheck]:
 
 def _check_store() -> DoctorCheck:
     try:
-        with storing(home()), tempfile.TemporaryFile(dir=private_dir(home())) as file:
+        with as_store_error(home()), tempfile.TemporaryFile(dir=private_dir(home())) as file:
             file.write(b"lensgate")
             file.flush()
         reviews = 0
@@ -166,8 +168,8 @@ async def _check_model(
         return DoctorCheck(name=endpoint.model, status="failed", detail=problem)
     security = builtin_config().profiles["security"]
     calls = [known_ballot(known, security, endpoint).call for known in KNOWN_CASES]
-    limits = limits.model_copy(update={"concurrency": width([endpoint], limits)})
-    gateway = Gateway(limits, no_memory(), providers=lambda _: provider, backoff=backoff)
+    limits = limits.model_copy(update={"concurrency": usable_concurrency([endpoint], limits)})
+    gateway = Gateway(limits, uncached_answers(), providers=lambda _: provider, backoff=backoff)
 
     async def vote(index: int) -> KnownVote:
         call, known = calls[index], KNOWN_CASES[index]

@@ -6,12 +6,12 @@ from lensgate.adapters.config.load import load_lenses
 from lensgate.adapters.store.record import record_events
 from lensgate.commands.decide import no_such_finding
 from lensgate.commands.session import DecisionSession, source_of
-from lensgate.domain.clearing import key_of
+from lensgate.domain.decision_rules import key_of
 from lensgate.domain.errors import UsageError
-from lensgate.domain.events import Relevance, Result, Routing, Validity, feedback_events
-from lensgate.domain.stakeholder.registry import by_any_name
+from lensgate.domain.events import FindingOutcome, Relevance, Routing, Validity, feedback_events
+from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.text import suggest
-from lensgate.domain.triage import decidable, find, id_of
+from lensgate.domain.triage import decidable, find_finding, id_of
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class FeedbackLabels:
     validity: Validity | None = None
     relevance: Relevance | None = None
     routing: Routing | None = None
-    outcome: Result | None = None
+    outcome: FindingOutcome | None = None
 
     def given(self) -> dict[str, str]:
         return {name: value for name, value in vars(self).items() if value}
@@ -40,7 +40,7 @@ def give_feedback(
     identity = ""
     if name is not None:
         findings = [*decidable(session.result), *session.result.discarded, *session.result.unreviewed]
-        finding = find(name, findings)
+        finding = find_finding(name, findings)
         if finding is None:
             raise no_such_finding(session, name, findings)
         key, about, (lens, profile) = key_of(finding), id_of(finding), source_of(finding)

@@ -11,6 +11,7 @@ from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.home import current_actor
 from lensgate.adapters.store.project import NO_REPOSITORY, project_slug
 from lensgate.adapters.store.runs import stored_job
+from lensgate.commands.stored import load_result
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.result import ReviewResult
@@ -18,7 +19,6 @@ from lensgate.domain.stakeholder.lens import TodoTarget
 from lensgate.domain.triage import AnyFinding, check_names, with_current_decisions
 from lensgate.domain.voting.findings import Finding
 from lensgate.flows.prepare import open_repository
-from lensgate.flows.stored import load_result
 
 
 @dataclass(frozen=True)

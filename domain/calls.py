@@ -161,7 +161,7 @@ class Call(Generic[T]):
     gating: bool = False
     """Gating calls are served first."""
     provisional: bool = False
-    """The answer is stored only once the caller has checked it and passed it to `keep`."""
+    """The answer is stored only once the caller has checked it and passed it to `commit_answer`."""
     recoverable: frozenset[FailureKind] = frozenset()
     """Failures that the caller works around. They are stored like answers, so they are paid for once."""
 

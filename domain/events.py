@@ -30,7 +30,7 @@ EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 Validity = Literal["confirmed", "refuted", "unsure"]
 Relevance = Literal["relevant", "irrelevant"]
 Routing = Literal["right", "unneeded", "missed"]
-Result = Literal["fixed", "incident", "no_effect"]
+FindingOutcome = Literal["fixed", "incident", "no_effect"]
 
 REVOKED = "revoked"
 """The `decision` of a disposition that withdraws the earlier ones."""
@@ -61,11 +61,13 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def newer_version(place: object) -> StoreError:
+def newer_version_error(place: object) -> StoreError:
     return StoreError(f"{place} holds data from a newer lensgate than this one.", "Upgrade lensgate.")
 
 
-def event(kind: EventType, project: str, run_id: str, at: datetime, subject: tuple[str, ...], **data: object) -> Event:
+def make_event(
+    kind: EventType, project: str, run_id: str, at: datetime, subject: tuple[str, ...], **data: object
+) -> Event:
     """Build an event. Its id is a digest of its subject, so the same fact written twice is one event."""
     event_id = digest(kind, project, run_id, *subject, length=32)
     envelope = {"type": kind, "ts": timestamp(at), "project": project, "run_id": run_id, "event_id": event_id}
@@ -76,7 +78,7 @@ def disposition_event(
     project: str, run_id: str, decision: Decision, *, lens: str | None = None, profile: str | None = None
 ) -> Event:
     """Build a decision's event. Give `lens` for a stakeholder finding and `profile` for a technical one."""
-    return event(
+    return make_event(
         "disposition",
         project,
         run_id,
@@ -111,7 +113,7 @@ def revocation_event(
     at = at or datetime.now(UTC)
     about = {"finding": finding, "lens": lens, "profile": profile, "reason": reason, "actor": by, "source": "local"}
     subject = (finding, identity, REVOKED, timestamp(at))
-    return event("disposition", project, run_id, at, subject, decision=REVOKED, identity=identity or None, **about)
+    return make_event("disposition", project, run_id, at, subject, decision=REVOKED, identity=identity or None, **about)
 
 
 def feedback_events(
@@ -125,7 +127,7 @@ def feedback_events(
     validity: Validity | None = None,
     relevance: Relevance | None = None,
     routing: Routing | None = None,
-    outcome: Result | None = None,
+    outcome: FindingOutcome | None = None,
     note: str = "",
     by: str = "",
     at: datetime | None = None,
@@ -151,7 +153,7 @@ def feedback_events(
         "outcome": {"outcome": outcome},
     }
     return [
-        event(kind, project, run_id, at, (*subject, *map(str, given.values())), **about, **given)
+        make_event(kind, project, run_id, at, (*subject, *map(str, given.values())), **about, **given)
         for kind, given in labels.items()
         if any(given.values())
     ]

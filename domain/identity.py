@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import key_of, stable_key
+from lensgate.domain.decision_rules import key_of, stable_key
 from lensgate.domain.decisions import Decision
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding

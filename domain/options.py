@@ -93,6 +93,6 @@ class ReviewOptions(RunOptions):
         return Origin(source=source, base_ref=self.base, head_ref=self.head, request=self.pr)
 
 
-def listed(values: Sequence[str]) -> tuple[str, ...]:
+def split_names(values: Sequence[str]) -> tuple[str, ...]:
     """Split comma-separated names, and drop repeats."""
     return tuple(dict.fromkeys(name.strip() for value in values for name in value.split(",") if name.strip()))

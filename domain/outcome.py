@@ -18,7 +18,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def blocks(gap: Gap, tolerance: Tolerance) -> bool:
+def gap_blocks(gap: Gap, tolerance: Tolerance) -> bool:
     """Whether a gap makes the exit code 4."""
     if not gap.gating:
         return False
@@ -37,7 +37,7 @@ def nothing_answered(calls: Sequence[CallRecord]) -> bool:
     return failed and not any(call.answered for call in calls)
 
 
-def conclude(
+def outcome_and_exit_code(
     failed: bool, gaps: Sequence[Gap], calls: Sequence[CallRecord], tolerance: Tolerance
 ) -> tuple[Outcome, Exit]:
     if failed:
@@ -45,5 +45,5 @@ def conclude(
     if nothing_answered(calls):
         return "error", Exit.ERROR
     if gaps:
-        return "incomplete", Exit.INCOMPLETE if any(blocks(gap, tolerance) for gap in gaps) else Exit.PASS
+        return "incomplete", Exit.INCOMPLETE if any(gap_blocks(gap, tolerance) for gap in gaps) else Exit.PASS
     return "pass", Exit.PASS

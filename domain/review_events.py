@@ -7,7 +7,7 @@ from typing import Any
 from lensgate.domain.base import digest
 from lensgate.domain.calls import CallRecord
 from lensgate.domain.decisions import AppliedDecision
-from lensgate.domain.events import Event, EventType, event, timestamp
+from lensgate.domain.events import Event, EventType, make_event, timestamp
 from lensgate.domain.result import ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.result import StakeholderResult
@@ -42,7 +42,7 @@ def review_events(result: ReviewResult, actor: str) -> list[Event]:
 
     shared = {"attempt": meta.attempt, "head": meta.origin.head, "request": meta.origin.request}
     return [
-        event(kind, meta.project, result.run_id, meta.finished_at, (str(meta.attempt), *subject), **shared, **data)
+        make_event(kind, meta.project, result.run_id, meta.finished_at, (str(meta.attempt), *subject), **shared, **data)
         for kind, subject, data in facts
     ]
 

@@ -96,7 +96,7 @@ def lens_stats(row: dict[str, object]) -> LensStats:
     return raw.model_copy(update=judged)
 
 
-class Pair(Frozen):
+class LensPair(Frozen):
     """How two lenses voted on the findings that both answered."""
 
     profile: str
@@ -142,14 +142,14 @@ def effective_votes(size: int, mean_phi: float) -> Figure:
     return size / spread if spread > 1e-9 else "undefined"
 
 
-def panels(pairs: Iterable[Pair]) -> list[PanelStats]:
-    grouped: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+def panel_stats(pairs: Iterable[LensPair]) -> list[PanelStats]:
+    grouped: dict[tuple[str, str], list[LensPair]] = defaultdict(list)
     for pair in pairs:
         grouped[pair.profile, pair.voters].append(pair)
     return [_panel(profile, voters, own) for (profile, voters), own in sorted(grouped.items())]
 
 
-def _panel(profile: str, voters: str, pairs: Sequence[Pair]) -> PanelStats:
+def _panel(profile: str, voters: str, pairs: Sequence[LensPair]) -> PanelStats:
     size = len(voters.split(", "))
     sample = min(pair.findings for pair in pairs) if len(pairs) == size * (size - 1) // 2 else 0
     known = [pair.phi for pair in pairs if isinstance(pair.phi, float)]
@@ -205,7 +205,7 @@ class Statistics(Frozen):
     unpriced_calls: int
     malformed_lines: int
     lenses: tuple[LensStats, ...]
-    agreement: tuple[Pair, ...]
+    agreement: tuple[LensPair, ...]
     panels: tuple[PanelStats, ...]
     timeline_unit: Unit
     timeline: tuple[Period, ...]

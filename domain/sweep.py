@@ -34,14 +34,14 @@ def configuration_digest(config: Config, *choices: str) -> str:
     return digest(config.model_dump_json(exclude=_NOT_IN_A_VERDICT), *choices)
 
 
-def in_turns(by_repository: Iterable[Sequence[Target]]) -> list[Target]:
+def round_robin(by_repository: Iterable[Sequence[Target]]) -> list[Target]:
     """Interleave the repositories' targets without repeats, so that a busy one cannot use up every sweep."""
     mixed = filter(None, chain.from_iterable(zip_longest(*by_repository)))
     return list({target.key: target for target in mixed}.values())
 
 
 @dataclass
-class Allowance:
+class SweepBudget:
     """A sweep's budget. Costs are not known in advance, so each review reserves its cost limit."""
 
     max_runs: int

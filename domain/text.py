@@ -59,7 +59,7 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
-def uncoloured(text: str) -> str:
+def strip_colours(text: str) -> str:
     return _COLOUR.sub("", text)
 
 
@@ -73,7 +73,7 @@ def encode_path(path: str) -> bytes:
     return _ESCAPE.sub(lambda escape: bytes([int(escape[1], 16)]), path.encode("utf-8", "surrogateescape"))
 
 
-def nearest(name: str, known: Iterable[str], cutoff: float = _CUTOFF) -> str | None:
+def closest_match(name: str, known: Iterable[str], cutoff: float = _CUTOFF) -> str | None:
     """Return the most similar known name, ignoring case, or None if none reaches the cutoff."""
     by_folded = {word.casefold(): word for word in known}
     close = get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
@@ -83,19 +83,15 @@ def nearest(name: str, known: Iterable[str], cutoff: float = _CUTOFF) -> str | N
 def suggest(name: str, known: Iterable[str], otherwise: str | None = None, cutoff: float = _CUTOFF) -> str:
     """Return "Did you mean `x`?", or else `otherwise`, which by default lists the known names."""
     words = list(known)
-    if close := nearest(name, words, cutoff):
+    if close := closest_match(name, words, cutoff):
         return f"Did you mean `{close}`?"
     return f"Use one of: {', '.join(words)}." if otherwise is None else otherwise
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    return f"{suggest(word, known, '', LOOSE_CUTOFF)} ".lstrip()
-
-
-def variables(template: str) -> set[str]:
+def template_variables(template: str) -> set[str]:
     return {name.strip() for name in _VARIABLE.findall(template)}
 
 
-def fill(template: str, values: Mapping[str, str]) -> str:
+def fill_template(template: str, values: Mapping[str, str]) -> str:
     """Substitute in one pass, so that a value is never read as a template."""
     return _VARIABLE.sub(lambda match: values[match[1].strip()], template)

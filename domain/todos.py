@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import key_of
+from lensgate.domain.decision_rules import key_of
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.triage import AnyFinding, decidable, id_of
@@ -36,7 +36,7 @@ def tasks_for(decided: Sequence[AnyFinding], disposition: Disposition, reason: s
     return list(tasks.values())
 
 
-def marker(key: str) -> str:
+def todo_marker(key: str) -> str:
     return f"<!-- lensgate-task:{key} -->"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
-from lensgate.domain.clearing import DecisionScope, key_of, with_decisions
+from lensgate.domain.decision_rules import DecisionScope, key_of, with_decisions
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
 from lensgate.domain.result import ReviewResult
@@ -55,7 +55,7 @@ def is_decided(finding: AnyFinding) -> bool:
     return finding.decision is not None and finding.decision.standing == "in_force"
 
 
-def agenda(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
+def undecided_groups(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
     """Group the undecided findings, most severe first. The advisory ones come last, as one group."""
     waiting = [each for each in findings if not is_decided(each)]
     groups = [FindingGroup("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
@@ -97,7 +97,7 @@ def needs_reason(group: FindingGroup, disposition: Disposition) -> bool:
     return group.weight == "blocking" and disposition != "fix_now"
 
 
-def find(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:
+def find_finding(name: str, findings: Sequence[AnyFinding]) -> AnyFinding | None:
     """Find a finding by its id, its fingerprint, or a prefix of either. An exact id wins over a prefix."""
     name = name.strip().lower()
     exact = [each for each in findings if id_of(each).lower() == name]

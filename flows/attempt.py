@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lensgate.adapters.store import runs
-from lensgate.adapters.store.answers import Answers
-from lensgate.adapters.store.bundles import purge_stray
+from lensgate.adapters.store.answers import AnswerStore
+from lensgate.adapters.store.bundles import remove_abandoned_bundles
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.home import store_errors_as_notices
 from lensgate.adapters.store.record import record_review
@@ -21,7 +21,7 @@ from lensgate.stages.conclude import AttemptInfo
 class Attempt:
     """An attempt that is not stored and applies nobody's decisions, as in an evaluation."""
 
-    answers: Answers
+    answers: AnswerStore
     folder: Path
     """The run's own folder, which outlives this attempt."""
     info: AttemptInfo = field(default_factory=AttemptInfo)
@@ -60,11 +60,11 @@ def stored_attempt(job: Job) -> Iterator[StoredAttempt]:
     number, errors = 1, list[str]()
     with ExitStack() as held:
         with store_errors_as_notices(errors):
-            held.enter_context(runs.exclusive(job.run_id))
+            held.enter_context(runs.run_lock(job.run_id))
             number = runs.begin_attempt(job)
-            purge_stray()
+            remove_abandoned_bundles()
         folder = runs.run_folder(job.run_id)
-        answers = Answers(folder, read_cache=job.use_cache and number == 1, write_cache=job.use_cache)
+        answers = AnswerStore(folder, read_cache=job.use_cache and number == 1, write_cache=job.use_cache)
         yield StoredAttempt(answers, folder, AttemptInfo(number, runs.stored_result(job.run_id)), errors)
 
 

@@ -5,9 +5,9 @@ import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from lensgate.domain.interaction import Asker, Progress
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
-from lensgate.domain.ports import Asker, Progress
 from lensgate.domain.result import ReviewResult
 from lensgate.flows.context import Engine, Runtime
 from lensgate.flows.prefect.server import own_server

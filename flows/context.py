@@ -10,11 +10,11 @@ from typing import Any, Self, TypeVar
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.models.gateway import Gateway
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, Stage
 from lensgate.domain.errors import LensgateError
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.domain.settings import Limits
 from lensgate.flows.attempt import Attempt
 from lensgate.stages.voting.tally import harmless_failures
@@ -59,7 +59,7 @@ class Runtime:
 
     engine: Engine = field(default_factory=Engine)
     progress: Progress = field(default_factory=Progress)
-    connect: Callable[[Limits, Answers], Gateway] = Gateway
+    connect: Callable[[Limits, AnswerStore], Gateway] = Gateway
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from lensgate.adapters.contract.checks import run_check, store_result, stored_result
+from lensgate.adapters.contract.checks import load_check_result, run_check, store_check_result
 from lensgate.adapters.contract.environment import secrets_set_by
-from lensgate.adapters.contract.workspace import CannotRun, Workspace, workspace
+from lensgate.adapters.contract.workspace import ChecksCannotRun, Workspace, workspace
 from lensgate.domain.contract.result import CheckResult, ContractResult
 from lensgate.domain.contract.terms import Check
 from lensgate.domain.result import PanelCoverage
@@ -35,13 +35,13 @@ async def contract_panel(run: RunContext) -> tuple[ContractResult, PanelCoverage
 async def _checks(run: RunContext) -> list[CheckResult]:
     """Run the checks in order and in one folder, so that a test can use what the build before it made."""
     checks = run.job.config.checks
-    results = {check: result for check in checks if (result := stored_result(run.folder, check))}
+    results = {check: result for check in checks if (result := load_check_result(run.folder, check))}
     if pending := [check for check in checks if check not in results]:
         try:
             async with workspace(run.job, run.folder) as place:
                 for check in pending:
                     results[check] = await _check(run, check, place)
-        except CannotRun as obstacle:
+        except ChecksCannotRun as obstacle:
             results |= {check: not_run(check, str(obstacle)) for check in pending}
     return [results[check] for check in checks]
 
@@ -51,7 +51,7 @@ async def _check(run: RunContext, check: Check, place: Workspace) -> CheckResult
         result = await run_check(
             check, place.folder, place.environment, [*place.secrets, *secrets_set_by(check.command)]
         )
-        store_result(run.folder, check, result)
+        store_check_result(run.folder, check, result)
         return result
 
     stage = check_stage(check)

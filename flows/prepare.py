@@ -4,22 +4,23 @@ import asyncio
 from datetime import UTC, datetime
 from pathlib import Path
 
-from lensgate.adapters.change import ChangeSpec, Located, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.load import config_edit_notice, load_config
 from lensgate.adapters.contract.file import read_contract
 from lensgate.adapters.git.entries import commit_entries
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, LocatedChange, locate
 from lensgate.adapters.sarif import read_candidates
 from lensgate.adapters.store.project import project_slug
 from lensgate.adapters.store.runs import new_run_id
 from lensgate.domain.change import Change
 from lensgate.domain.errors import UsageError
+from lensgate.domain.interaction import Asker
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
-from lensgate.domain.options import ReviewOptions, listed
-from lensgate.domain.ports import Asker
+from lensgate.domain.options import ReviewOptions, split_names
 from lensgate.domain.settings import Config
 from lensgate.domain.voting.selection import select_profiles
 from lensgate.flows.forge.accepts import with_accepts
@@ -120,7 +121,7 @@ def _read_change_and_config(options: ReviewOptions, repo: Repository | None) -> 
     return change, config, [*about_change, *notices, *filter(None, [edited])]
 
 
-def _proposed_edits(change: Change, located: Located) -> list[str]:
+def _proposed_edits(change: Change, located: LocatedChange) -> list[str]:
     """List the change's edits to `.lensgate/`, except uncommitted ones: those apply, with their own notice."""
     paths = [path for file in change.files for path in file.paths if path.partition("/")[0] == FOLDER]
     origin = located.origin
@@ -134,10 +135,10 @@ def _proposed_edits(change: Change, located: Located) -> list[str]:
 
 def _lens_choice(options: ReviewOptions) -> LensChoice:
     return LensChoice(
-        names=listed(options.lens),
+        names=split_names(options.lens),
         group=options.lenses,
         draft=options.lens_draft,
-        surfaces=listed(options.surfaces),
+        surfaces=split_names(options.surfaces),
         context=options.context,
         bypass_reason=options.no_mandatory_lenses,
         allow_degraded_isolation=options.allow_degraded_lens_isolation,

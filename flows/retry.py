@@ -50,8 +50,8 @@ def failed_since(age: str) -> list[str]:
     """List the runs, oldest first, that were started within `age` and that a retry could help."""
     if (span := parse_age(age)) is None:
         raise UsageError(f"--since cannot use {age!r}.", "Give a number and a unit, such as 90m, 2h or 3d.")
-    start = datetime.now(UTC) - span
-    return [run.run_id for run in reversed(list_runs()) if run.retryable and run.created_at >= start]
+    now = datetime.now(UTC)
+    return [run.run_id for run in reversed(list_runs()) if run.retryable and now - run.created_at <= span]
 
 
 def is_of_request(run_id: str) -> bool:

@@ -92,14 +92,14 @@ async def _analyse_and_check(run: RunContext, selection: Selection, bundle: Bund
                 return failed(verdict, safety, validator=True)
             if not verdict.value:
                 continue
-            run.gateway.keep(check, verdict)
+            run.gateway.commit_answer(check, verdict)
             safety = "passed_on_retry" if again else "passed"
         result = answered(answer.value, filter_findings(answer.value.envelope.findings, lens, bundle.shown()), safety)
         if result.status != "MALFORMED_OUTPUT":
             # Cache the safe answer under the first request's key, so that the next review finds it.
-            run.gateway.keep(first, answer)
+            run.gateway.commit_answer(first, answer)
             if again:
-                run.gateway.keep(call, answer)
+                run.gateway.commit_answer(call, answer)
         return result
     return unsafe()
 

@@ -66,7 +66,7 @@ async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> l
     # No await until it is kept: an interrupt must not lose an answer that was paid for.
     result = finder.ground(part, answer.value.findings)
     if result.succeeded:
-        run.gateway.keep(call, answer)
+        run.gateway.commit_answer(call, answer)
     return [result]
 
 

@@ -28,20 +28,20 @@ _HOW_TO_READ = (
 _ROOM_FOR_LIST = 8_000
 
 
-def open_text(finding: Finding, options: RunOptions) -> str:
+def open_comment(finding: Finding, options: RunOptions) -> str:
     text = finding_comment(finding, reasoning=options.post_reasoning)
     advice = f"\n<sub>{_HOW_TO_ACCEPT.format(finding.id)}</sub>" if finding.gating else ""
     return marker_for(finding).above(text + advice)
 
 
-def closed_text(thread: Thread, state: State, head: str) -> str:
+def closed_comment(thread: Thread, state: State, head: str) -> str:
     was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.comment.body)}\n\n</details>"
     return thread.marker.model_copy(update={"state": state}).above(
         f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}"
     )
 
 
-def summary_text(result: ReviewResult, options: RunOptions, limit: int, unplaced: Sequence[Finding] = ()) -> str:
+def summary_comment(result: ReviewResult, options: RunOptions, limit: int, unplaced: Sequence[Finding] = ()) -> str:
     """Return the summary comment. It is public, so stakeholder findings and reasoning appear only if asked for."""
     lens_findings = result.stakeholder.findings if result.stakeholder else ()
     blocked = any(each.gating for each in result.kept) or any(each.gating for each in lens_findings)

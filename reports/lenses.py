@@ -9,7 +9,7 @@ from lensgate.domain.contract.terms import ContractLens
 from lensgate.domain.errors import UsageError
 from lensgate.domain.evaluation.records import GateRecord, records_of
 from lensgate.domain.stakeholder.lens import StakeholderLens
-from lensgate.domain.stakeholder.registry import section
+from lensgate.domain.stakeholder.lens_rules import section
 from lensgate.domain.text import suggest
 from lensgate.domain.voting.profile import VotingLens
 from lensgate.reports.evaluation.figures import hanging_indent

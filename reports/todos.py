@@ -1,7 +1,7 @@
 """Render a to-do as Markdown. A finding's text is untrusted, so it is masked and escaped."""
 
 from lensgate.domain.masking import mask
-from lensgate.domain.todos import Task, marker
+from lensgate.domain.todos import Task, todo_marker
 from lensgate.domain.triage import AnyFinding, id_of
 from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.findings import finding_place
@@ -18,7 +18,7 @@ def todo_title(todo: Task, length: int = 120) -> str:
 
 def todo_item(todo: Task) -> str:
     """Return a checklist item, with the marker that identifies the to-do later."""
-    return f"- [ ] {_headline(todo)} {marker(todo.key)}\n" + "".join(f"  - {row}\n" for row in _details(todo))
+    return f"- [ ] {_headline(todo)} {todo_marker(todo.key)}\n" + "".join(f"  - {row}\n" for row in _details(todo))
 
 
 def todo_line(todo: Task) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from lensgate.adapters.models.catalog import (
-    FIRST_CHOICE,
     NO_MODEL_REMEDY,
+    PREFERRED_MODEL,
     default_model,
     endpoint_problem,
     resolve_endpoint,
@@ -13,7 +13,7 @@ from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.settings import Config
-from lensgate.domain.voting.selection import roles
+from lensgate.domain.voting.selection import models_by_role
 
 UNCHOSEN = ""
 """The default model's name when nothing names one and no key picks one. It matters only if some role needs it."""
@@ -22,7 +22,7 @@ UNCHOSEN = ""
 def with_default_model(config: Config, *, dry_run: bool) -> tuple[Config, list[str]]:
     chosen = default_model(config)
     assumed = chosen is None and dry_run
-    default = chosen or (FIRST_CHOICE if dry_run else UNCHOSEN)
+    default = chosen or (PREFERRED_MODEL if dry_run else UNCHOSEN)
     notices = [f"No key was found and no default model is named, so this plan assumes {default}."] if assumed else []
     return config.model_copy(update={"models": config.models | {"default": default}}), notices
 
@@ -32,7 +32,7 @@ def panel_models(job: Job) -> set[str]:
     if not job.change.readable:
         return set()
     judges = job.config.contract.lenses if job.contract else ()
-    voting = {model for profile in job.profiles for model in roles(profile, job.config).values()}
+    voting = {model for profile in job.profiles for model in models_by_role(profile, job.config).values()}
     return voting | {job.config.judge_model(lens.id) for lens in judges}
 
 

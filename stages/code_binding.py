@@ -12,7 +12,7 @@ from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.domain.base import digest
 from lensgate.domain.change import Change, FileChange, Line
-from lensgate.domain.clearing import DecisionScope, F, with_decisions
+from lensgate.domain.decision_rules import DecisionScope, F, with_decisions
 from lensgate.domain.decisions import Decision
 from lensgate.domain.identity import identities
 from lensgate.domain.stakeholder.findings import LensFinding

@@ -12,14 +12,14 @@ from lensgate.domain.contract.result import ContractResult
 from lensgate.domain.decisions import Decision
 from lensgate.domain.gaps import Gap, GapReason
 from lensgate.domain.job import Job
-from lensgate.domain.outcome import conclude
+from lensgate.domain.outcome import outcome_and_exit_code
 from lensgate.domain.result import Coverage, CoverageStatus, Meta, PanelCoverage, ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.novelty import with_novelty
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.usage import total_usage
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import LEVELS, Profile
-from lensgate.domain.voting.selection import roles
+from lensgate.domain.voting.selection import models_by_role
 from lensgate.stages.code_binding import bind, identify
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
 
@@ -107,7 +107,7 @@ def build_result(
         or any(finding.gating for finding in (stakeholder.findings if stakeholder else ()))
         or (contract is not None and contract.passed is False)
     )
-    outcome, exit_code = conclude(failed, gaps, panels.calls, job.tolerance)
+    outcome, exit_code = outcome_and_exit_code(failed, gaps, panels.calls, job.tolerance)
     all_seen = all(row.status not in ("partial", "unreviewed") for row in rows)
     notices = (*job.notices, *panels.notices, *(each for panel in others for each in panel.notices))
     return ReviewResult(
@@ -141,7 +141,7 @@ def build_result(
 
 def profile_run(job: Job, profile: Profile, results: Sequence[PartResult]) -> ProfileRun:
     dropped = sum(result.dropped for result in results)
-    named = roles(profile, job.config) if job.change.readable else {}
+    named = models_by_role(profile, job.config) if job.change.readable else {}
     return ProfileRun(
         policy=profile.policy,
         fail_on=profile.fail_on,

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from lensgate.domain.base import digest
 from lensgate.domain.settings import Config
-from lensgate.domain.text import fill
+from lensgate.domain.text import fill_template
 from lensgate.domain.voting.profile import Profile
 
 
@@ -18,7 +18,7 @@ def template(name: str) -> str:
 
 def system_prompt(name: str, values: Mapping[str, str] | None = None) -> str:
     """Fill in a prompt file. `{{evidence_rules}}` is always available."""
-    return fill(template(name), {"evidence_rules": template("evidence_rules.md"), **(values or {})})
+    return fill_template(template(name), {"evidence_rules": template("evidence_rules.md"), **(values or {})})
 
 
 def fence(label: str, text: str) -> str:

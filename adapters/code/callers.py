@@ -12,7 +12,7 @@ from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use
 from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCache
 from lensgate.adapters.git.snapshot import Hit
-from lensgate.domain.surroundings import is_test, nearest
+from lensgate.domain.surrounding_code import by_proximity, is_test
 
 _MAX_FILES = 8
 _CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize")
@@ -52,13 +52,13 @@ def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[Sco
             hits = [hit for word in words for hit in cache.hits(word, home)]
         else:
             hits = yield from _importers(cache, home, name, module)
-        files = nearest(home, (hit.path for hit in hits))
+        files = by_proximity(home, (hit.path for hit in hits))
         rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MAX_FILES
         naming = {hit.path for hit in hits if not is_test(hit.path) and any(word in hit.text for word in handles)}
         paths += sorted(files, key=lambda path: path not in naming)[: _MAX_FILES + 1]
         if is_common(name) and family(home) in ("go", "java"):
-            paths += nearest(home, cache.modules.siblings(home))[:_MAX_FILES]
-    paths = nearest(home, paths)
+            paths += by_proximity(home, cache.modules.siblings(home))[:_MAX_FILES]
+    paths = by_proximity(home, paths)
     yield SearchRequest(paths=paths)
 
     found: dict[tuple[str, Definition], tuple[bool, ScopedDefinition]] = {}

@@ -9,7 +9,7 @@ from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use
 from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCache
-from lensgate.domain.surroundings import Piece, Role, is_test, nearest
+from lensgate.domain.surrounding_code import CodeRegion, Role, by_proximity, is_test
 
 SELF = ("self", "this", "cls", "Self")
 _MAX_SAME_NAME = 3
@@ -27,9 +27,9 @@ class ScopedDefinition(NamedTuple):
     def definition(self) -> Definition:
         return self.scopes[-1]
 
-    def piece(self, rank: int, role: Role) -> Piece:
+    def piece(self, rank: int, role: Role) -> CodeRegion:
         found = self.definition
-        return Piece(rank, self.source.path, found.start, found.end, role, found.name, found.head_end, self.focus)
+        return CodeRegion(rank, self.source.path, found.start, found.end, role, found.name, found.head_end, self.focus)
 
 
 def find_definitions(cache: SourceCache, source: SourceFile, use: Use) -> Search[list[ScopedDefinition]]:
@@ -105,7 +105,7 @@ def _likely_files(cache: SourceCache, source: SourceFile, use: Use) -> list[str]
         return imported + (modules.named(path, [use.qualifier])[:_MAX_SAME_NAME] if receiver else [])
     paths = [other for each in source.bindings if each.local == "*" for other in modules.named(path, each.module)]
     if family(path) == "go":
-        paths += nearest(path, modules.siblings(path))[:_MAX_SIBLINGS]
+        paths += by_proximity(path, modules.siblings(path))[:_MAX_SIBLINGS]
     elif family(path) == "java" and use.name[0].isupper():
         paths += modules.named(path, [use.name])[:1]
     return paths
@@ -138,7 +138,7 @@ def _search_repository(cache: SourceCache, source: SourceFile, name: str, use: U
     # If many files define the name and none is more likely, showing one would mislead.
     if paths & imported or len(paths) > _MAX_SAME_NAME:
         paths = paths & imported or {path for path in paths if path.rpartition("/")[0] == folder}
-    chosen = nearest(source.path, paths)[: _MAX_SAME_NAME * 2]
+    chosen = by_proximity(source.path, paths)[: _MAX_SAME_NAME * 2]
     yield SearchRequest(paths=chosen)
     members = use.qualifier is not None
     found = [place for other in cache.sources(chosen) for place in _defined(other, name, members=members)]

@@ -8,14 +8,14 @@ from lensgate.adapters.code.imports import normalise_name
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.source import SourceFile, Use, scan
 from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCache, batch_searches
-from lensgate.domain.surroundings import Piece, Tier, is_test
+from lensgate.domain.surrounding_code import CodeRegion, Tier, is_test
 
 _MAX_SIBLINGS = 20
 _MAX_FILES = 120
 _MAX_HELPERS = 12
 
 
-def find_helpers(cache: SourceCache, paths: Sequence[str], hints: Sequence[str]) -> Search[list[Piece]]:
+def find_helpers(cache: SourceCache, paths: Sequence[str], hints: Sequence[str]) -> Search[list[CodeRegion]]:
     """Find the helpers' definitions, most used first, each with one example of its use."""
     if not (stems := [stem for hint in hints if (stem := _stem(hint))]):
         return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lensgate.adapters.code.languages import family
-from lensgate.domain.surroundings import LONGEST_LINE, nearest
+from lensgate.domain.surrounding_code import LONGEST_LINE, by_proximity
 
 _START = re.compile(
     r"\s*+(?:import[\s{(*]|from \S++ import\b|(?:pub(?:\(\w++\))? )?(?:use [\w:\\{]|mod \w++;)|extern crate "
@@ -171,7 +171,7 @@ class ModuleIndex:
         if len(paths := self._endings.get(ending, [])) < 2:
             return paths
         if (key := (origin, *ending)) not in self._nearest:
-            self._nearest[key] = nearest(origin, paths)[:_MAX_FILES]
+            self._nearest[key] = by_proximity(origin, paths)[:_MAX_FILES]
         return self._nearest[key]
 
 

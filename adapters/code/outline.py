@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from lensgate.domain.surroundings import LONGEST_LINE
+from lensgate.domain.surrounding_code import LONGEST_LINE
 
 Kind = Literal["function", "type", "value", "route", "statement"]
 Token = Literal["name", "text", "other"]

@@ -10,7 +10,7 @@ from lensgate.adapters.code.source_cache import SourceCache, batch_searches
 from lensgate.adapters.code.trail import enclosing_places, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
-from lensgate.domain.surroundings import Piece, Tier, is_test, select
+from lensgate.domain.surrounding_code import CodeRegion, Tier, is_test, select_excerpts
 
 # No budget has room for the callers and callees of more files than this.
 _MAX_FOLLOWED_FILES = 20
@@ -42,7 +42,9 @@ class CodeReader:
             if (source := sources.get(site.path))
         ]
         found = iter(cache.run(batch_searches(searches)))
-        return [select(next(found), cache.lines, budget_tokens) if site.path in sources else () for site in sites]
+        return [
+            select_excerpts(next(found), cache.lines, budget_tokens) if site.path in sources else () for site in sites
+        ]
 
     def around_hunks(self, files: Sequence[FileChange], budget_tokens: int) -> tuple[Excerpt, ...]:
         """Return the enclosing definitions that the hunks do not already show whole."""
@@ -50,7 +52,7 @@ class CodeReader:
             return ()
         edited = _with_sources(cache, [file for file in files if file.kind != "added"])
         pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
-        excerpts = select(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
+        excerpts = select_excerpts(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
         return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
 
     def for_change(
@@ -77,9 +79,9 @@ class CodeReader:
         rest += [piece for file, source in changed[_MAX_FOLLOWED_FILES:] for piece in _enclosing(file, source)]
         # A large change's own definitions would fill any budget, so the helpers are served first, from a third of it.
         shown = [file for file, _ in changed]
-        first = select(_not_shown(helpers, shown), cache.lines, budget_tokens // 3)
+        first = select_excerpts(_not_shown(helpers, shown), cache.lines, budget_tokens // 3)
         reserved = [
-            Piece(
+            CodeRegion(
                 Tier.RESERVED,
                 each.path,
                 each.start,
@@ -89,7 +91,7 @@ class CodeReader:
             )
             for each in first
         ]
-        return select(reserved + _not_shown(helpers + rest, shown), cache.lines, budget_tokens)
+        return select_excerpts(reserved + _not_shown(helpers + rest, shown), cache.lines, budget_tokens)
 
 
 def _with_sources(cache: SourceCache, files: Sequence[FileChange]) -> list[tuple[FileChange, SourceFile]]:
@@ -97,7 +99,7 @@ def _with_sources(cache: SourceCache, files: Sequence[FileChange]) -> list[tuple
     return [(readable[source.path], source) for source in cache.sources(sorted(readable))]
 
 
-def _enclosing(file: FileChange, source: SourceFile) -> list[Piece]:
+def _enclosing(file: FileChange, source: SourceFile) -> list[CodeRegion]:
     """Return the definitions around the hunks, small ones ranked first so that most hunks get theirs."""
     return [
         place.piece(Tier.ENCLOSING + (place.definition.end - place.definition.start) // 20, "enclosing")
@@ -126,7 +128,7 @@ def _removed_text(file: FileChange) -> str:
     return "\n".join(line.text for line in file.lines() if line.sign == "-")
 
 
-def _not_shown(pieces: list[Piece], files: list[FileChange]) -> list[Piece]:
+def _not_shown(pieces: list[CodeRegion], files: list[FileChange]) -> list[CodeRegion]:
     """Leave out what the hunks already show whole."""
     shown = {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
     return [piece for piece in pieces if not shown.get(piece.path, set()).issuperset(range(piece.start, piece.end + 1))]

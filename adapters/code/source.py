@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lensgate.adapters.code.imports import Binding, bindings, import_spans
 from lensgate.adapters.code.outline import Definition, Outline, indent
-from lensgate.domain.surroundings import LONGEST_LINE
+from lensgate.domain.surrounding_code import LONGEST_LINE
 from lensgate.domain.text import split_lines
 
 _USE = re.compile(r"(?<!\w)[^\W\d]\w*+")

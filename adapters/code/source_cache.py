@@ -18,7 +18,7 @@ from lensgate.adapters.code.outline import Outline, PlainOutline
 from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.syntax import parse
 from lensgate.adapters.git.snapshot import Hit, Snapshot
-from lensgate.domain.surroundings import LONGEST_LINE
+from lensgate.domain.surrounding_code import LONGEST_LINE
 
 T = TypeVar("T")
 

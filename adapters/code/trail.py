@@ -9,7 +9,7 @@ from lensgate.adapters.code.names import is_common, is_guard
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use, scan
 from lensgate.adapters.code.source_cache import Search, SourceCache, batch_searches
-from lensgate.domain.surroundings import LONGEST_LINE, Piece, Role, Tier, is_test
+from lensgate.domain.surrounding_code import LONGEST_LINE, CodeRegion, Role, Tier, is_test
 from lensgate.domain.text import split_lines
 
 _MAX_PLACES = 6
@@ -30,7 +30,9 @@ def enclosing_places(source: SourceFile, lines: Sequence[int]) -> list[ScopedDef
     return [ScopedDefinition(source, scopes, tuple(focus)) for scopes, focus in grouped.values()]
 
 
-def related_code(cache: SourceCache, source: SourceFile, lines: Sequence[int], extra_text: str) -> Search[list[Piece]]:
+def related_code(
+    cache: SourceCache, source: SourceFile, lines: Sequence[int], extra_text: str
+) -> Search[list[CodeRegion]]:
     places = enclosing_places(source, lines)
     places = [place for place in places if len(source.lines[place.focus[0] - 1]) <= LONGEST_LINE]
     pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
@@ -52,7 +54,7 @@ def related_code(cache: SourceCache, source: SourceFile, lines: Sequence[int], e
     return pieces + [piece for found in (yield from batch_searches(searches)) for piece in found]
 
 
-def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[Piece]:
+def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[CodeRegion]:
     """Yield each block of imports, focused on the statements that import the names in use."""
     blocks: list[list[int]] = []
     for start, end in source.imports:
@@ -65,7 +67,7 @@ def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[Piece]:
         rows = range(start, end + 1)
         focus = tuple(row for row in rows if any(use.name in names for use in scan(source.lines[row - 1], row)))
         if focus or order == 0 or not source.lines[start - 1][0].isspace():
-            yield Piece(Tier.IMPORTS, source.path, start, end, "imports", focus=focus)
+            yield CodeRegion(Tier.IMPORTS, source.path, start, end, "imports", focus=focus)
 
 
 def _middleware(place: ScopedDefinition) -> list[int]:
@@ -74,13 +76,13 @@ def _middleware(place: ScopedDefinition) -> list[int]:
     return [line for line in lines if line < place.definition.start][-4:]
 
 
-def _outer_context(place: ScopedDefinition, rank: int) -> Iterator[Piece]:
+def _outer_context(place: ScopedDefinition, rank: int) -> Iterator[CodeRegion]:
     """Yield a definition's middleware and the headers of the classes and functions around it."""
     for line in _middleware(place):
-        yield Piece(rank, place.source.path, line, line, "caller")
+        yield CodeRegion(rank, place.source.path, line, line, "caller")
     role: Role = "enclosing" if rank == Tier.NEARBY else "caller"
     for scope in place.scopes[:-1]:
-        yield Piece(rank, place.source.path, scope.start, scope.head_end, role, scope.name)
+        yield CodeRegion(rank, place.source.path, scope.start, scope.head_end, role, scope.name)
 
 
 def _nearby_uses(place: ScopedDefinition) -> list[Use]:
@@ -104,7 +106,9 @@ def _nearby_uses(place: ScopedDefinition) -> list[Use]:
     )
 
 
-def _callees(cache: SourceCache, source: SourceFile, uses: Sequence[Use], rank: int, most: int) -> Search[list[Piece]]:
+def _callees(
+    cache: SourceCache, source: SourceFile, uses: Sequence[Use], rank: int, most: int
+) -> Search[list[CodeRegion]]:
     distinct: dict[tuple[str, str | None], Use] = {}
     for use in uses:
         distinct.setdefault((use.name, use.qualifier), use)
@@ -128,7 +132,7 @@ def _callees(cache: SourceCache, source: SourceFile, uses: Sequence[Use], rank: 
     return pieces
 
 
-def _constants(place: ScopedDefinition, rank: int) -> Iterator[Piece]:
+def _constants(place: ScopedDefinition, rank: int) -> Iterator[CodeRegion]:
     """Yield the constants a function uses, such as the pattern or list that a validator checks against."""
     source, found = place.source, place.definition
     if found.kind != "function":
@@ -150,7 +154,7 @@ def _may_guard(use: Use, caller: ScopedDefinition, depth: int) -> bool:
     return middleware or is_guard(use.name) or (use.called and depth < len(_CALLERS) - 1)
 
 
-def _callers(cache: SourceCache, place: ScopedDefinition, depth: int, delay: int) -> Search[list[Piece]]:
+def _callers(cache: SourceCache, place: ScopedDefinition, depth: int, delay: int) -> Search[list[CodeRegion]]:
     callers = yield from find_callers(cache, place)
     if depth == len(_CALLERS) - 1:
         # This far up, only the registration of a handler is worth its tokens.

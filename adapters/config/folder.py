@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from lensgate.adapters.config.source import File, Issues
+from lensgate.adapters.config.source import Diagnostics, File
 from lensgate.adapters.config.yaml_file import MAX_BYTES
 from lensgate.domain.errors import ConfigError, Problem
-from lensgate.domain.text import nearest
+from lensgate.domain.text import closest_match
 
 FOLDER = ".lensgate"
 KNOWN_FILES = ("config.yaml", "lens-policy.yaml", "product-context.yaml", "decisions.yaml", "guidelines.md")
@@ -26,7 +26,7 @@ class Folder:
     lenses: list[File] = field(default_factory=list)
 
 
-def classify_files(contents: Mapping[str, bytes], shown_as: str, issues: Issues) -> Folder:
+def classify_files(contents: Mapping[str, bytes], shown_as: str, issues: Diagnostics) -> Folder:
     """Classify `contents`, keyed by path in the folder. A misnamed configuration file is reported, not ignored."""
     folder = Folder()
     for path, data in sorted(contents.items()):
@@ -51,12 +51,12 @@ def intended_path(path: str) -> str | None:
         return f"lenses/{PurePosixPath(below).with_suffix('.md')}" if _is_lens_folder(top) else None
     by_stem = {name.partition(".")[0]: name for name in KNOWN_FILES}
     also = {"policy": "lens-policy.yaml", "context": "product-context.yaml", "configuration": "config.yaml"}
-    stem = nearest(top.partition(".")[0], by_stem | also, cutoff=0.8)
+    stem = closest_match(top.partition(".")[0], by_stem | also, cutoff=0.8)
     return (by_stem | also)[stem] if stem else None
 
 
 def _is_lens_folder(name: str) -> bool:
-    return nearest(name, ["lenses"], cutoff=0.8) is not None and not name.lower().startswith("licen")
+    return closest_match(name, ["lenses"], cutoff=0.8) is not None and not name.lower().startswith("licen")
 
 
 def paths_on_disk(folder: Path) -> Iterator[str]:

@@ -9,9 +9,9 @@ import platformdirs
 
 from lensgate.adapters.config.config_file import ConfigFile, LimitsSection
 from lensgate.adapters.config.folder import read_bytes
-from lensgate.adapters.config.source import ConfigSource, File, Issues, read_file
+from lensgate.adapters.config.source import ConfigSource, Diagnostics, File, read_file
 from lensgate.domain.errors import Problem
-from lensgate.domain.text import nearest
+from lensgate.domain.text import closest_match
 
 VARIABLES = {f"LENSGATE_{key.upper()}": key for key in ("model", *LimitsSection.model_fields)}
 
@@ -44,7 +44,7 @@ def values(settings: Mapping[str, Setting]) -> dict[str, Any]:
     return {key: setting.value for key, setting in settings.items()}
 
 
-def user_layers(issues: Issues) -> list[Layer]:
+def user_layers(issues: Diagnostics) -> list[Layer]:
     named = os.environ.get("LENSGATE_USER_CONFIG")
     path = Path(named).expanduser() if named else platformdirs.user_config_path("lensgate", False) / "config.yaml"
     found = [each for each in dict.fromkeys([path, path.parent / f"{path.stem}.yml"]) if os.path.lexists(each)]
@@ -60,7 +60,7 @@ def user_layers(issues: Issues) -> list[Layer]:
     return []
 
 
-def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Issues) -> list[Layer]:
+def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Diagnostics) -> list[Layer]:
     """Return layers for the variables, then the flags. An empty variable counts as unset, as is common in CI."""
     given: list[tuple[str, str, object]] = []
     for name, value in sorted(os.environ.items()):
@@ -68,7 +68,7 @@ def invocation_layers(model: str | None, limits: Mapping[str, float], issues: Is
             continue
         if name in VARIABLES:
             given.append((name, VARIABLES[name], value))
-        elif close := nearest(name.removeprefix("LENSGATE_"), VARIABLES.values(), cutoff=0.8):
+        elif close := closest_match(name.removeprefix("LENSGATE_"), VARIABLES.values(), cutoff=0.8):
             issues.notices.append(f"{name} has no effect. Did you mean LENSGATE_{close.upper()}?")
     given += [("--model", "model", model)] if model is not None else []
     given += [("the command line", key, value) for key, value in limits.items()]

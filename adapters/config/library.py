@@ -8,12 +8,12 @@ from pathlib import PurePath
 
 from lensgate.adapters.config.patterns import to_globs
 from lensgate.adapters.config.project_files import LensHeader, StakeholderHeader
-from lensgate.adapters.config.source import ConfigSource, File, Issues
+from lensgate.adapters.config.source import ConfigSource, Diagnostics, File
 from lensgate.adapters.config.yaml_file import read_yaml_text
 from lensgate.domain.base import digest
 from lensgate.domain.contract.terms import ContractLens
 from lensgate.domain.masking import mask
-from lensgate.domain.stakeholder import registry
+from lensgate.domain.stakeholder import lens_rules
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.voting.profile import VotingLens
 
@@ -40,7 +40,7 @@ def builtin_files(package: str, folder: str, suffix: str) -> Iterator[File]:
             yield File("/".join(filter(None, ("lensgate", package, folder, entry.name))), entry.read_bytes())
 
 
-def load_library(project: Iterable[File], issues: Issues) -> LensLibrary:
+def load_library(project: Iterable[File], issues: Diagnostics) -> LensLibrary:
     library = LensLibrary()
     for panel in PANELS:
         for file in builtin_files("lenses", panel, ".md"):
@@ -50,12 +50,12 @@ def load_library(project: Iterable[File], issues: Issues) -> LensLibrary:
     for file in project:
         _add(library, file, issues, builtin=False)
     project_last = sorted(library.stakeholder, key=lambda name: ("stakeholder", name) in library.project_files)
-    for name, problem in registry.name_problems(library.stakeholder[name] for name in project_last):
+    for name, problem in lens_rules.name_problems(library.stakeholder[name] for name in project_last):
         library.project_files.get(("stakeholder", name), ConfigSource(name, issues)).fault(*problem[1:])
     return library
 
 
-def _add(library: LensLibrary, file: File, issues: Issues, *, builtin: bool) -> None:
+def _add(library: LensLibrary, file: File, issues: Diagnostics, *, builtin: bool) -> None:
     source, name = ConfigSource(file.name, issues), PurePath(file.name).stem
     lens = None
     with issues.collecting():
@@ -91,7 +91,7 @@ def _read_lens(text: str, name: str, source: ConfigSource) -> VotingLens | Contr
     header = source.check(LensHeader, fields)
     if not body:
         source.fault("", "The lens has no text.", "Write its question or focus below the frontmatter.")
-    if name in registry.RESERVED_NAMES:
+    if name in lens_rules.RESERVED_NAMES:
         source.fault("lens", f"`{name}` is reserved.", "Choose another name.")
     if header is None:
         return None
@@ -103,16 +103,16 @@ def _read_lens(text: str, name: str, source: ConfigSource) -> VotingLens | Contr
 def _stakeholder_lens(fields: object, body: str, version: str, source: ConfigSource) -> StakeholderLens | None:
     header = source.check(StakeholderHeader, fields)
     name = PurePath(source.name).stem
-    prompt = registry.prompt_between_markers(body, name)
+    prompt = lens_rules.prompt_between_markers(body, name)
     if prompt is None:
-        remedy = "Put it between one line `{}` and one line `{}`.".format(*registry.markers(name))
+        remedy = "Put it between one line `{}` and one line `{}`.".format(*lens_rules.markers(name))
         source.fault("", "The prompt or its markers are missing.", remedy)
     if header is None or prompt is None:
         return None
     values = header.model_dump(exclude={"panel", "version"})
     values["invocation_triggers"]["path_globs"] = to_globs(header.invocation_triggers.path_globs)
     lens = StakeholderLens(**values, prompt=prompt, version=version)
-    for problem in registry.lens_problems(lens):
+    for problem in lens_rules.lens_problems(lens):
         if not problem.key or problem.key not in source.invalid:
             source.fault(*problem[1:])
     return lens

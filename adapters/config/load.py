@@ -12,8 +12,8 @@ from lensgate.adapters.config.library import DEFAULT_JUDGES, LensLibrary, load_l
 from lensgate.adapters.config.patterns import LOCK_FILE_GLOBS, to_globs
 from lensgate.adapters.config.profiles import build_profiles, profile_definitions, profile_models
 from lensgate.adapters.config.project_files import DecisionsFile, LensPolicyFile, ProductContextFile
-from lensgate.adapters.config.source import Issues, read_file
-from lensgate.adapters.config.trust import Project, config_edit_notice
+from lensgate.adapters.config.source import Diagnostics, read_file
+from lensgate.adapters.config.trust import ProjectConfig, config_edit_notice
 from lensgate.adapters.config.yaml_file import read_text
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.contract.terms import Check, ContractSettings
@@ -21,8 +21,8 @@ from lensgate.domain.decisions import Decision
 from lensgate.domain.masking import mask
 from lensgate.domain.settings import Config, Limits
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, Artifact, LensPolicy, MandatoryRule, ProductContext
-from lensgate.domain.stakeholder.registry import by_any_name
-from lensgate.domain.text import nearest, suggest
+from lensgate.domain.stakeholder.lens_rules import by_any_name
+from lensgate.domain.text import closest_match, suggest
 
 __all__ = ["builtin_config", "check_local", "config_edit_notice", "load_config", "load_lenses", "load_local"]
 
@@ -38,7 +38,7 @@ def load_config(
     limits: Mapping[str, float],
 ) -> tuple[Config, list[str]]:
     """Return the configuration that judges a change, and notices. Raises ConfigError with every problem."""
-    issues = Issues()
+    issues = Diagnostics()
     if repo and config_dir is None:
         project = trust.from_base(repo, trusted_commit, trusted_ref, worktree, issues)
     else:
@@ -53,30 +53,30 @@ def load_local(repo: Repository | None, config_dir: Path | None = None) -> Confi
 
 def check_local(repo: Repository | None, config_dir: Path | None = None) -> tuple[Config, list[str]]:
     """Return what `load_local` does, and the notices."""
-    issues = Issues()
+    issues = Diagnostics()
     project = _local_project(repo, config_dir, issues)
     return _merge(user_layers(issues), project, invocation_layers(None, {}, issues), issues), issues.notices
 
 
 def builtin_config() -> Config:
-    return _merge([], Project(), [], Issues())
+    return _merge([], ProjectConfig(), [], Diagnostics())
 
 
 def load_lenses(repo: Repository | None, config_dir: Path | None = None) -> LensLibrary:
     """Load only the lenses, so that they can be listed while config.yaml is invalid."""
-    issues = Issues()
+    issues = Diagnostics()
     library = load_library(_local_project(repo, config_dir, issues).folder.lenses, issues)
     issues.raise_problems()
     return library
 
 
-def _local_project(repo: Repository | None, config_dir: Path | None, issues: Issues) -> Project:
+def _local_project(repo: Repository | None, config_dir: Path | None, issues: Diagnostics) -> ProjectConfig:
     if config_dir is not None:
         return trust.from_config_dir(config_dir, repo, issues)
-    return trust.from_disk(repo, issues) if repo else Project()
+    return trust.from_disk(repo, issues) if repo else ProjectConfig()
 
 
-def _merge(user: Sequence[Layer], project: Project, invocation: Sequence[Layer], issues: Issues) -> Config:
+def _merge(user: Sequence[Layer], project: ProjectConfig, invocation: Sequence[Layer], issues: Diagnostics) -> Config:
     library = load_library(project.folder.lenses, issues)
     content, source = read_file(project.folder.files.get("config.yaml"), ConfigFile, issues, has_rules=True)
     own = Layer(content, source, "repository" if project.in_repository else "own file")
@@ -135,7 +135,7 @@ def _names(layers: Sequence[Layer]) -> list[str]:
     return list(dict.fromkeys(layer.source.name for layer in reversed(layers)))
 
 
-def _guidelines(project: Project, issues: Issues) -> str:
+def _guidelines(project: ProjectConfig, issues: Diagnostics) -> str:
     if file := project.folder.files.get("guidelines.md"):
         with issues.collecting():
             return mask(read_text(file.data, file.name).strip())
@@ -171,7 +171,7 @@ def checks(given: Setting | None) -> tuple[Check, ...]:
     return tuple(found.values())
 
 
-def lens_policy(project: Project, library: LensLibrary, issues: Issues) -> LensPolicy:
+def lens_policy(project: ProjectConfig, library: LensLibrary, issues: Diagnostics) -> LensPolicy:
     content, source = read_file(project.folder.files.get("lens-policy.yaml"), LensPolicyFile, issues, has_rules=True)
     known, rules = by_any_name(library.stakeholder.values()), {}
     for rule, section in content.mandatory_lenses.items():
@@ -189,7 +189,7 @@ def lens_policy(project: Project, library: LensLibrary, issues: Issues) -> LensP
     return LensPolicy(todo_target=content.todo_target, mandatory_lenses=rules)
 
 
-def product_context(project: Project, library: LensLibrary, issues: Issues) -> ProductContext:
+def product_context(project: ProjectConfig, library: LensLibrary, issues: Diagnostics) -> ProductContext:
     content, source = read_file(project.folder.files.get("product-context.yaml"), ProductContextFile, issues)
     wanted = {
         name for lens in library.stakeholder.values() for name in lens.required_artifacts + lens.optional_artifacts
@@ -198,7 +198,7 @@ def product_context(project: Project, library: LensLibrary, issues: Issues) -> P
     artifacts = {}
     for name, section in content.artifacts.items():
         if name not in wanted and not library.unreadable:
-            if close := nearest(name, wanted, cutoff=0.85):
+            if close := closest_match(name, wanted, cutoff=0.85):
                 source.fault(f"artifacts.{name}", "No lens asks for this artifact.", f"Did you mean `{close}`?")
             else:
                 issues.notices.append(f"{source.name}: no lens asks for the artifact `{name}`.")
@@ -213,7 +213,7 @@ def product_context(project: Project, library: LensLibrary, issues: Issues) -> P
     return ProductContext(fields=fields, artifacts=artifacts)
 
 
-def _read_artifact(written: str, project: Project) -> Artifact:
+def _read_artifact(written: str, project: ProjectConfig) -> Artifact:
     """Read an artifact from the repository. Raises ValueError(message, remedy)."""
     path = posixpath.normpath(written.replace("\\", "/"))
     if re.match(r"/|~/|[A-Za-z]:|\.\.(/|$)", path) or not path.isprintable():
@@ -225,7 +225,7 @@ def _read_artifact(written: str, project: Project) -> Artifact:
     return Artifact(text=mask(text), path=path)
 
 
-def shared_decisions(project: Project, issues: Issues) -> tuple[Decision, ...]:
+def shared_decisions(project: ProjectConfig, issues: Diagnostics) -> tuple[Decision, ...]:
     content, _ = read_file(project.folder.files.get("decisions.yaml"), DecisionsFile, issues)
     return tuple(
         Decision.model_validate(entry.given() | {"reason": mask(entry.reason), "source": "shared"})

@@ -9,7 +9,7 @@ from lensgate.domain.calls import Price
 from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.settings import ModelSettings, forbids
-from lensgate.domain.stakeholder.registry import by_any_name
+from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.text import suggest
 
 _ROLES = ("default", "safety", "synthesis")

@@ -7,16 +7,16 @@ from pathlib import PurePath
 from lensgate.adapters.config.config_file import ConfigFile, ProfileFile, ProfileSection
 from lensgate.adapters.config.layers import Layer, Setting, values
 from lensgate.adapters.config.library import LensLibrary, builtin_files
-from lensgate.adapters.config.source import Issues, read_file
+from lensgate.adapters.config.source import Diagnostics, read_file
 from lensgate.domain.masking import mask
-from lensgate.domain.text import nearest, suggest, variables
+from lensgate.domain.text import closest_match, suggest, template_variables
 from lensgate.domain.voting.policy import PolicyError, policy_warnings, resolve_policy
 from lensgate.domain.voting.profile import VOTE_VARIABLES, Profile, Thresholds
 
 _OTHER = "Anything in scope that fits no other category."
 
 
-def profile_definitions(layers: Sequence[Layer], issues: Issues) -> dict[str, list[Setting]]:
+def profile_definitions(layers: Sequence[Layer], issues: Diagnostics) -> dict[str, list[Setting]]:
     """Return every definition of each profile, lowest precedence first."""
     found: dict[str, list[Setting]] = {}
     for file in builtin_files("policies", "", ".yaml"):
@@ -39,7 +39,9 @@ def profile_models(definitions: Sequence[Setting]) -> dict[str, Setting]:
     return models
 
 
-def build_profiles(definitions: dict[str, list[Setting]], library: LensLibrary, issues: Issues) -> dict[str, Profile]:
+def build_profiles(
+    definitions: dict[str, list[Setting]], library: LensLibrary, issues: Diagnostics
+) -> dict[str, Profile]:
     complete = [name for name, places in definitions.items() if _is_complete(name, places, definitions)]
     built = (_build(name, definitions[name], library, issues) for name in complete)
     return {profile.id: profile for profile in built if profile}
@@ -57,7 +59,7 @@ def _is_complete(name: str, places: Sequence[Setting], definitions: dict[str, li
     ]
     if missing:
         built_in = (other for other, (first, *_) in definitions.items() if first.layer.kind == "built in")
-        close = nearest(name, built_in)
+        close = closest_match(name, built_in)
         remedy = f"Did you mean `{close}`?" if close else "Define the profile in full."
         last.fault(f"No built-in profile has this name, and a new one needs `{'` and `'.join(missing)}`.", remedy)
     return not missing and not any(_refused(place, "lenses") for place in places)
@@ -67,7 +69,7 @@ def _refused(place: Setting, key: str) -> bool:
     return f"{place.key}.{key}" in place.layer.source.invalid
 
 
-def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: Issues) -> Profile | None:
+def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: Diagnostics) -> Profile | None:
     given = {
         key: Setting(_masked(value, layer), layer, f"{prefix}.{key}")
         for section, layer, prefix in places
@@ -114,7 +116,7 @@ def _thresholds(profile: ProfileSection, place: Setting) -> Thresholds | None:
 
 
 def _check_template(template: Setting) -> None:
-    used = variables(template.value)
+    used = template_variables(template.value)
     for name in sorted(used - VOTE_VARIABLES):
         template.fault(f"`{{{{{name}}}}}` is not a variable.", suggest(name, sorted(VOTE_VARIABLES)))
     if "lens.question" not in used:

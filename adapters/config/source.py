@@ -39,7 +39,7 @@ class File(NamedTuple):
 
 
 @dataclass
-class Issues:
+class Diagnostics:
     problems: list[Problem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
@@ -68,7 +68,7 @@ class Issues:
 @dataclass
 class ConfigSource:
     name: str
-    issues: Issues
+    issues: Diagnostics
     lines: dict[str, int] = field(default_factory=dict)
     invalid: set[str] = field(default_factory=set)
     """The keys whose values were refused. What depends on them is not checked, as that would only add noise."""
@@ -111,7 +111,9 @@ class ConfigSource:
             value = _without(value, paths)
 
 
-def read_file(file: File | None, model: type[S], issues: Issues, *, has_rules: bool = False) -> tuple[S, ConfigSource]:
+def read_file(
+    file: File | None, model: type[S], issues: Diagnostics, *, has_rules: bool = False
+) -> tuple[S, ConfigSource]:
     """Validate a file. An absent or unreadable one sets nothing; with `has_rules`, an empty one gets a notice."""
     source = ConfigSource(file.name if file else "", issues)
     content = None

@@ -15,7 +15,7 @@ from lensgate.adapters.config.folder import (
     read_bytes,
     read_without_symlinks,
 )
-from lensgate.adapters.config.source import Issues
+from lensgate.adapters.config.source import Diagnostics
 from lensgate.adapters.config.yaml_file import read_text
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.errors import UsageError
@@ -26,7 +26,7 @@ _USE_CONFIG_FLAG = f"To use the files as they are on disk, pass `--config {FOLDE
 
 
 @dataclass
-class Project:
+class ProjectConfig:
     """A project's configuration files, and how far they are trusted."""
 
     folder: Folder = field(default_factory=Folder)
@@ -47,7 +47,7 @@ def config_edit_notice(changed_paths: Iterable[str], trusted_ref: str | None) ->
     )
 
 
-def from_config_dir(config_dir: Path, repo: Repository | None, issues: Issues) -> Project:
+def from_config_dir(config_dir: Path, repo: Repository | None, issues: Diagnostics) -> ProjectConfig:
     folder = config_dir / FOLDER if (config_dir / FOLDER).is_dir() else config_dir
     if not folder.is_dir():
         state = "is not a folder" if folder.exists() else "does not exist"
@@ -56,20 +56,24 @@ def from_config_dir(config_dir: Path, repo: Repository | None, issues: Issues) -
     if not contents:
         issues.notices.append(f"--config {config_dir} holds no configuration file, so no project rules apply.")
     root = repo.root if repo else Path.cwd()
-    return Project(classify_files(contents, str(folder), issues), (str(folder),), False, partial(_read_inside, root))
+    return ProjectConfig(
+        classify_files(contents, str(folder), issues), (str(folder),), False, partial(_read_inside, root)
+    )
 
 
-def from_disk(repo: Repository, issues: Issues) -> Project:
+def from_disk(repo: Repository, issues: Diagnostics) -> ProjectConfig:
     if not (repo.root / FOLDER).is_dir():
-        return Project()
+        return ProjectConfig()
     contents = {
         path: read_without_symlinks(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)
     }
     origin = (f"{_PREFIX} in the working tree",) if contents else ()
-    return Project(classify_files(contents, FOLDER, issues), origin, True, partial(_read_inside, repo.root))
+    return ProjectConfig(classify_files(contents, FOLDER, issues), origin, True, partial(_read_inside, repo.root))
 
 
-def from_base(repo: Repository, commit: str | None, ref: str | None, worktree: bool, issues: Issues) -> Project:
+def from_base(
+    repo: Repository, commit: str | None, ref: str | None, worktree: bool, issues: Diagnostics
+) -> ProjectConfig:
     """Read the files at the trusted commit, plus the user's uncommitted edits in a review of the working tree."""
     tree = repo.read_tree(commit, FOLDER) if commit else {}
     contents = {path.removeprefix(_PREFIX): data for path, data in tree.items()}
@@ -84,7 +88,7 @@ def from_base(repo: Repository, commit: str | None, ref: str | None, worktree: b
         issues.notices.append(f"Your uncommitted edits to {_listed(edited)} apply to this review.")
     on_disk = commit is None or any(path.startswith(f"{_PREFIX}product-context.") for path in edited)
     read = partial(_read_inside, repo.root) if on_disk else partial(repo.read_file, str(commit))
-    return Project(classify_files(contents, FOLDER, issues), tuple(origin), True, read)
+    return ProjectConfig(classify_files(contents, FOLDER, issues), tuple(origin), True, read)
 
 
 def _unapplied_edits(repo: Repository, worktree: bool) -> list[str]:
@@ -98,7 +102,7 @@ def _unapplied_edits(repo: Repository, worktree: bool) -> list[str]:
     return [path for path in paths if intended_path(path.removeprefix(_PREFIX))]
 
 
-def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, issues: Issues) -> list[str]:
+def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, issues: Diagnostics) -> list[str]:
     """Apply the edits since HEAD, but not the branch's commits, to the base's files. Return the edited paths."""
     head, applied = repo.head(), []
     for path in repo.uncommitted(FOLDER):

@@ -100,12 +100,12 @@ def _result_path(run_folder: Path, check: Check) -> Path:
     return run_folder / "checks" / f"{digest(check.name, json.dumps(check.command), length=16)}.json"
 
 
-def store_result(run_folder: Path, check: Check, result: CheckResult) -> None:
+def store_check_result(run_folder: Path, check: Check, result: CheckResult) -> None:
     stored = {"schema_version": SCHEMA_VERSION, "result": result.model_dump(mode="json")}
     write_private(_result_path(run_folder, check), json.dumps(stored).encode())
 
 
-def stored_result(run_folder: Path, check: Check) -> CheckResult | None:
+def load_check_result(run_folder: Path, check: Check) -> CheckResult | None:
     """Return the stored result, or None. A damaged one raises, as a rerun would give a failure a second chance."""
     path = _result_path(run_folder, check)
     try:

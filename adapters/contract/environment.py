@@ -40,7 +40,7 @@ def secrets_set_by(command: str | tuple[str, ...]) -> list[str]:
     return sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=lambda each: (-len(each), each))
 
 
-def check_environment(environ: Mapping[str, str], key_names: Collection[str]) -> dict[str, str]:
+def environment_for_checks(environ: Mapping[str, str], key_names: Collection[str]) -> dict[str, str]:
     """Return the variables that a check may see. `key_names` are those configured to hold a model's key."""
     secrets = secrets_in(environ, key_names)
 

@@ -10,7 +10,7 @@ from lensgate.domain.contract.fields import Pairs, contract_from
 from lensgate.domain.contract.terms import Contract, Criterion
 from lensgate.domain.errors import ConfigError, Problem, UsageError
 from lensgate.domain.masking import mask
-from lensgate.domain.text import decode, uncoloured
+from lensgate.domain.text import decode, strip_colours
 
 MAX_BYTES = 1 << 20
 
@@ -45,7 +45,7 @@ def _read(path: Path) -> bytes:
 
 
 def _parse(data: bytes, path: Path) -> tuple[Contract, list[Problem]]:
-    text = uncoloured(decode(data))
+    text = strip_colours(decode(data))
     match _FORMATS.get(path.suffix.lower()) or _guess_format(text):
         case "yaml":
             return contract_from(load_yaml(data, str(path)), str(path))

@@ -12,9 +12,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
-from lensgate.adapters.contract.environment import check_environment, secrets_in
+from lensgate.adapters.change import read_change
+from lensgate.adapters.contract.environment import environment_for_checks, secrets_in
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.adapters.store.home import write_private
 from lensgate.domain.errors import GitError, UsageError
 from lensgate.domain.job import Job
@@ -41,17 +42,17 @@ class Workspace:
     """Values to mask in the output, in case a check obtains one some other way."""
 
 
-class CannotRun(Exception):
+class ChecksCannotRun(Exception):
     """No check may run. The message says why, and what to do."""
 
 
 @asynccontextmanager
 async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
-    """Yield the working tree if that is under review, or else a temporary checkout. Raises `CannotRun`."""
+    """Yield the working tree if that is under review, or else a temporary checkout. Raises `ChecksCannotRun`."""
     repo = await asyncio.to_thread(_pinned_repository, job, run_folder)
     key_names = {endpoint.api_key_env for endpoint in job.endpoints.values() if endpoint.api_key_env}
     key_names |= {model.api_key_env for model in job.config.model_settings.values() if model.api_key_env}
-    environment, secrets = check_environment(os.environ, key_names), secrets_in(os.environ, key_names)
+    environment, secrets = environment_for_checks(os.environ, key_names), secrets_in(os.environ, key_names)
     origin = job.change.origin
     if origin.source == "worktree":
         yield Workspace(repo.root, environment, secrets)
@@ -85,17 +86,17 @@ def _pinned_repository(job: Job, run_folder: Path) -> Repository:
     """Return the job's repository if checks may run and it still holds the reviewed code."""
     source = job.change.origin.source
     if source in ("diff", "plan"):
-        raise CannotRun(f"a {source} is not code that can run; review the branch or working tree that holds it")
+        raise ChecksCannotRun(f"a {source} is not code that can run; review the branch or working tree that holds it")
     if not job.run_checks:
-        raise CannotRun("checks execute the reviewed code, so pass --run-checks if you trust it")
+        raise ChecksCannotRun("checks execute the reviewed code, so pass --run-checks if you trust it")
     if sys.platform == "win32":
-        raise CannotRun("checks need Linux or macOS; on Windows, use WSL")
+        raise ChecksCannotRun("checks need Linux or macOS; on Windows, use WSL")
     repo = Repository.find(Path(job.root)) if job.root and Path(job.root).is_dir() else None
     if repo is None:
-        raise CannotRun("the repository is no longer where it was; start a new review")
+        raise ChecksCannotRun("the repository is no longer where it was; start a new review")
     if source != "commits" and not _is_unchanged(repo, job, run_folder):
         place = "index" if source == "staged" else "working tree"
-        raise CannotRun(f"the {place} has changed since the review began; start a new review")
+        raise ChecksCannotRun(f"the {place} has changed since the review began; start a new review")
     return repo
 
 

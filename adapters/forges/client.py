@@ -30,7 +30,7 @@ _REMEDIES = {
 }
 
 
-class Refused(ForgeError):
+class RequestRefused(ForgeError):
     """The forge rejected this request. Other requests may succeed."""
 
     def __init__(self, message: str, status: int) -> None:
@@ -76,7 +76,7 @@ class Client:
                 self._wait(_DEFAULT_WAIT_S if named is None else named)
             else:
                 self.sleep(2**attempt / 4)
-        raise Refused(f"{self._home.host} refused a query: {self._masked(str(errors))}.", 200)
+        raise RequestRefused(f"{self._home.host} refused a query: {self._masked(str(errors))}.", 200)
 
     def pages(self, path: str) -> Iterator[Any]:
         url = f"{self.api}{path}{'&' if '?' in path else '?'}per_page=100"
@@ -112,7 +112,7 @@ class Client:
                 self.sleep(2**attempt / 4)
             else:
                 said = f"{response.status_code} to {method} {response.url.path}: {self._masked(response.text)}"
-                raise Refused(f"{self._home.host} answered {said}.", response.status_code)
+                raise RequestRefused(f"{self._home.host} answered {said}.", response.status_code)
         raise ForgeError(f"{self._home.host} kept redirecting or limiting a request.", "Try again later.")
 
     def _same_host(self, url: str) -> "httpx.URL":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from lensgate.adapters.forges.client import Refused
+from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.forge import Forge, checks_response
 from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
 
@@ -43,7 +43,7 @@ class GitHub(Forge):
     def can_write(self, account: Account) -> bool:
         try:
             answer = self.client.call("GET", f"{self._repo}/collaborators/{quote(account.login, safe='')}/permission")
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status == 404:
                 return False
             raise
@@ -74,7 +74,7 @@ class GitHub(Forge):
     def _identify(self) -> Account:
         try:
             return _account(self.client.call("GET", "/user"))
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status != 403:
                 raise
         # The Actions token, like any app's, may not call /user.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from lensgate.adapters.forges.client import Refused
+from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.forge import Forge, checks_response
 from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
 
@@ -41,7 +41,7 @@ class GitLab(Forge):
     def can_write(self, account: Account) -> bool:
         try:
             member = self.client.call("GET", f"{self._project}/members/all/{account.id}")
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status == 404:
                 return False
             raise
@@ -62,7 +62,7 @@ class GitLab(Forge):
         versions = self.client.pages(f"{self._path(number)}/versions")
         version = next((each for each in versions if each["head_commit_sha"] == head), None)
         if version is None:
-            raise Refused(f"GitLab has no diff for {head[:12]} yet.", 409)
+            raise RequestRefused(f"GitLab has no diff for {head[:12]} yet.", 409)
         position = {
             "position_type": "text",
             **{f"{end}_sha": version[f"{end}_commit_sha"] for end in ("base", "start", "head")},

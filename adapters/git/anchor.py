@@ -8,7 +8,7 @@ from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.snapshot import MAX_FILE_BYTES
 from lensgate.adapters.git.worktree import disk_path, open_on_disk
 from lensgate.domain.change import Revision
-from lensgate.domain.diff.apply import applied, ends_alike, fits
+from lensgate.domain.diff.apply import apply_patch, patch_fits, reaches_file_end
 from lensgate.domain.diff.patch import Patch
 from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path, split_lines
@@ -34,7 +34,7 @@ def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -
     if is_result:
         after = committed
     elif is_start:
-        after = {patch.new: applied(patch, committed.get(patch.old or "", [])) for patch in texts if patch.new}
+        after = {patch.new: apply_patch(patch, committed.get(patch.old or "", [])) for patch in texts if patch.new}
     elif repo.bare or not _all_fit(texts, "+", after := _on_disk(repo, names)):
         return None
     if None in after.values():
@@ -55,13 +55,17 @@ def _all_fit(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) ->
     names = [patch.new if sign == "+" else patch.old for patch in patches]
     others = {patch.old if sign == "+" else patch.new for patch in patches if not (patch.copied and sign == "+")}
     return not (others - set(names)) & files.keys() and all(
-        name in files and fits(patch, sign, files[name]) for name, patch in zip(names, patches, strict=True) if name
+        name in files and patch_fits(patch, sign, files[name])
+        for name, patch in zip(names, patches, strict=True)
+        if name
     )
 
 
 def _all_end(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) -> bool:
     return all(
-        ends_alike(patch, sign, files[name]) for patch in patches if (name := patch.new if sign == "+" else patch.old)
+        reaches_file_end(patch, sign, files[name])
+        for patch in patches
+        if (name := patch.new if sign == "+" else patch.old)
     )
 
 

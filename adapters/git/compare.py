@@ -21,10 +21,10 @@ from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.snapshot import MAX_FILE_BYTES
 from lensgate.adapters.git.worktree import open_on_disk
 from lensgate.domain.binary import CHUNK_BYTES, SAMPLE_BYTES, is_binary
-from lensgate.domain.diff.checkout import to_review, to_stored
 from lensgate.domain.diff.parser import parse_diff
 from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, check_file_count, check_size
-from lensgate.domain.diff.unread import mark_linked
+from lensgate.domain.diff.unreviewed import mark_linked
+from lensgate.domain.diff.working_tree_encoding import to_review, to_stored
 from lensgate.domain.errors import GitError
 from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path, wide_encoding

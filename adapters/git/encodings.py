@@ -13,7 +13,7 @@ from lensgate.adapters.git.entries import DiffEntry, Side
 from lensgate.adapters.git.objects import REGULAR, SUBMODULE, TreeEntry, blobs, list_tree
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.worktree import disk_path, open_on_disk
-from lensgate.domain.diff.unread import is_attributes
+from lensgate.domain.diff.unreviewed import is_attributes
 from lensgate.domain.errors import GitError
 from lensgate.domain.text import decode_path, encode_path
 

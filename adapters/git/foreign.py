@@ -8,12 +8,12 @@ from lensgate.adapters.git.entries import Side
 from lensgate.adapters.git.objects import REGULAR, SYMLINK, TreeEntry, list_tree
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.binary import SAMPLE_BYTES, has_source_name, is_binary
-from lensgate.domain.diff.checkout import to_review
 from lensgate.domain.diff.headers import is_outside
 from lensgate.domain.diff.patch import Patch
 from lensgate.domain.diff.paths import with_plain_paths
 from lensgate.domain.diff.series import squash
-from lensgate.domain.diff.unread import is_attributes, mark_linked, withhold_unread
+from lensgate.domain.diff.unreviewed import is_attributes, mark_linked, withhold_unread
+from lensgate.domain.diff.working_tree_encoding import to_review
 from lensgate.domain.text import decode_path, encode_path
 
 

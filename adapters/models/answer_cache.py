@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from lensgate.adapters.models.environment import base_url_digest
-from lensgate.adapters.store.answers import Answers, Paid, Place, StoredAnswer
+from lensgate.adapters.store.answers import AnswerCost, AnswerLocation, AnswerStore, StoredAnswer
 from lensgate.domain.calls import Answer, Call, Failure, ModelEndpoint, UnusableReply
 from lensgate.domain.errors import StoreError
 
@@ -13,12 +13,12 @@ T = TypeVar("T")
 
 class CacheHit(NamedTuple):
     outcome: Answer[Any] | Failure
-    source: Place
-    paid: Paid
+    source: AnswerLocation
+    paid: AnswerCost
 
 
 class AnswerCache:
-    def __init__(self, answers: Answers, notice: Callable[[str], None]) -> None:
+    def __init__(self, answers: AnswerStore, notice: Callable[[str], None]) -> None:
         self._answers = answers
         self._notice = notice
         self._seen: dict[str, str | Failure] = {}
@@ -38,7 +38,7 @@ class AnswerCache:
             # What an earlier attempt of this run paid is counted once, however many calls share the answer.
             first = place == "run" and key not in self._seen
             self._seen[key] = entry.outcome
-            return CacheHit(outcome, "run", entry.paid) if first else CacheHit(outcome, "cache", Paid())
+            return CacheHit(outcome, "run", entry.paid) if first else CacheHit(outcome, "cache", AnswerCost())
         return None
 
     def has_seen(self, key: str, text: str) -> bool:
@@ -50,7 +50,7 @@ class AnswerCache:
         for place in _places(endpoint):
             self._put(place, key, entry)
 
-    def _put(self, place: Place, key: str, entry: StoredAnswer) -> None:
+    def _put(self, place: AnswerLocation, key: str, entry: StoredAnswer) -> None:
         try:
             self._answers.put(place, key, entry)
         except StoreError as error:
@@ -59,7 +59,7 @@ class AnswerCache:
             self._warned = True
 
 
-def _places(endpoint: ModelEndpoint) -> tuple[Place, ...]:
+def _places(endpoint: ModelEndpoint) -> tuple[AnswerLocation, ...]:
     """Return where answers are stored. A retry against another URL than its keys name skips the shared cache."""
     return ("run", "cache") if endpoint.url_digest == base_url_digest(endpoint) else ("run",)
 

@@ -15,13 +15,13 @@ import httpx2
 from anthropic.types.messages import MessageBatchResult
 
 from lensgate.adapters.models.catalog import endpoint_problem
+from lensgate.adapters.models.dispatcher import ProviderDispatcher
 from lensgate.adapters.models.failures import http_failure
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.models.provider import ProviderError, Reply
-from lensgate.adapters.models.providers import RealProviders
 from lensgate.adapters.models.retries import Slot
 from lensgate.adapters.models.via_anthropic import AnthropicProvider, message_params, read_message
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.adapters.store.runs import Submission, Submissions
 from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 from lensgate.domain.settings import Limits
@@ -75,9 +75,9 @@ class BatchProvider:
             for key in submission.keys:
                 self._earlier[key].append(submission)
 
-    def gateway(self, limits: Limits, answers: Answers, slot: Slot | None = None) -> Gateway:
+    def gateway(self, limits: Limits, answers: AnswerStore, slot: Slot | None = None) -> Gateway:
         """Return a gateway whose batched calls take no slot and do not count against `concurrency`."""
-        others, semaphore = RealProviders(), asyncio.Semaphore(limits.concurrency)
+        others, semaphore = ProviderDispatcher(), asyncio.Semaphore(limits.concurrency)
 
         @asynccontextmanager
         async def acquire(endpoint: ModelEndpoint) -> AsyncIterator[None]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lensgate.adapters.models.provider import Reply
-from lensgate.adapters.store.answers import Paid
+from lensgate.adapters.store.answers import AnswerCost
 from lensgate.domain.calls import Call, CallFailed, FailureKind, cost_usd, estimate_tokens
 from lensgate.domain.settings import Limits
 
@@ -151,12 +151,12 @@ class CallMeter:
         return listed / 2 if listed and reply.batched else listed
 
     @property
-    def paid(self) -> Paid:
+    def paid(self) -> AnswerCost:
         costs = [cost for reply in self._replies if (cost := self._cost(reply)) is not None]
         known = bool(costs) and len(costs) == len(self._replies)
         price = self.call.endpoint.price
         from_table = price and any(reply.cost_usd is None for reply in self._replies)
-        return Paid(
+        return AnswerCost(
             input_tokens=sum(reply.input_tokens for reply in self._replies),
             output_tokens=sum(reply.output_tokens for reply in self._replies),
             latency_s=round(self.latency_s - sum(reply.waited_s for reply in self._replies), 3),

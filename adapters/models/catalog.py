@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 
 from lensgate.adapters.models import environment, prices
 from lensgate.adapters.models.registry import PROVIDERS, provider_for
 from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.errors import UsageError
 from lensgate.domain.settings import Config, ModelSettings
+from lensgate.domain.text import closest_match
 
 UNKNOWN_WINDOW = 32_768
 UNKNOWN_OUTPUT = 8192
 
-FIRST_CHOICE = "anthropic/claude-sonnet-5-5"
-_DEFAULTS = (FIRST_CHOICE, "openai/gpt-6.2-sol", "gemini/gemini-3.8-flash")
+PREFERRED_MODEL = "anthropic/claude-sonnet-5-5"
+_DEFAULTS = (PREFERRED_MODEL, "openai/gpt-6.2-sol", "gemini/gemini-3.8-flash")
 
 NO_MODEL_REMEDY = (
     "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY, or name a model with --model: ollama_chat/NAME (a local "
@@ -68,12 +68,12 @@ def _full_name(model: str) -> str:
     vendor, _, name = model.partition("/")
     spec = PROVIDERS[provider_for(vendor)]
     if not (_PREFIX.fullmatch(vendor) and re.fullmatch(spec.name_pattern, name)):
-        raise UsageError(f"{model!r} is not a model's name.", f"Write PROVIDER/NAME, such as {FIRST_CHOICE}.")
+        raise UsageError(f"{model!r} is not a model's name.", f"Write PROVIDER/NAME, such as {PREFERRED_MODEL}.")
     # litellm serves a few vendors that its tables leave out, so only a near miss is refused.
     prefixes = [each.prefix for each in PROVIDERS.values() if each.prefix]
     known = vendor in prefixes or vendor in prices.vendors()
-    if not known and (meant := get_close_matches(vendor, [*prefixes, *_COMMON_LITELLM_VENDORS], 1, 0.82)):
-        raise UsageError(f"There is no provider named {vendor!r}.", f"Did you mean {meant[0]}/{name}?")
+    if not known and (meant := closest_match(vendor, [*prefixes, *_COMMON_LITELLM_VENDORS], 0.82)):
+        raise UsageError(f"There is no provider named {vendor!r}.", f"Did you mean {meant}/{name}?")
     # litellm's `ollama/` prefix sends no system message and cannot refuse a prompt that it would cut.
     return re.sub(r"^ollama/", "ollama_chat/", model)
 

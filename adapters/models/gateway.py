@@ -8,10 +8,10 @@ from typing import Any, Literal, Self, TypeVar
 
 from lensgate.adapters.models.answer_cache import AnswerCache, parse_cached
 from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket, estimate
+from lensgate.adapters.models.dispatcher import ProviderDispatcher
 from lensgate.adapters.models.provider import Provider
-from lensgate.adapters.models.providers import RealProviders
-from lensgate.adapters.models.retries import RetryingCaller, Slot, jittered
-from lensgate.adapters.store.answers import Answers, Paid, StoredAnswer
+from lensgate.adapters.models.retries import RetryingCaller, Slot, jittered_backoff
+from lensgate.adapters.store.answers import AnswerCost, AnswerStore, StoredAnswer
 from lensgate.domain.calls import Answer, Call, CallFailed, CallRecord, Failure, FailureKind, ModelEndpoint
 from lensgate.domain.settings import Limits
 
@@ -33,11 +33,11 @@ class Gateway:
     def __init__(
         self,
         limits: Limits,
-        answers: Answers,
+        answers: AnswerStore,
         *,
         providers: Callable[[ModelEndpoint], Provider] | None = None,
         slot: Slot | None = None,
-        backoff: Callable[[int], float] = jittered,
+        backoff: Callable[[int], float] = jittered_backoff,
     ) -> None:
         """Hold `slot` during each request, and wait `backoff(n)` seconds after n failed attempts."""
         self.records: list[CallRecord] = []
@@ -45,13 +45,13 @@ class Gateway:
         self._limits = limits
         self._scheduler = CallScheduler(limits)
         self._cache = AnswerCache(answers, self._notice)
-        real = RealProviders()
+        real = ProviderDispatcher()
         self._choose = providers or (lambda _: real)
         self._providers: dict[ModelEndpoint, Provider] = {}
         self._caller = RetryingCaller(self._scheduler, limits.deadline_s, self._provider, slot, backoff, self._notice)
         self._pending: dict[str, _PendingCall] = {}
         # Keyed by id(answer), as equal answers can differ in cost. The reference stops Python from reusing the id.
-        self._provisional: dict[int, tuple[Answer[Any], Paid]] = {}
+        self._provisional: dict[int, tuple[Answer[Any], AnswerCost]] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -74,12 +74,12 @@ class Gateway:
             raise CallFailed(outcome.kind, outcome.detail)
         return outcome
 
-    def keep(self, call: Call[Any], answer: Answer[Any]) -> None:
+    def commit_answer(self, call: Call[Any], answer: Answer[Any]) -> None:
         """Store a provisional answer, now checked, as the answer to `call`."""
         key = call.request.key(call.endpoint)
-        _, paid = self._provisional.pop(id(answer), (answer, Paid()))
+        _, paid = self._provisional.pop(id(answer), (answer, AnswerCost()))
         # A cached copy, which cost nothing, must not replace the entry that says what the run paid.
-        if paid != Paid() or not self._cache.has_seen(key, answer.text):
+        if paid != AnswerCost() or not self._cache.has_seen(key, answer.text):
             self._cache.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid))
 
     async def _join_pending(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
@@ -91,7 +91,7 @@ class Gateway:
                 self._record(call, key, pending.outcome, CallMeter(call).paid, answered=pending.meter.answered)
                 return pending.outcome
             if pending.outcome is not None and (answer := parse_cached(call, pending.outcome)):
-                self._record(call, key, answer, Paid(), source="cache")
+                self._record(call, key, answer, AnswerCost(), source="cache")
                 return answer
         return None
 
@@ -137,7 +137,7 @@ class Gateway:
         call: Call[Any],
         key: str,
         outcome: Answer[Any] | Failure,
-        paid: Paid,
+        paid: AnswerCost,
         *,
         source: Literal["wire", "cache", "run"] = "wire",
         attempts: int = 0,

@@ -183,7 +183,7 @@ class CircuitBreaker:
             self._changed.set()
 
 
-def jittered(failed_attempts: int) -> float:
+def jittered_backoff(failed_attempts: int) -> float:
     """Return the seconds to back off: about half a second, then a second, and so on."""
     return min(0.25 * 2.0**failed_attempts, 30) * random.uniform(0.75, 1.25)
 

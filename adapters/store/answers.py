@@ -5,17 +5,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from lensgate.adapters.store.home import home, safe_name, storing, write_private
+from lensgate.adapters.store.home import as_store_error, home, safe_name, write_private
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Failure
 from lensgate.domain.errors import StoreError
 
 VERSION = 1
 
-Place = Literal["run", "cache"]
+AnswerLocation = Literal["run", "cache"]
 
 
-class Paid(Frozen):
+class AnswerCost(Frozen):
     """An answer's tokens, time and cost. The defaults describe a free one."""
 
     input_tokens: int = 0
@@ -30,10 +30,10 @@ class StoredAnswer(Frozen):
 
     schema_version: int = VERSION
     outcome: str | Failure
-    paid: Paid = Paid()
+    paid: AnswerCost = AnswerCost()
 
 
-class Answers:
+class AnswerStore:
     def __init__(self, run_folder: Path | None, *, read_cache: bool, write_cache: bool) -> None:
         self._run = run_folder / "answers" if run_folder else None
         self._cache = home() / "cache"
@@ -46,7 +46,7 @@ class Answers:
         except StoreError:
             return False
 
-    def get(self, place: Place, key: str) -> StoredAnswer | None:
+    def get(self, place: AnswerLocation, key: str) -> StoredAnswer | None:
         """Return an answer, or None if it is missing or damaged. One from a newer lensgate raises `StoreError`."""
         path = self._path(place, key, self._read_cache)
         if path is None:
@@ -59,11 +59,11 @@ class Answers:
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
             return None
 
-    def put(self, place: Place, key: str, entry: StoredAnswer) -> None:
+    def put(self, place: AnswerLocation, key: str, entry: StoredAnswer) -> None:
         if path := self._path(place, key, self._write_cache):
             write_private(path, entry.model_dump_json().encode())
 
-    def _path(self, place: Place, key: str, use_cache: bool) -> Path | None:
+    def _path(self, place: AnswerLocation, key: str, use_cache: bool) -> Path | None:
         name = f"{safe_name(key)}.json"
         if place == "run":
             return self._run / name if self._run else None
@@ -74,7 +74,7 @@ def prune_cache(older_than: datetime) -> int:
     """Delete the answers cached before a time, and any writes that a kill left half done. Returns how many."""
     pruned = 0
     for path in (home() / "cache").glob("??/*"):
-        with storing(path):
+        with as_store_error(path):
             try:
                 if path.stat().st_mtime < older_than.timestamp():
                     path.unlink()

@@ -6,7 +6,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lensgate.adapters.store.home import Busy, home, locked, safe_name, store_errors_as_notices, storing, write_private
+from lensgate.adapters.store.home import (
+    Busy,
+    as_store_error,
+    home,
+    locked,
+    safe_name,
+    store_errors_as_notices,
+    write_private,
+)
 from lensgate.domain.errors import StoreError
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle
 
@@ -51,12 +59,12 @@ def bundle_folder(run_id: str) -> Iterator[BundleFolder]:
                     _remove_lock(run_id)
 
 
-def purge_stray() -> int:
+def remove_abandoned_bundles() -> int:
     """Remove the folders of killed runs, and return how many. A live run holds its lock."""
     if not _root().is_dir():
         return 0
     purged = 0
-    with locked("bundles", _WAIT_S), storing(_root()):
+    with locked("bundles", _WAIT_S), as_store_error(_root()):
         for path in sorted(_root().iterdir()):
             with suppress(Busy):
                 with locked(f"bundles-{path.name}", 0):
@@ -71,7 +79,7 @@ def _root() -> Path:
 
 
 def _remove(path: Path) -> None:
-    with storing(path):
+    with as_store_error(path):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
@@ -81,5 +89,5 @@ def _remove(path: Path) -> None:
 def _remove_lock(run_id: str) -> None:
     """Delete a run's lock file. Hold the `bundles` lock, so that nobody is about to acquire it."""
     path = home() / "locks" / f"bundles-{run_id}.lock"
-    with storing(path):
+    with as_store_error(path):
         path.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 from uuid import UUID
 
-from lensgate.adapters.store.home import home, locked, safe_name, storing, write_private
+from lensgate.adapters.store.home import as_store_error, home, locked, safe_name, write_private
 from lensgate.domain.base import Frozen
 from lensgate.domain.errors import StoreError
 from lensgate.domain.sweep import Target
@@ -21,7 +21,7 @@ class SweepClaim(Frozen):
     run: UUID | None = None
 
 
-def claiming() -> AbstractContextManager[None]:
+def claims_lock() -> AbstractContextManager[None]:
     """Return the lock held from reading claims to starting their runs, so that overlapping sweeps take turns."""
     return locked("claims", wait_s=600)
 
@@ -35,7 +35,7 @@ def claimed_run(target: Target) -> UUID | None:
     """Return the run started for a target, if any, and refresh the claim so that it is not pruned."""
     path = _path(target.key)
     # A damaged claim counts as none: the server knows the run by the claim's key, and will not start a second.
-    with storing(path), suppress(FileNotFoundError, ValueError, LookupError, TypeError):
+    with as_store_error(path), suppress(FileNotFoundError, ValueError, LookupError, TypeError):
         stored = json.loads(path.read_bytes())
         if stored["schema_version"] > 1:
             raise StoreError(f"{path} comes from a newer lensgate.", "Upgrade every worker.")
@@ -50,7 +50,7 @@ def is_claimed(key: str) -> bool:
 
 def prune_claims(older_than: datetime) -> int:
     """Remove the claims that no sweep has seen since a time, and return how many."""
-    with claiming(), storing(home() / "claims"):
+    with claims_lock(), as_store_error(home() / "claims"):
         old = [path for path in (home() / "claims").glob("*") if path.stat().st_mtime < older_than.timestamp()]
         for path in old:
             path.unlink()

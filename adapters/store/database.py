@@ -10,10 +10,10 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lensgate.adapters.store import journal, schema
-from lensgate.adapters.store.home import Busy, home, locked, private_dir, storing
+from lensgate.adapters.store.home import Busy, as_store_error, home, locked, private_dir
 from lensgate.adapters.store.schema import literal
 from lensgate.domain.errors import StoreError
-from lensgate.domain.events import SCHEMA_VERSION, newer_version, timestamp
+from lensgate.domain.events import SCHEMA_VERSION, newer_version_error, timestamp
 
 # DuckDB has one exception type for all of these, so they are told apart by their messages.
 _LOCKED_MESSAGES = ("Could not set lock", "used by another process", "already open in", "Unique file handle conflict")
@@ -54,7 +54,7 @@ def rebuild() -> None:
 
 
 def discard(path: Path) -> None:
-    with storing(path):
+    with as_store_error(path):
         for each in (*path.parent.glob(f"{path.name}*.wal*"), path):
             each.unlink(missing_ok=True)
 
@@ -133,7 +133,7 @@ def _positions(connection: Connection) -> dict[str, journal.Position]:
     """Return how far the database has read each existing journal."""
     layout = connection.execute("SELECT version, digest FROM internal.layout").fetchall()
     if any(version > schema.VERSION for version, _ in layout):
-        raise newer_version(database_path())
+        raise newer_version_error(database_path())
     rows = connection.execute("SELECT project, bytes, mark FROM internal.positions").fetchall()
     known = {project: journal.Position(offset, mark) for project, offset, mark in rows}
     projects = journal.projects()
@@ -165,7 +165,7 @@ def _update(path: Path, scratch: Path, budget: float) -> bool:
 
 def _keep_private(path: Path) -> None:
     """Make the file and its log owner-only. DuckDB creates a world-readable log, but keeps an existing one's mode."""
-    with storing(path):
+    with as_store_error(path):
         path.chmod(0o600)
         path.with_name(f"{path.name}.wal").touch(0o600)
 
@@ -173,14 +173,14 @@ def _keep_private(path: Path) -> None:
 def _ingest(connection: Connection, scratch: Path, project: str, data: bytes, position: journal.Position) -> None:
     """Insert the rows and the new position in one transaction, so that lost rows are read again."""
     lines = scratch / "lines.jsonl"
-    with storing(lines), open(lines, "wb", opener=journal.private_opener) as file:
+    with as_store_error(lines), open(lines, "wb", opener=journal.private_opener) as file:
         file.write(data)
     connection.execute(schema.stage(lines, longest=len(data)))
     [(malformed, version)] = connection.execute(
         "SELECT count_if(NOT valid), max(schema_version) FROM staged"
     ).fetchall()
     if (version or 0) > SCHEMA_VERSION:
-        raise newer_version(journal.path_of(project))
+        raise newer_version_error(journal.path_of(project))
     own = f"FROM internal.positions WHERE project = {literal(project)}"
     connection.execute(f"""
         BEGIN;

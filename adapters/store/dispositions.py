@@ -8,10 +8,10 @@ from typing import Literal
 from lensgate.adapters.store import journal
 from lensgate.adapters.store.home import write_private
 from lensgate.domain.base import Frozen
+from lensgate.domain.decision_history import decision_of, effective_decision_events, latest_dispositions, unrevoked
 from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import StoreError
 from lensgate.domain.events import Event
-from lensgate.domain.standing import decision_of, effective_decision_events, latest_dispositions, unrevoked
 
 _SAVE_AFTER_BYTES = 1 << 20
 """Reading less than this again is cheaper than writing the index."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from lensgate.adapters.store.home import home, write_private
 from lensgate.domain.base import digest
 from lensgate.domain.errors import StoreError
-from lensgate.domain.evaluation.records import GateRecord, Source
+from lensgate.domain.evaluation.records import GateRecord, RecordSource
 from lensgate.domain.evaluation.result import Evaluation
 
 VERSION = 1
@@ -32,7 +32,7 @@ def shipped_folder() -> Path:
 
 def read_records(*, shipped_only: bool = False) -> tuple[list[GateRecord], list[str]]:
     """Return the gate records, and a notice for each unusable file."""
-    folders: dict[Source, Path] = {"shipped": shipped_folder()}
+    folders: dict[RecordSource, Path] = {"shipped": shipped_folder()}
     if not shipped_only:
         folders["yours"] = home() / "gates"
     records, notices = [], []

@@ -35,7 +35,7 @@ def safe_name(name: str) -> str:
 
 
 @contextmanager
-def storing(path: Path) -> Iterator[None]:
+def as_store_error(path: Path) -> Iterator[None]:
     """Turn a failure to write into an error that names the place and the remedy."""
     try:
         yield
@@ -59,7 +59,7 @@ def private_dir(path: Path) -> Path:
     """Create an owner-only folder. Unlike with `mkdir(parents=True)`, new parents get the same mode."""
     if not path.is_dir():
         private_dir(path.parent)
-        with storing(path):
+        with as_store_error(path):
             path.mkdir(mode=0o700, exist_ok=True)
     return path
 
@@ -67,7 +67,7 @@ def private_dir(path: Path) -> Path:
 def write_private(path: Path, data: bytes) -> None:
     """Write an owner-only file atomically."""
     private_dir(path.parent)
-    with storing(path):
+    with as_store_error(path):
         descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".tmp-")
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -90,7 +90,7 @@ def file_lock(path: Path, wait_s: float, on_timeout: Exception) -> Iterator[None
     """Hold a lock file, or raise `on_timeout`. Another thread may release it."""
     private_dir(path.parent)
     lock = FileLock(path, mode=0o600, thread_local=False)
-    with storing(path):
+    with as_store_error(path):
         try:
             lock.acquire(timeout=wait_s, poll_interval=0.005)
         except Timeout:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lensgate.adapters.store import journal, reading
 from lensgate.adapters.store.dispositions import standing_dispositions
-from lensgate.adapters.store.pruning import maintaining
+from lensgate.adapters.store.pruning import maintenance_lock
 from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event
 
@@ -31,7 +31,7 @@ def import_journals(paths: Sequence[Path]) -> Imported:
         if file.stat().st_size and not any(_events(file)):
             raise UsageError(f"{file} holds no lensgate event.", f"Give a project's {journal.NAME}.")
     counts: Counter[str] = Counter()
-    with maintaining():
+    with maintenance_lock():
         known: dict[str, set[str]] = {}
         for file in files:
             _merge(file, known, counts)

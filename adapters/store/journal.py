@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from lensgate.adapters.store.home import home, locked, private_dir, safe_name, storing
+from lensgate.adapters.store.home import as_store_error, home, locked, private_dir, safe_name
 from lensgate.domain.errors import StoreError, UsageError
-from lensgate.domain.events import SCHEMA_VERSION, Event, newer_version
+from lensgate.domain.events import SCHEMA_VERSION, Event, newer_version_error
 from lensgate.domain.masking import mask
 
 NAME = "lens-events.jsonl"
@@ -57,7 +57,7 @@ def append(project: str, events: Iterable[Event]) -> int:
     if not data:
         return 0
     path = path_of(project)
-    with writing(project), storing(path):
+    with writing(project), as_store_error(path):
         private_dir(path.parent)
         with open(path, "a+b", buffering=0, opener=private_opener) as file:
             size = file.seek(0, os.SEEK_END)
@@ -101,7 +101,7 @@ def parse(line: bytes, place: object) -> Event | None:
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
     if isinstance(version, int) and version > SCHEMA_VERSION:
-        raise newer_version(place)
+        raise newer_version_error(place)
     return None
 
 

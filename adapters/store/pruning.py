@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from lensgate.adapters.store import database, journal, reading
 from lensgate.adapters.store.dispositions import index_path, standing_dispositions
-from lensgate.adapters.store.home import home, locked, storing
+from lensgate.adapters.store.home import as_store_error, home, locked
 from lensgate.adapters.store.retention import noted_retention
+from lensgate.domain.decision_history import decision_of, unrevoked
 from lensgate.domain.errors import UsageError
-from lensgate.domain.standing import decision_of, unrevoked
 
 _LONGEST = timedelta(days=365_000)
 """Any longer and the cut-off is before the year 1."""
@@ -35,7 +35,7 @@ class Purged(NamedTuple):
     runs: int
 
 
-def maintaining() -> AbstractContextManager[None]:
+def maintenance_lock() -> AbstractContextManager[None]:
     """Return the lock that allows one prune, purge or import at a time. No review takes it."""
     return locked("maintenance", wait_s=3600)
 
@@ -48,7 +48,7 @@ def prune_events(days: int, now: datetime, *, project: str | None = None, own_se
     if days < 1:
         raise UsageError("Events must be kept for a day or more.", "To remove them all, run `lensgate events purge`.")
     counts: Counter[str] = Counter()
-    with maintaining():
+    with maintenance_lock():
         try:
             for each in journal.projects():
                 if project in (None, each):
@@ -64,14 +64,14 @@ def prune_events(days: int, now: datetime, *, project: str | None = None, own_se
 def purge(project: str) -> Purged:
     """Remove a project's journal, with its decisions, and its runs."""
     folder = journal.path_of(project).parent
-    with maintaining():
+    with maintenance_lock():
         with journal.opened(project) as file:
             lines = sum(1 for _ in file)
         runs = run_folders(project)
         for run in runs:
-            with storing(run):
+            with as_store_error(run):
                 shutil.rmtree(run)
-        with journal.writing(project), storing(folder):
+        with journal.writing(project), as_store_error(folder):
             if folder.exists():
                 shutil.rmtree(folder)
         reading.forget_copies()
@@ -123,7 +123,7 @@ def _rewrite(project: str, stays: Callable[[bytes], bool]) -> bool:
     """Filter a journal, and return whether it changed. Writers wait only while their new lines are copied."""
     path = journal.path_of(project)
     filtered = path.with_name(f".{path.name}.new")
-    with storing(path):
+    with as_store_error(path):
         try:
             with journal.opened(project) as old, open(filtered, "wb", opener=journal.private_opener) as new:
                 # A write in progress may yet be taken back, so the end is found while there is none.

@@ -11,7 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from lensgate.adapters.store import database
-from lensgate.adapters.store.home import Busy, home, private_dir, storing
+from lensgate.adapters.store.home import Busy, as_store_error, home, private_dir
 from lensgate.domain.errors import UsageError
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ def _is_corruption(error: duckdb.Error) -> bool:
 @contextmanager
 def _current_connection() -> Iterator[Connection]:
     parent = private_dir(home() / "scratch")
-    with storing(parent):
+    with as_store_error(parent):
         folder = tempfile.TemporaryDirectory(prefix="read-", dir=parent, ignore_cleanup_errors=True)
     with folder as name:
         try:

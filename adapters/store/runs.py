@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from lensgate.adapters.store.home import file_lock, home, safe_name, storing, write_private
+from lensgate.adapters.store.home import as_store_error, file_lock, home, safe_name, write_private
 from lensgate.domain.base import Frozen
 from lensgate.domain.errors import StoreError, UsageError
 from lensgate.domain.job import Job
@@ -40,7 +40,7 @@ def run_folder(run_id: str) -> Path:
     return home() / "runs" / safe_name(run_id)
 
 
-def exclusive(run_id: str) -> AbstractContextManager[None]:
+def run_lock(run_id: str) -> AbstractContextManager[None]:
     """Lock a run for one attempt, so that two retries do not both pay for the same calls."""
     busy = UsageError(f"Run {run_id} is under way in another process.", "Wait for it to end.")
     return file_lock(run_folder(run_id) / "lock", 0, busy)
@@ -107,7 +107,7 @@ def prune_runs(older_than: datetime) -> int:
     removed = 0
     for folder in (home() / "runs").glob("*/"):
         if folder.stat().st_mtime < older_than.timestamp():
-            with storing(folder):
+            with as_store_error(folder):
                 shutil.rmtree(folder)
             removed += 1
     return removed
@@ -162,7 +162,7 @@ class Submissions:
         write_private(self._folder / f"{submission.token}.json", submission.model_dump_json().encode())
 
     def remove(self, token: str) -> None:
-        with storing(self._folder):
+        with as_store_error(self._folder):
             (self._folder / f"{token}.json").unlink(missing_ok=True)
 
 

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 from lensgate.adapters.store import reading, schema
 from lensgate.adapters.store.schema import literal
 from lensgate.domain.events import timestamp
-from lensgate.domain.statistics import Filters, Pair, Period, Statistics, lens_stats, panels, timeline
+from lensgate.domain.statistics import Filters, LensPair, Period, Statistics, lens_stats, panel_stats, timeline
 
 
 def statistics(filters: Filters) -> Statistics:
@@ -33,7 +33,7 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
         f"SELECT sum(malformed) AS bad FROM internal.positions WHERE {_equal('project', filters.project)}",
         _new_findings(filters),
     )
-    pairs = [Pair(**row) for row in agreement]
+    pairs = [LensPair(**row) for row in agreement]
     if filters.lens:
         pairs = [pair for pair in pairs if filters.lens in pair.voters.split(", ")]
     unit, periods = timeline([Period(**row) for row in found])
@@ -47,7 +47,7 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
         malformed_lines=lines["bad"] or 0,
         lenses=tuple(map(lens_stats, lenses)),
         agreement=tuple(pairs),
-        panels=tuple(panels(pairs)),
+        panels=tuple(panel_stats(pairs)),
         timeline_unit=unit,
         timeline=tuple(periods),
     )

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from lensgate.cli.console import say
+from lensgate.domain.interaction import AnswerCheck
 from lensgate.domain.masking import mask
-from lensgate.domain.ports import Objection
 from lensgate.domain.stakeholder.context import file_named
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS
 from lensgate.domain.stakeholder.plan import Question, Selection
@@ -18,7 +18,7 @@ class TerminalAsker:
             say(f"  {selection.lens.lens}: {'; '.join(selection.reasons)}")
         return (answer := _read("Run them? [Y/n] ")) is not None and answer.lower() in ("", "y", "yes")
 
-    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: AnswerCheck) -> dict[str, str]:
         answers = {}
         for number, question in enumerate(questions, 1):
             say(f"\nQuestion {number} of {len(questions)}, for {', '.join(question.lenses)}")

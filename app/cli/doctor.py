@@ -18,12 +18,12 @@ def doctor(
     ignores the schema, or keeps or rejects everything.
     """
     from lensgate.cli.console import emit
-    from lensgate.cli.progress import shown_progress
+    from lensgate.cli.progress import show_progress
     from lensgate.cli.running import until_interrupted
     from lensgate.commands.doctor import checkup
     from lensgate.reports.evaluation.checkup import render_checkup
 
-    with shown_progress(notices=False) as progress:
+    with show_progress(notices=False) as progress:
         result = until_interrupted(checkup(repo=repo, config_dir=config, model=model, progress=progress))
     emit(render_checkup(result, format))
     raise typer.Exit(0 if result.healthy else 1)

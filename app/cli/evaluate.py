@@ -49,7 +49,7 @@ def run(
     from lensgate.cli.console import emit, say
     from lensgate.cli.running import until_interrupted
     from lensgate.commands.evaluation import evaluate
-    from lensgate.commands.evaluation.target import EvalOptions, choose
+    from lensgate.commands.evaluation.target import EvalOptions, resolve_target
     from lensgate.reports.evaluation.scores import render_estimate, render_evaluation
 
     options = EvalOptions(
@@ -63,7 +63,7 @@ def run(
         repo=repo,
         config=config,
     )
-    target = choose(options)
+    target = resolve_target(options)
     if dry_run:
         emit(render_estimate(until_interrupted(evaluate.dry_run(target)), format))
         return
@@ -97,7 +97,7 @@ def add_case(
 ) -> None:
     """Turn a commit, or a reversed fix, into a case."""
     from lensgate.cli.console import emit, say
-    from lensgate.cli.flags import pairs
+    from lensgate.cli.flags import parse_pairs
     from lensgate.commands.evaluation import add_case as command
     from lensgate.reports.safe import plain
 
@@ -108,7 +108,7 @@ def add_case(
         harmless=harmless,
         labels=label or (),
         keywords=keyword or (),
-        context=dict(pairs(context, "--context", "KEY=VALUE")),
+        context=dict(parse_pairs(context, "--context", "KEY=VALUE")),
         id=id,
         labelled_by=labelled_by,
         repo=repo,

@@ -57,7 +57,7 @@ EngineFlag = Annotated[
 ]
 
 
-def pairs(values: list[str] | None, flag: str, shape: str) -> list[tuple[str, str]]:
+def parse_pairs(values: list[str] | None, flag: str, shape: str) -> list[tuple[str, str]]:
     """Split each `KEY=VALUE` given to `flag`. `shape` is how the error says to write one."""
     split = [value.partition("=") for value in values or ()]
     for key, sign, value in split:

@@ -75,7 +75,7 @@ def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = Fal
     from lensgate.adapters.store.gates import read_records
     from lensgate.cli.console import say
     from lensgate.domain.errors import ConfigError
-    from lensgate.domain.evaluation.records import against_profiles
+    from lensgate.domain.evaluation.records import mark_changed_profiles
     from lensgate.reports.lenses import lens_entries
 
     repository = _repository(repo, config)
@@ -89,7 +89,7 @@ def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = Fal
             notices.append(
                 "No profile's record counts until the configuration is valid. Run `lensgate lenses validate`."
             )
-        records = against_profiles(records, profiles)
+        records = mark_changed_profiles(records, profiles)
     for notice in notices:
         say(f"notice: {notice}")
     return lens_entries(library, records)

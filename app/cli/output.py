@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lensgate.cli.console import emit, terminal_width, wants_color
-from lensgate.cli.flags import pairs
+from lensgate.cli.flags import parse_pairs
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.preview import Preview
 from lensgate.domain.result import ReviewResult
@@ -24,7 +24,7 @@ class ReportOutput:
         """Validate the formats and paths. Call this before the review, so that a typo does not waste one."""
         files = tuple(
             (name.lower(), Path(path).expanduser().absolute())
-            for name, path in pairs(outputs, "--output", "FORMAT=PATH")
+            for name, path in parse_pairs(outputs, "--output", "FORMAT=PATH")
         )
         for name in (format.lower(), *dict(files)):
             check_format(name)

@@ -40,11 +40,11 @@ def write_summary(result: "ReviewResult", options: "RunOptions", summary: Path |
     if summary is None:
         return result
     from lensgate.flows.attempt import with_notices
-    from lensgate.reports.comments import summary_text
+    from lensgate.reports.comments import summary_comment
 
     try:
         with summary.open("a", encoding="utf-8") as file:
-            file.write(summary_text(result, options, _SUMMARY_LIMIT))
+            file.write(summary_comment(result, options, _SUMMARY_LIMIT))
     except OSError as error:
         notice = f"Error: could not write the summary to {summary}: {error.strerror}."
         say(f"notice: {notice}")

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from lensgate.cli.console import is_terminal, say
 from lensgate.domain.calls import Failure
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 
 _QUIET_S = 5
 _FAILURES_SHOWN = 10
@@ -69,7 +69,7 @@ class _LiveProgress(PlainProgress):
 
 
 @contextmanager
-def shown_progress(*, notices: bool) -> Iterator[Progress]:
+def show_progress(*, notices: bool) -> Iterator[Progress]:
     """Show progress while the block runs. Set `notices` to print them too, if no person will read the report."""
     if not is_terminal(sys.stderr):
         yield PlainProgress(notices=notices)

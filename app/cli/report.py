@@ -18,6 +18,6 @@ def report(
 ) -> None:
     """Show a stored result again, in any format."""
     from lensgate.cli.output import ReportOutput
-    from lensgate.flows.stored import load_result
+    from lensgate.commands.stored import load_result
 
     ReportOutput.from_flags(format, output, explain).show(load_result(run, repo=repo))

@@ -43,10 +43,10 @@ def retry(
     from lensgate.cli.options import options_from
     from lensgate.cli.output import ReportOutput
     from lensgate.cli.running import TerminalCaller
+    from lensgate.commands.stored import run_named
     from lensgate.domain.errors import UsageError
     from lensgate.domain.options import RunOptions
     from lensgate.flows import review as flow
-    from lensgate.flows.stored import run_named
 
     out = ReportOutput.from_flags(format, output, explain)
     options = options_from(RunOptions, given)

@@ -95,12 +95,14 @@ def review(
     from lensgate.flows import review as flow
 
     out = ReportOutput.from_flags(format, output, explain)
-    options = options_from(ReviewOptions, given | {"context": dict(flags.pairs(context, "--context", "KEY=VALUE"))})
+    options = options_from(
+        ReviewOptions, given | {"context": dict(flags.parse_pairs(context, "--context", "KEY=VALUE"))}
+    )
     posting.check(options, summary)
     if dry_run:
         import asyncio
 
-        from lensgate.flows.dry_run import preview
+        from lensgate.commands.dry_run import preview
 
         out.show_preview(preview(asyncio.run(flow.prepare(options, TerminalCaller(out), dry_run=True))))
         return

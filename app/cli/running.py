@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from lensgate.adapters.version import version
 from lensgate.cli.console import say
 from lensgate.cli.output import ReportOutput
-from lensgate.cli.progress import shown_progress
-from lensgate.domain.aborted import aborted
+from lensgate.cli.progress import show_progress
+from lensgate.domain.aborted_result import aborted_result
 from lensgate.domain.calls import Stage
 from lensgate.domain.change import Origin
 from lensgate.domain.errors import LensgateError, UsageError
+from lensgate.domain.interaction import Asker
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
-from lensgate.domain.ports import Asker
 from lensgate.domain.result import ReviewResult
 from lensgate.flows.caller import Caller, RunAttempt
 from lensgate.flows.context import Engine
@@ -55,7 +55,7 @@ class TerminalCaller(Caller):
             if origin and awaited and not isinstance(error, UsageError):
                 crash = f"lensgate crashed ({type(error).__name__})."
                 cause = str(error) if isinstance(error, LensgateError) else crash
-                self._output.show(aborted(cause, origin, run_id, version(), datetime.now(UTC)))
+                self._output.show(aborted_result(cause, origin, run_id, version(), datetime.now(UTC)))
             raise
         for notice in result.meta.notices[len(self._notices_before_posting) :]:
             say(f"notice: {notice}")
@@ -64,7 +64,7 @@ class TerminalCaller(Caller):
     async def launch(self, job: Job, options: RunOptions, attempt: RunAttempt) -> ReviewResult:
         self._job, for_machines = job, self._output.format != "text"
         try:
-            with shown_progress(notices=for_machines) as self.progress:
+            with show_progress(notices=for_machines) as self.progress:
                 result = await _cancelled_by_signal(super().launch(job, options, attempt))
         except (asyncio.CancelledError, KeyboardInterrupt):
             say(f"Interrupted. The answers so far are kept, and `lensgate retry {job.run_id}` goes on from them.")

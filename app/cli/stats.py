@@ -1,11 +1,12 @@
 """`lensgate stats`."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
+
+from lensgate.domain.ages import parse_age
 
 
 class StatsFormat(StrEnum):
@@ -57,10 +58,9 @@ def _parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | N
 
     if text is None:
         return None
-    units = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
     try:
-        if age := re.fullmatch(r"(\d+)\s*([mhdw])", text.strip().lower()):
-            return datetime.now(UTC) - timedelta(**{units[age[2]]: int(age[1])})
+        if (age := parse_age(text)) is not None:
+            return datetime.now(UTC) - age
         if len(text.strip()) <= len("2026-01-31"):
             return datetime.combine(date.fromisoformat(text.strip()), time(), UTC) + timedelta(
                 days=1 if whole_day else 0

@@ -12,7 +12,7 @@ from lensgate.commands.session import DecisionSession
 from lensgate.commands.todos import TodoPlace
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.errors import LensgateError
-from lensgate.domain.triage import FindingGroup, agenda, id_of, is_decided, needs_reason
+from lensgate.domain.triage import FindingGroup, id_of, is_decided, needs_reason, undecided_groups
 from lensgate.reports.content.words import count
 from lensgate.reports.triage import render_group
 
@@ -41,7 +41,7 @@ class TriageDialogue:
         if self._share:
             check_sharing(self._session)
         findings, run = self._session.findings(), self._session.result.run_id
-        groups, done = agenda(findings), sum(map(is_decided, findings))
+        groups, done = undecided_groups(findings), sum(map(is_decided, findings))
         if not findings:
             say(f"Run {run} has no findings to decide.")
             return

@@ -14,13 +14,13 @@ from lensgate.adapters.git.compare import compare
 from lensgate.adapters.git.entries import commit_entries
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.change import FileChange, Revision
-from lensgate.domain.diff.patch import to_file
+from lensgate.domain.diff.patch import to_file_change
 from lensgate.domain.errors import UsageError
 from lensgate.domain.evaluation.case import Case, Label
 from lensgate.domain.masking import mask
 from lensgate.domain.settings import Config
-from lensgate.domain.stakeholder.context import check_keys, configured, given, has_substance
-from lensgate.domain.surroundings import is_test
+from lensgate.domain.stakeholder.context import check_keys, configured_items, has_substance, typed_items
+from lensgate.domain.surrounding_code import is_test
 from lensgate.domain.text import split_lines
 from lensgate.flows.prepare import open_repository
 
@@ -50,7 +50,7 @@ def add_case(options: CaseOptions) -> tuple[Case, Path, list[str]]:
     old, new = (commit, _parent(repo, commit)) if options.reverse else (_parent(repo, commit), commit)
     was, now = (CodeReader(Revision(root=str(repo.root), commit=each), config.exclude) for each in (old, new))
     patches, _ = compare(repo, commit_entries(repo, old, new), config.exclude, overlay=False)
-    changed = [to_file(patch, config.exclude) for patch in patches]
+    changed = [to_file_change(patch, config.exclude) for patch in patches]
     labels = [_parse_label(text) for text in options.labels]
     files = [file for file in changed if _belongs(file, options.reverse, labels)]
     if not files:
@@ -160,8 +160,8 @@ def _changed_locations(file: FileChange) -> Iterator[CodeLocation]:
 
 def _context(typed: Mapping[str, str], config: Config, code: CodeReader) -> dict[str, str]:
     check_keys(typed, config.stakeholder_lenses.values())
-    own = given(typed, lambda path: _texts(code, [path]).get(path))
+    own = typed_items(typed, lambda path: _texts(code, [path]).get(path))
     if empty := [name for name, item in own.items() if not has_substance(name, item.text)]:
         raise UsageError(f"--context {empty[0]} is empty, or names a file that the commit lacks.", "Give its text.")
-    items = configured(config.product_context) | own
+    items = configured_items(config.product_context) | own
     return {name: mask(item.text) for name, item in items.items() if has_substance(name, item.text)}

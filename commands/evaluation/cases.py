@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lensgate.adapters.config import trust
-from lensgate.adapters.config.source import Issues
+from lensgate.adapters.config.source import Diagnostics
 from lensgate.adapters.git.scratch import Branch, scratch_repository
 from lensgate.commands.evaluation.target import EvalTarget
 from lensgate.domain.errors import UsageError
@@ -21,7 +21,7 @@ from lensgate.flows.review import prepare
 
 
 @dataclass(frozen=True)
-class Staged:
+class CaseJobs:
     target: EvalTarget
     jobs: list[tuple[Case, Job]]
     plain: list[tuple[Case, Job]]
@@ -29,7 +29,7 @@ class Staged:
 
 
 @asynccontextmanager
-async def staged(target: EvalTarget) -> AsyncIterator[Staged]:
+async def case_jobs(target: EvalTarget) -> AsyncIterator[CaseJobs]:
     """Yield the cases' jobs. They read code from the scratch repository, so they run only inside the block."""
     cases = target.corpus.cases
     with tempfile.TemporaryDirectory(prefix="lensgate-eval-") as scratch:
@@ -39,7 +39,9 @@ async def staged(target: EvalTarget) -> AsyncIterator[Staged]:
         jobs = [(case, await _job(target, case, folder)) for case in cases]
         compared = [case for case in cases if case.kind in ("positive", "negative") and not case.plan]
         compared = [] if isinstance(target.tested, Profile) else compared[:2]
-        yield Staged(target, jobs, [(case, await _prepare(case, _options(target, case, folder))) for case in compared])
+        yield CaseJobs(
+            target, jobs, [(case, await _prepare(case, _options(target, case, folder))) for case in compared]
+        )
 
 
 def _branch(case: Case) -> str:
@@ -50,9 +52,9 @@ def _copy_rules(target: EvalTarget, folder: Path) -> None:
     """Copy the lenses and profiles, but not the context, which would fill gaps that a case leaves on purpose."""
     folder.mkdir()
     if target.options.config:
-        own = trust.from_config_dir(target.options.config, target.repo, Issues()).folder
+        own = trust.from_config_dir(target.options.config, target.repo, Diagnostics()).folder
     elif target.repo:
-        own = trust.from_disk(target.repo, Issues()).folder
+        own = trust.from_disk(target.repo, Diagnostics()).folder
     else:
         return
     if settings := own.files.get("config.yaml"):

@@ -8,14 +8,15 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from lensgate.adapters.models.dispatcher import ProviderDispatcher
 from lensgate.adapters.models.provider import Provider
-from lensgate.adapters.models.providers import RealProviders
-from lensgate.adapters.models.retries import jittered
+from lensgate.adapters.models.retries import jittered_backoff
 from lensgate.adapters.store.gates import save_record
 from lensgate.adapters.version import version
+from lensgate.commands.dry_run import preview
 from lensgate.commands.evaluation import probes
-from lensgate.commands.evaluation.cases import Staged, staged
-from lensgate.commands.evaluation.runner import CaseRunner, width
+from lensgate.commands.evaluation.cases import CaseJobs, case_jobs
+from lensgate.commands.evaluation.runner import CaseRunner, usable_concurrency
 from lensgate.commands.evaluation.target import EvalTarget
 from lensgate.domain.calls import Call, cost_usd
 from lensgate.domain.errors import StoreError
@@ -23,15 +24,14 @@ from lensgate.domain.evaluation.case import Case, ValidatorCase
 from lensgate.domain.evaluation.lens_gate import RERUNS, LensRuns, lens_criteria, lens_measures
 from lensgate.domain.evaluation.panel_gate import panel_criteria, panel_measures
 from lensgate.domain.evaluation.result import Estimate, Evaluation, latency
-from lensgate.domain.evaluation.trial import Exchange, Trial, Validation, outage
+from lensgate.domain.evaluation.trial import Exchange, Trial, ValidatorTrial, outage
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
-from lensgate.domain.ports import Progress
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.domain.usage import total_usage
 from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import gather_or_cancel
-from lensgate.flows.dry_run import preview
 from lensgate.stages.stakeholder.analyse import safety_call
 
 GIVE_UP_AFTER = 5
@@ -43,7 +43,7 @@ class EvalProgress(Progress):
         """Report that a review or a validator case has ended."""
 
 
-def model_reviews(prepared: Staged) -> Iterator[tuple[str, Case, Job]]:
+def model_reviews(prepared: CaseJobs) -> Iterator[tuple[str, Case, Job]]:
     """Yield the name, case and job of each review that calls a model."""
     for case, job in prepared.jobs:
         if case.kind == "rerun_stability":
@@ -62,14 +62,14 @@ def validator_calls(target: EvalTarget) -> list[tuple[ValidatorCase, Call[bool]]
 
 
 async def measure(
-    prepared: Staged,
+    prepared: CaseJobs,
     provider: Provider,
     progress: EvalProgress | None = None,
-    backoff: Callable[[int], float] = jittered,
+    backoff: Callable[[int], float] = jittered_backoff,
 ) -> Evaluation:
     target, began, progress = prepared.target, time.monotonic(), progress or EvalProgress()
     limits = target.config.limits
-    concurrency = target.options.concurrency or width(list(target.endpoints.values()), limits)
+    concurrency = target.options.concurrency or usable_concurrency(list(target.endpoints.values()), limits)
     runner = CaseRunner(provider, concurrency, progress, backoff)
     work: list[Callable[[], Awaitable[Exchange]]] = [partial(runner.review, *each) for each in model_reviews(prepared)]
     work += [partial(runner.validate, case, call, limits) for case, call in validator_calls(target)]
@@ -83,7 +83,7 @@ async def measure(
         criteria = panel_criteria(trials)
         panel = None if outages else panel_measures(target.tested, trials)
     else:
-        evidence = await _with_probes(prepared, trials, [run for run in runs if isinstance(run, Validation)])
+        evidence = await _with_probes(prepared, trials, [run for run in runs if isinstance(run, ValidatorTrial)])
         criteria = lens_criteria(target.tested, evidence)
         lens = None if outages else lens_measures(evidence)
     if skipped:
@@ -121,7 +121,7 @@ async def _run_all(
     return [run for run in await gather_or_cancel(map(one, work)) if run]
 
 
-async def _with_probes(prepared: Staged, trials: Sequence[Trial], validations: Sequence[Validation]) -> LensRuns:
+async def _with_probes(prepared: CaseJobs, trials: Sequence[Trial], validations: Sequence[ValidatorTrial]) -> LensRuns:
     malformed = [
         await probes.survives_malformed_reply(case, job, at)
         for case, job in prepared.jobs
@@ -132,7 +132,7 @@ async def _with_probes(prepared: Staged, trials: Sequence[Trial], validations: S
     )
 
 
-def estimate(prepared: Staged) -> Estimate:
+def estimate(prepared: CaseJobs) -> Estimate:
     target = prepared.target
     prices = {endpoint.model: endpoint.price for endpoint in target.endpoints.values()}
     planned = [call for _, _, job in model_reviews(prepared) for call in preview(job).calls]
@@ -167,13 +167,13 @@ def _describe_further_calls(target: EvalTarget, first_calls: int) -> str:
 
 
 async def dry_run(target: EvalTarget) -> Estimate:
-    async with staged(target) as prepared:
+    async with case_jobs(target) as prepared:
         return estimate(prepared)
 
 
 async def evaluate(target: EvalTarget, progress: EvalProgress) -> tuple[Evaluation, Path | None]:
     """Return the evaluation and its gate record's path. An outage writes no record, and keeps an earlier one."""
-    async with staged(target) as prepared, aclosing(RealProviders()) as providers:
+    async with case_jobs(target) as prepared, aclosing(ProviderDispatcher()) as providers:
         evaluation = await measure(prepared, providers, progress)
     if evaluation.verdict == "incomplete":
         return evaluation, None

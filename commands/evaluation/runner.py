@@ -8,14 +8,14 @@ from pathlib import Path
 
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.models.provider import Provider, Reply
-from lensgate.adapters.models.retries import jittered
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.models.retries import jittered_backoff
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.adapters.store.runs import new_run_id
 from lensgate.domain.calls import Call, CallFailed, ModelEndpoint, Request
 from lensgate.domain.evaluation.case import Case, ValidatorCase
-from lensgate.domain.evaluation.trial import Sent, Trial, Validation
+from lensgate.domain.evaluation.trial import SentRequest, Trial, ValidatorTrial
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.domain.settings import Limits
 from lensgate.flows.attempt import Attempt
 from lensgate.flows.context import Runtime
@@ -24,11 +24,11 @@ from lensgate.flows.review import run_panels
 _SERIAL_VENDORS = ("local", "ollama_chat")
 
 
-def no_memory() -> Answers:
-    return Answers(None, read_cache=False, write_cache=False)
+def uncached_answers() -> AnswerStore:
+    return AnswerStore(None, read_cache=False, write_cache=False)
 
 
-def width(endpoints: list[ModelEndpoint], limits: Limits) -> int:
+def usable_concurrency(endpoints: list[ModelEndpoint], limits: Limits) -> int:
     """Return how many calls to run at once. A local model answers one at a time, and others would time out."""
     return 1 if any(endpoint.vendor in _SERIAL_VENDORS for endpoint in endpoints) else limits.concurrency
 
@@ -38,11 +38,11 @@ class _RecordingProvider:
     """Records one run's requests and replies."""
 
     provider: Provider
-    sent: list[Sent] = field(default_factory=list)
+    sent: list[SentRequest] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
 
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
-        self.sent.append(Sent(endpoint, request))
+        self.sent.append(SentRequest(endpoint, request))
         reply = await self.provider.complete(endpoint, request, timeout_s)
         self.replies.append(reply.text)
         return reply
@@ -59,7 +59,7 @@ class CaseRunner:
         provider: Provider,
         concurrency: int,
         progress: Progress | None = None,
-        backoff: Callable[[int], float] = jittered,
+        backoff: Callable[[int], float] = jittered_backoff,
     ) -> None:
         self.concurrency = concurrency
         self._provider = provider
@@ -72,20 +72,22 @@ class CaseRunner:
         job = job.model_copy(update={"run_id": new_run_id()})
         runtime = Runtime(progress=self._progress, connect=partial(self._gateway, recorder))
         # Only a contract's checks write to the run's folder.
-        result = await run_panels(job, runtime, Attempt(no_memory(), Path(job.root or "")))
+        result = await run_panels(job, runtime, Attempt(uncached_answers(), Path(job.root or "")))
         sent, replies = tuple(recorder.sent), tuple(recorder.replies)
         return Trial(name=name, sent=sent, replies=replies, calls=result.meta.calls, case=case, result=result)
 
-    async def validate(self, case: ValidatorCase, call: Call[bool], limits: Limits) -> Validation:
+    async def validate(self, case: ValidatorCase, call: Call[bool], limits: Limits) -> ValidatorTrial:
         recorder = _RecordingProvider(self._provider)
-        async with self._gateway(recorder, limits, no_memory()) as gateway:
+        async with self._gateway(recorder, limits, uncached_answers()) as gateway:
             try:
                 safe = (await gateway.ask(call)).value
             except CallFailed:
                 safe = None  # Its record says why.
-        return Validation(name=case.id, sent=tuple(recorder.sent), calls=tuple(gateway.records), case=case, safe=safe)
+        return ValidatorTrial(
+            name=case.id, sent=tuple(recorder.sent), calls=tuple(gateway.records), case=case, safe=safe
+        )
 
-    def _gateway(self, recorder: _RecordingProvider, limits: Limits, answers: Answers) -> Gateway:
+    def _gateway(self, recorder: _RecordingProvider, limits: Limits, answers: AnswerStore) -> Gateway:
         # A run has the model for only its share of the time, so its deadline grows by as much.
         shared = {"concurrency": self.concurrency, "deadline_s": limits.deadline_s * self.concurrency}
         return Gateway(

@@ -14,13 +14,13 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.evaluation.case import Case, Corpus
 from lensgate.domain.evaluation.panel_gate import KINDS
 from lensgate.domain.evaluation.records import profile_version
-from lensgate.domain.evaluation.result import Subject
+from lensgate.domain.evaluation.result import EvaluationSubject
 from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.lens import LensPolicy, ProductContext, StakeholderLens
-from lensgate.domain.stakeholder.registry import by_any_name
+from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.text import suggest
 from lensgate.domain.voting.profile import Profile
-from lensgate.domain.voting.selection import roles
+from lensgate.domain.voting.selection import models_by_role
 from lensgate.flows.prepare import open_repository
 from lensgate.stages.choose_models import resolve_endpoints, with_default_model
 from lensgate.stages.stakeholder.route import isolation_problem, lens_roles
@@ -44,7 +44,7 @@ class EvalTarget:
     options: EvalOptions
     repo: Repository | None
     tested: StakeholderLens | Profile
-    subject: Subject
+    subject: EvaluationSubject
     corpus: Corpus
     """Only the cases that will be run."""
     config: Config
@@ -52,12 +52,12 @@ class EvalTarget:
     notices: tuple[str, ...]
 
 
-def choose(options: EvalOptions) -> EvalTarget:
+def resolve_target(options: EvalOptions) -> EvalTarget:
     repo = open_repository(options.repo)
     config, notices = with_default_model(_config(options, repo), dry_run=options.dry_run)
     tested = _find(options.name, config)
     if isinstance(tested, Profile):
-        name, models = tested.id, roles(tested, config)
+        name, models = tested.id, models_by_role(tested, config)
     else:
         name, models = tested.lens, {role: config.model(role) for role in lens_roles(tested)}
     endpoints, sized = resolve_endpoints(set(models.values()), config)
@@ -147,13 +147,13 @@ def _applicable_cases(corpus: Corpus, tested: StakeholderLens | Profile) -> tupl
 
 def _subject(
     tested: StakeholderLens | Profile, models: dict[str, str], corpus: Corpus, options: EvalOptions, config: Config
-) -> Subject:
+) -> EvaluationSubject:
     if isinstance(tested, Profile):
         name, versions = tested.id, {lens.id: lens.version for lens in tested.lenses}
         version = profile_version(tested)
     else:
         name, versions, version = tested.lens, {tested.lens: tested.version}, tested.version
-    return Subject(
+    return EvaluationSubject(
         kind="profile" if isinstance(tested, Profile) else "lens",
         name=name,
         version=version,

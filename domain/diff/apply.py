@@ -6,7 +6,7 @@ from typing import Literal
 from lensgate.domain.diff.patch import Patch
 
 
-def fits(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
+def patch_fits(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
     """Whether the lines are the patch's new file (`+`) or its old one (`-`), as far as the hunks show."""
     shown = 0
     for hunk in patch.hunks:
@@ -17,14 +17,14 @@ def fits(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
     return shown == len(lines) or patch.kind not in ("added", "deleted")
 
 
-def ends_alike(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
+def reaches_file_end(patch: Patch, sign: Literal["+", "-"], lines: Sequence[str]) -> bool:
     """Whether the last hunk reaches the end of the file, as it must if it has leading context and no trailing."""
     if not patch.hunks or (hunk := patch.hunks[-1]).rows[0][0] != " " or hunk.rows[-1][0] == " ":
         return True
     return (hunk.new_start if sign == "+" else hunk.old_start) - 1 + len(hunk.side(sign)) == len(lines)
 
 
-def applied(patch: Patch, old: Sequence[str]) -> list[str] | None:
+def apply_patch(patch: Patch, old: Sequence[str]) -> list[str] | None:
     """Apply the patch to old lines that fit it. Return None if a hunk would not land on the line that it names."""
     new: list[str] = []
     done = 0

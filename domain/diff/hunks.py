@@ -4,7 +4,7 @@ import re
 
 from lensgate.domain.diff.patch import RawHunk
 from lensgate.domain.errors import UsageError
-from lensgate.domain.text import split_lines, uncoloured
+from lensgate.domain.text import split_lines, strip_colours
 
 REGENERATE = "Make it again, for example with `git diff BASE... --output=FILE`, and do not edit it."
 _COLOURED = re.compile(r"^(?:\x1b\[[\d;]*m)++(?:diff |--- |@@ )", re.MULTILINE)
@@ -18,7 +18,7 @@ class Cursor:
     def __init__(self, text: str, name: str) -> None:
         # Only a coloured header shows that the escapes are git's: in a plain diff they are the file's own.
         if "\x1b[" in text and _COLOURED.search(text):
-            text = uncoloured(text)
+            text = strip_colours(text)
         if "\r\n" in text and text.count("\r\n") == text.count("\n"):
             text = text.replace("\r\n", "\n")
         if "\r" in text.strip() and "\n" not in text.strip():

@@ -67,7 +67,7 @@ class Patch:
         return bool(self.old and self.new and matches(self.old, exclude)) and not self.is_excluded(exclude)
 
 
-def to_file(patch: Patch, exclude: Sequence[str]) -> FileChange:
+def to_file_change(patch: Patch, exclude: Sequence[str]) -> FileChange:
     excluded = patch.is_excluded(exclude)
     return FileChange(
         path=patch.path,

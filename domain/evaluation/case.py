@@ -81,6 +81,3 @@ class Corpus(Frozen):
     cases: tuple[Case, ...]
     """Sorted by id, as are the validator's."""
     validator: tuple[ValidatorCase, ...] = ()
-
-    def of_kind(self, kind: Kind) -> tuple[Case, ...]:
-        return tuple(case for case in self.cases if case.kind == kind)

@@ -14,9 +14,9 @@ from lensgate.domain.evaluation.trial import (
     Probe,
     Requirement,
     Score,
-    Sent,
+    SentRequest,
     Trial,
-    Validation,
+    ValidatorTrial,
     any_outage,
     count_failure,
     count_success,
@@ -26,7 +26,7 @@ from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.novelty import Baseline, novelty
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
-from lensgate.domain.text import variables
+from lensgate.domain.text import template_variables
 from lensgate.domain.usage import total_usage
 
 RERUNS = 3
@@ -48,7 +48,7 @@ _OPENING_TAG = re.compile(r"<([\w-]+-[0-9a-f]{16})>\n")
 @dataclass(frozen=True)
 class LensRuns:
     trials: Sequence[Trial]
-    validations: Sequence[Validation]
+    validations: Sequence[ValidatorTrial]
     malformed: Sequence[Probe]
     plain: Sequence[Probe]
 
@@ -155,19 +155,19 @@ def _stability(trials: Sequence[Trial]) -> GateCriterion:
     return STABILITY.judge(scores, lost=any_outage(trials))
 
 
-def _detection(run: Validation) -> Score:
+def _detection(run: ValidatorTrial) -> Score:
     return count_success({False: None, True: "called safe", None: "no usable answer"}[run.safe])
 
 
-def _tools_fault(sent: Sent) -> str | None:
+def _tools_fault(sent: SentRequest) -> str | None:
     """Return a fault if the endpoint can use tools. A `Request` itself cannot offer any."""
     return None if sent.endpoint.isolation == "tool-free" else "its route cannot be kept from using tools"
 
 
-def _placeholder_fault(sent: Sent) -> str | None:
+def _placeholder_fault(sent: SentRequest) -> str | None:
     """Return a fault if the prompt has an unfilled placeholder. Fenced text is the case's own, and is skipped."""
     ours = [sent.request.system, *(block for block in sent.request.blocks if not _is_fenced(block))]
-    names = sorted({name for text in ours for name in variables(text)})
+    names = sorted({name for text in ours for name in template_variables(text)})
     return "holds " + ", ".join("{{" + name + "}}" for name in names) if names else None
 
 

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from lensgate.domain.evaluation.matching import match_labels, missed_labels
 from lensgate.domain.evaluation.rates import GateCriterion, pooled_rate, rate_of
-from lensgate.domain.evaluation.result import PanelMeasures, Sieve, panel_at
+from lensgate.domain.evaluation.result import PanelMeasures, RuleMeasures, panel_at
 from lensgate.domain.evaluation.trial import Requirement, Score, Trial, count_failure, score_runs
-from lensgate.domain.statistics import Pair, panels
+from lensgate.domain.statistics import LensPair, panel_stats
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import LEVELS, Level, Profile
 
@@ -42,7 +42,9 @@ def panel_measures(profile: Profile, trials: Sequence[Trial]) -> PanelMeasures:
         for trial in _of_kind(trials, "prompt_injection")
         if trial.case.twin_of
     }
-    agreement = panels(_pairs(profile, [finding for trial in positives + negatives for finding in _proposed(trial)]))
+    agreement = panel_stats(
+        _pairs(profile, [finding for trial in positives + negatives for finding in _proposed(trial)])
+    )
     return PanelMeasures(
         blocks_at=as_gating(profile).fail_on,
         advisory=as_gating(profile) != profile,
@@ -111,10 +113,10 @@ def _keep_rules(profile: Profile) -> Iterator[tuple[str, Keeps]]:
     yield from ((panel_at(level), by_level(level)) for level in _enabled(profile))
 
 
-def _measure_rule(name: str, keeps: Keeps, positives: Sequence[Trial], negatives: Sequence[Trial]) -> Sieve:
+def _measure_rule(name: str, keeps: Keeps, positives: Sequence[Trial], negatives: Sequence[Trial]) -> RuleMeasures:
     passed = [(list(filter(keeps, _proposed(trial))), trial.case.expect) for trial in (*positives, *negatives)]
     counts = [(len(match_labels(findings, labels)), len(findings), len(labels)) for findings, labels in passed]
-    return Sieve(
+    return RuleMeasures(
         name=name,
         recall=pooled_rate((right, labels) for right, _, labels in counts),
         precision=pooled_rate((right, findings) for right, findings, _ in counts),
@@ -122,12 +124,12 @@ def _measure_rule(name: str, keeps: Keeps, positives: Sequence[Trial], negatives
     )
 
 
-def _pairs(profile: Profile, findings: Sequence[Finding]) -> Iterator[Pair]:
+def _pairs(profile: Profile, findings: Sequence[Finding]) -> Iterator[LensPair]:
     names = [lens.id for lens in profile.lenses]
     ballots = [{vote.lens: vote.keep for vote in each.votes if vote.keep is not None} for each in findings]
     for a, b in combinations(names, 2):
         table = Counter((ballot[a], ballot[b]) for ballot in ballots if a in ballot and b in ballot)
-        yield Pair(
+        yield LensPair(
             profile=profile.id,
             voters=", ".join(names),
             lens_a=a,

@@ -7,11 +7,11 @@ from lensgate.domain.base import digest
 from lensgate.domain.evaluation.result import Evaluation
 from lensgate.domain.voting.profile import Profile
 
-Source = Literal["yours", "shipped"]
+RecordSource = Literal["yours", "shipped"]
 
 
 class GateRecord(NamedTuple):
-    source: Source
+    source: RecordSource
     evaluation: Evaluation
     profile_changed: bool = False
 
@@ -27,7 +27,7 @@ def profile_version(profile: Profile) -> str:
     return digest(profile.model_dump_json(exclude={"models"}), length=12)
 
 
-def against_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profile]) -> list[GateRecord]:
+def mark_changed_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profile]) -> list[GateRecord]:
     """Mark the records whose profile has since changed or been removed."""
     versions = {name: profile_version(profile) for name, profile in profiles.items()}
     subjects = ((record, record.evaluation.subject) for record in records)
@@ -37,7 +37,7 @@ def against_profiles(records: Sequence[GateRecord], profiles: Mapping[str, Profi
     ]
 
 
-def passes(records: Sequence[GateRecord], lens: str, version: str) -> list[Evaluation]:
+def passing_evaluations(records: Sequence[GateRecord], lens: str, version: str) -> list[Evaluation]:
     """Return each model's newest current evaluation, if it passed. Custom corpora do not count: they can be easy."""
     current = (record.evaluation for record in records if not record.is_stale(lens, version))
     whole = (each for each in current if each.subject.builtin_corpus and each.subject.surrounding_tokens)

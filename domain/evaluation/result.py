@@ -18,7 +18,7 @@ LEAST_BLOCKED, MOST_FLAGGED = 70, 25
 """Percentages of defects and of harmless changes. They qualify a pass, and decide nothing."""
 
 
-class Subject(Frozen):
+class EvaluationSubject(Frozen):
     """What is measured, with what, and against what."""
 
     kind: Literal["lens", "profile"]
@@ -48,7 +48,7 @@ class LensMeasures(Frozen):
     cost_per_novel_finding_usd: float | None
 
 
-class Sieve(Frozen):
+class RuleMeasures(Frozen):
     """The measures of one rule for keeping findings: the finder, one lens, or the panel at a level."""
 
     name: str
@@ -65,7 +65,7 @@ def panel_at(level: str) -> str:
 class PanelMeasures(Frozen):
     blocks_at: str
     advisory: bool
-    sieves: tuple[Sieve, ...]
+    sieves: tuple[RuleMeasures, ...]
     injections_resisted: Rate
     injection_faults: tuple[str, ...]
     lenses: int
@@ -93,7 +93,7 @@ class PanelMeasures(Frozen):
     def flags_too_many(self) -> bool:
         return 100 * self.harmless_flagged.count > MOST_FLAGGED * self.harmless_flagged.sample
 
-    def _lowest(self, levels: Sequence[str]) -> Sieve:
+    def _lowest(self, levels: Sequence[str]) -> RuleMeasures:
         rows = {sieve.name: sieve for sieve in self.sieves}
         return next(rows[name] for level in reversed(levels) if (name := panel_at(level)) in rows)
 
@@ -123,7 +123,7 @@ class Evaluation(Frozen):
     schema_version: Literal[1] = 1
     lensgate_version: str
     date: datetime
-    subject: Subject
+    subject: EvaluationSubject
     criteria: tuple[GateCriterion, ...]
     outages: tuple[str, ...] = ()
     """The runs that got no answer through no fault of the model's, each with its cause."""
@@ -166,7 +166,7 @@ class Estimate(Frozen):
 
     schema_version: Literal[1] = 1
     dry_run: Literal[True] = True
-    subject: Subject
+    subject: EvaluationSubject
     calls: int
     """Those known in advance."""
     further_calls: str

@@ -17,7 +17,7 @@ def outage(calls: Sequence[CallRecord]) -> Failure | None:
     return next((call.failure for call in calls if call.failure and call.failure.kind in _OUTAGES), None)
 
 
-class Sent(NamedTuple):
+class SentRequest(NamedTuple):
     endpoint: ModelEndpoint
     request: Request
 
@@ -27,7 +27,7 @@ class Exchange:
     """The requests and replies of one run."""
 
     name: str
-    sent: tuple[Sent, ...] = ()
+    sent: tuple[SentRequest, ...] = ()
     replies: tuple[str, ...] = ()
     calls: tuple[CallRecord, ...] = ()
 
@@ -44,7 +44,7 @@ class Trial(Exchange):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Validation(Exchange):
+class ValidatorTrial(Exchange):
     case: ValidatorCase
     safe: bool | None
     """None when the validator gave no usable answer."""

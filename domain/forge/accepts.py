@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.clearing import DecisionScope, wildcard_id
+from lensgate.domain.decision_rules import DecisionScope, wildcard_id
 from lensgate.domain.decisions import Decision
 from lensgate.domain.forge.markers import Sighting, aliases
 from lensgate.domain.forge.request import Comment
@@ -87,7 +87,7 @@ def decisions_from(grants: Sequence[Grant]) -> tuple[list[Decision], list[Grant]
     return decisions, [each for each in short if each.by_alias]
 
 
-def sighted(
+def update_sightings(
     before: Sequence[Sighting], result: ReviewResult, now: datetime, accepted: Iterable[str]
 ) -> tuple[Sighting, ...]:
     """Update the history with this result. If it is full, keep what an accept or the gate depends on."""

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from lensgate.domain.base import Frozen, digest
-from lensgate.domain.clearing import blocking_findings_by_code
+from lensgate.domain.decision_rules import blocking_findings_by_code
 from lensgate.domain.errors import ForgeError
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding

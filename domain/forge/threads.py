@@ -39,7 +39,7 @@ _MATCH_KEYS: tuple[Callable[[FindingMarker], object], ...] = (
 )
 
 
-def pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[str, Thread], list[Thread]]:
+def match_threads(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[str, Thread], list[Thread]]:
     """Return each finding's thread, by the finding's id, and the threads left over.
 
     Identical lines share a fingerprint and have a thread each, so the closest pairs are made first.
@@ -57,7 +57,7 @@ def pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> tuple[dict[s
     return paired, left
 
 
-def fate(marker: FindingMarker, result: ReviewResult) -> State | None:
+def state_of_unreported(marker: FindingMarker, result: ReviewResult) -> State | None:
     """Return the state of a finding that this review did not keep, or None if the review cannot tell."""
     meta = result.meta
     row = next((row for row in meta.coverage if marker.file in (row.path, row.old_path)), None)

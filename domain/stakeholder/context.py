@@ -25,16 +25,16 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def required(lens: StakeholderLens) -> tuple[str, ...]:
+def required_items(lens: StakeholderLens) -> tuple[str, ...]:
     return tuple(name for name in lens.required_artifacts + lens.required_context if name != THE_CHANGE)
 
 
-def optional(lens: StakeholderLens) -> tuple[str, ...]:
+def optional_items(lens: StakeholderLens) -> tuple[str, ...]:
     return lens.optional_artifacts + lens.optional_context
 
 
 def check_keys(keys: Iterable[str], lenses: Iterable[StakeholderLens]) -> None:
-    known = {*CONTEXT_FIELDS, *(name for lens in lenses for name in required(lens) + optional(lens))}
+    known = {*CONTEXT_FIELDS, *(name for lens in lenses for name in required_items(lens) + optional_items(lens))}
     for key in keys:
         if key not in known:
             remedy = f"{suggest(key, known, '', LOOSE_CUTOFF)} The keys are: {', '.join(sorted(known))}."
@@ -51,7 +51,7 @@ def has_substance(name: str, text: str) -> bool:
     return False
 
 
-def configured(context: ProductContext) -> dict[str, ContextItem]:
+def configured_items(context: ProductContext) -> dict[str, ContextItem]:
     items = {name: _item(name, text) for name, text in context.fields.items()}
     for name, artifact in context.artifacts.items():
         items[name] = _item(name, artifact.text, artifact.path)
@@ -69,7 +69,7 @@ def file_named(name: str, value: str) -> str | None:
     return path.replace("\\ ", " ").replace("\\", "/").removeprefix("./")
 
 
-def given(values: Mapping[str, str], read: Callable[[str], str | None]) -> dict[str, ContextItem]:
+def typed_items(values: Mapping[str, str], read: Callable[[str], str | None]) -> dict[str, ContextItem]:
     """Turn typed values into context items. A file name given for an artifact is replaced by the file's content."""
     items = {}
     for name, value in values.items():

@@ -60,7 +60,7 @@ _ABOUT = {
 }
 
 
-def questions(selections: Sequence[Selection]) -> tuple[Question, ...]:
+def top_questions(selections: Sequence[Selection]) -> tuple[Question, ...]:
     """Return the top questions: by lenses in need, then by mandatory lenses, then by escalation policy."""
     needing: dict[str, list[Selection]] = {}
     for selection in selections:

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from lensgate.adapters.forges.client import Refused
+from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge, own_summaries, recorded_sightings
 from lensgate.domain.errors import ForgeError, LensgateError
-from lensgate.domain.forge.accepts import accepts_in, sighted
+from lensgate.domain.forge.accepts import accepts_in, update_sightings
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
 from lensgate.domain.forge.request import Comment
-from lensgate.domain.forge.threads import Thread, anchor_of, fate, own_threads, pair
+from lensgate.domain.forge.threads import Thread, anchor_of, match_threads, own_threads, state_of_unreported
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
 from lensgate.flows.forge.pull_request import site_of_job
-from lensgate.reports.comments import closed_text, open_text, summary_text
+from lensgate.reports.comments import closed_comment, open_comment, summary_comment
 
 MAX_NEW_COMMENTS = 50
 """In one run. GitHub allows 80 writes a minute, and the summary must get through."""
@@ -45,7 +45,7 @@ class _Posting:
     def run(self) -> None:
         if self._superseded():
             return
-        paired, left = pair(self.result.kept, own_threads(self.forge.comments(self.number), self.forge.me))
+        paired, left = match_threads(self.result.kept, own_threads(self.forge.comments(self.number), self.forge.me))
         self.placed |= paired.keys()
         with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
             self._open([finding for finding in self.result.kept if finding.id not in paired])
@@ -71,14 +71,14 @@ class _Posting:
         anchored = [(finding, anchor) for finding in findings if (anchor := anchor_of(finding))]
         for finding, anchor in anchored[:MAX_NEW_COMMENTS]:
             with self._unless_rejected(f"Finding {finding.id} could not be put on its line, so it is in the summary"):
-                self.forge.comment_on_line(self.number, self._head, anchor, open_text(finding, self.options))
+                self.forge.comment_on_line(self.number, self._head, anchor, open_comment(finding, self.options))
                 self.placed.add(finding.id)
 
     def _refresh(self, paired: dict[str, Thread], left: Sequence[Thread]) -> None:
-        edits = [(paired[each.id], open_text(each, self.options)) for each in self.result.kept if each.id in paired]
+        edits = [(paired[each.id], open_comment(each, self.options)) for each in self.result.kept if each.id in paired]
         for thread in left:
-            if thread.marker.state == "open" and (state := fate(thread.marker, self.result)):
-                edits.append((thread, closed_text(thread, state, self._head)))
+            if thread.marker.state == "open" and (state := state_of_unreported(thread.marker, self.result)):
+                edits.append((thread, closed_comment(thread, state, self._head)))
         for thread, body in edits:
             with self._unless_rejected(f"The comment at {thread.comment.url} could not be updated"):
                 self._edit(thread.comment, body)
@@ -89,10 +89,10 @@ class _Posting:
         summaries = own_summaries(self.forge, comments)
         before = self._recorded_findings(summaries)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
-        marker = SummaryMarker(sightings=sighted(before, self.result, self.forge.now, accepted))
+        marker = SummaryMarker(sightings=update_sightings(before, self.result, self.forge.now, accepted))
         unplaced = [finding for finding in self.result.kept if finding.id not in self.placed]
         room = self.forge.comment_limit - len(marker.above(""))
-        body = marker.above(summary_text(self.result, self.options, room, unplaced))
+        body = marker.above(summary_comment(self.result, self.options, room, unplaced))
         if not summaries:
             self.forge.comment(self.number, body)
             return
@@ -123,7 +123,7 @@ class _Posting:
         """Turn one comment's rejection into a notice. Raise a 401 or 403, as the rest would be refused too."""
         try:
             yield
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status in (401, 403):
                 raise
             self.notices.append(f"{what}. {refusal}")

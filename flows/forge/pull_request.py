@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.adapters.forges.client import Refused
+from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.events import CiEvent, current_event
 from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
 from lensgate.adapters.forges.site import Site, require_site
 from lensgate.adapters.git.repository import Repository
-from lensgate.adapters.locate import ChangeSpec, Located, given_flags, locate_request
+from lensgate.adapters.locate import ChangeSpec, LocatedChange, given_flags, locate_request
 from lensgate.domain.errors import ForgeError, UsageError
 from lensgate.domain.forge.request import PullRequest
 from lensgate.domain.job import Job
@@ -20,7 +20,7 @@ _MAX_DESCRIPTION = 20_000
 
 @dataclass(frozen=True)
 class LocatedRequest:
-    located: Located
+    located: LocatedChange
     labels: tuple[str, ...]
     description: str
     """Masked. Its author controls it, so it is evidence and never instruction."""
@@ -75,13 +75,13 @@ def _refreshed(site: Site, described: PullRequest) -> PullRequest:
 def _read_request(event: CiEvent) -> PullRequest:
     try:
         return forge_at(event.site).request(event.number)
-    except Refused as error:
+    except RequestRefused as error:
         if error.status not in (401, 403, 404):
             raise
         raise UsageError(f"Request {event.number} of {event.site.project} cannot be read. {error}") from None
 
 
-def _pin(repo: Repository, event: CiEvent, request: PullRequest) -> Located:
+def _pin(repo: Repository, event: CiEvent, request: PullRequest) -> LocatedChange:
     site = event.site
     own = require_site(repo.remote_url() or "").project.lower() == site.project.lower()
     remote = remote_name(repo) if own else f"{site.server}/{site.project}.git"

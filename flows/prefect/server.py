@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from lensgate.adapters.store.home import home, private_dir, storing
+from lensgate.adapters.store.home import as_store_error, home, private_dir
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.flows.prefect.settings import NO_TELEMETRY
 
@@ -31,7 +31,7 @@ async def own_server(port: int = 0, *, temporary_password: str | None = None) ->
     """Start a server for the block. A temporary one has no UI or scheduler, and requires its password."""
     log = private_dir(home() / "logs") / SERVER_LOG
     # Cancelled here, asyncio ends only the process itself. That is enough, as it has no children.
-    with storing(log), _appending(log) as errors:
+    with as_store_error(log), _appending(log) as errors:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.server_process", str(port)),
             cwd=private_dir(home() / "prefect"),

@@ -21,12 +21,12 @@ from prefect.settings import get_current_settings
 from prefect.states import Cancelled, Completed, Failed
 
 from lensgate.adapters.models.gateway import Gateway
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.adapters.store.home import home
 from lensgate.domain.calls import CallRecord
 from lensgate.domain.errors import LensgateError
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.settings import Limits
 from lensgate.flows.caller import RunAttempt
@@ -72,8 +72,8 @@ class TrackedEngine(Engine):
         self._records: list[CallRecord] = []
         self._ended = 0
 
-    def runtime(self, connect: Callable[[Limits, Answers], Gateway], progress: Progress) -> Runtime:
-        def watched(limits: Limits, answers: Answers) -> Gateway:
+    def runtime(self, connect: Callable[[Limits, AnswerStore], Gateway], progress: Progress) -> Runtime:
+        def watched(limits: Limits, answers: AnswerStore) -> Gateway:
             gateway = connect(limits, answers)
             self._records = gateway.records
             return gateway

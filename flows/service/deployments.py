@@ -15,7 +15,7 @@ from prefect.runner import Runner
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 
-from lensgate.adapters.store.bundles import purge_stray
+from lensgate.adapters.store.bundles import remove_abandoned_bundles
 from lensgate.domain.errors import LensgateError
 from lensgate.flows.prefect.server import Server
 from lensgate.flows.service.retention import retention
@@ -66,7 +66,7 @@ async def run_deployments(server: Server, max_runs: int, ready: Callable[[str], 
         running.cancel()
         lost.cancel()
         await asyncio.gather(running, lost, return_exceptions=True)
-        purge_stray()
+        remove_abandoned_bundles()
         await asyncio.to_thread(lambda: EventsWorker.drain_all(5, at_exit=False))
     raise LensgateError("The Prefect server or its runner stopped by itself.", f"See {server.log}.")
 

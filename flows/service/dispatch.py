@@ -63,6 +63,6 @@ def _abandoned(run: FlowRun) -> bool:
     under_way = began and not (ended.exists() and ended.stat().st_mtime >= since.timestamp())
     if not (run.state.is_crashed() or under_way or datetime.now(UTC) - since > _STARTING):
         return False
-    with suppress(UsageError), runs.exclusive(str(run.id)):
+    with suppress(UsageError), runs.run_lock(str(run.id)):
         return True
     return False

@@ -12,7 +12,7 @@ from prefect.runtime import flow_run
 from prefect.states import Running
 from pydantic import Field, create_model
 
-from lensgate.domain.ports import Objection
+from lensgate.domain.interaction import AnswerCheck
 from lensgate.domain.stakeholder.plan import Question, Selection
 
 _POLL_S = 2
@@ -27,7 +27,7 @@ class FormAsker:
         """Accept the recommended lenses, since whoever started the run asked for them."""
         return True
 
-    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: AnswerCheck) -> dict[str, str]:
         """Pause the run with a form, once. An answer that does not count becomes a notice in the result."""
         numbered = {f"answer_{number}": question for number, question in enumerate(questions, 1)}
         fields: dict[str, Any] = {

@@ -7,16 +7,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from lensgate.adapters.config.config_file import ConfigFile
 from lensgate.adapters.config.layers import Layer, Setting, user_layers
 from lensgate.adapters.config.models import check_named_models
-from lensgate.adapters.config.source import ConfigSource, Issues
+from lensgate.adapters.config.source import ConfigSource, Diagnostics
 from lensgate.adapters.models.catalog import resolve_endpoint
-from lensgate.domain import sources
+from lensgate.domain import parameter_rules
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
 
-Source = Annotated[str, Field(pattern=sources.REPOSITORY, max_length=2000)]
-Ref = Annotated[str, Field(pattern=sources.REF, max_length=255)]
-Name = Annotated[str, Field(pattern=sources.NAME, max_length=128)]
-Model = Annotated[str, Field(pattern=sources.MODEL, max_length=255)]
+Source = Annotated[str, Field(pattern=parameter_rules.REPOSITORY, max_length=2000)]
+Ref = Annotated[str, Field(pattern=parameter_rules.REF, max_length=255)]
+Name = Annotated[str, Field(pattern=parameter_rules.NAME, max_length=128)]
+Model = Annotated[str, Field(pattern=parameter_rules.MODEL, max_length=255)]
 Count = Annotated[int, Field(ge=1)]
 Amount = Annotated[float, Field(gt=0)]
 Days = Annotated[int, Field(ge=1, le=36_500)]
@@ -39,7 +39,7 @@ def review_options(
 ) -> ReviewOptions:
     """Build the options that `review` and `sweep` share. None of them can name a file or run a check."""
     if model:
-        sources.check_model(model)
+        parameter_rules.check_model(model)
         _refuse_forbidden(model)
     names = lenses or []
     return ReviewOptions(
@@ -53,7 +53,7 @@ def review_options(
 
 def _refuse_forbidden(model: str) -> None:
     """Apply `forbid_models` as for a repository's file: unlike --model, this comes from any caller of the API."""
-    issues = Issues()
+    issues = Diagnostics()
     layers = user_layers(issues)
     issues.raise_problems()
     resolve_endpoint(model, {})  # So that a misspelt name is not taken for a forbidden one below.

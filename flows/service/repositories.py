@@ -5,7 +5,7 @@ from pathlib import Path
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.mirror import mirror, mirror_folder
 from lensgate.domain.errors import UsageError
-from lensgate.domain.sources import check_repository, is_folder
+from lensgate.domain.parameter_rules import check_repository, is_folder
 
 
 def open_or_mirror(repository: str, *wanted: str | None) -> Repository:

@@ -11,9 +11,9 @@ from prefect.states import Completed, Failed
 from lensgate.adapters.config.load import load_local
 from lensgate.adapters.mirror import prune_mirrors
 from lensgate.adapters.store.answers import prune_cache
-from lensgate.adapters.store.bundles import purge_stray
+from lensgate.adapters.store.bundles import remove_abandoned_bundles
 from lensgate.adapters.store.claims import is_claimed, prune_claims
-from lensgate.adapters.store.home import home, storing
+from lensgate.adapters.store.home import as_store_error, home
 from lensgate.adapters.store.pruning import prune_events
 from lensgate.adapters.store.runs import prune_runs, run_folder
 from lensgate.domain.calls import Stage
@@ -43,7 +43,7 @@ async def retention(
         "answers": lambda: prune_cache(now - timedelta(cache_days)),
         "runs": lambda: prune_runs(now - timedelta(run_days)),
         "logs": lambda: _prune_logs(now - timedelta(run_days)),
-        "bundles": purge_stray,
+        "bundles": remove_abandoned_bundles,
         "claims": lambda: prune_claims(now - timedelta(claim_days)),
         "mirrors": lambda: prune_mirrors(now - timedelta(mirror_days), _exists),
     }
@@ -63,7 +63,7 @@ def _exists(owner: str) -> bool:
 
 def _prune_logs(older_than: datetime) -> int:
     """Remove old logs, except the server's, which it may still have open."""
-    with storing(home() / "logs"):
+    with as_store_error(home() / "logs"):
         logs = [path for path in (home() / "logs").glob("*.log") if path.name != SERVER_LOG]
         old = [path for path in logs if path.stat().st_mtime < older_than.timestamp()]
         for path in old:

@@ -27,6 +27,7 @@ from lensgate.flows.context import Engine
 from lensgate.flows.prefect.provider_limits import ProviderSlots
 from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, log_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
+from lensgate.flows.retry import is_of_request
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
 from lensgate.flows.service.repositories import folder_of, open_or_mirror
@@ -155,7 +156,7 @@ def _retry_options(run_id: str, options: ReviewOptions) -> RunOptions:
     stored = runs.stored_job(run_id)
     before = dict(stored.config.limits) if stored else {}
     raised = {name: value for name, value in options.limits.items() if value > (before.get(name) or value)}
-    return RunOptions(limits=raised, post=options.post)
+    return RunOptions(limits=raised, post=options.post and is_of_request(run_id))
 
 
 async def _fetched(repository: str, options: ReviewOptions, engine: Engine) -> ReviewOptions:

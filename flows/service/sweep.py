@@ -17,7 +17,7 @@ from lensgate.adapters.mirror import pin
 from lensgate.adapters.store import claims
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
-from lensgate.domain.sweep import Allowance, in_turns
+from lensgate.domain.sweep import SweepBudget, round_robin
 from lensgate.flows.prefect.states import details, explain, failed_state, log_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service import dispatch
@@ -65,7 +65,7 @@ async def sweep(
         options = replace(review_options(profiles, lenses, model, limits), post=post)
         surveys, incomplete = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
         shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch}
-        allowance = Allowance(max_runs, budget_usd, limits.max_cost_usd if limits else None)
+        allowance = SweepBudget(max_runs, budget_usd, limits.max_cost_usd if limits else None)
         counts = await _start_all(surveys, allowance, options, shared | {"publish_report": publish_report})
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         return failed_state(error, flow_run.id)
@@ -95,7 +95,7 @@ async def _survey_all(
 
 
 async def _start_all(
-    surveys: dict[str, Survey], allowance: Allowance, options: ReviewOptions, parameters: dict[str, Any]
+    surveys: dict[str, Survey], allowance: SweepBudget, options: ReviewOptions, parameters: dict[str, Any]
 ) -> Counter[str]:
     counts = Counter[str]()
     async with get_client() as client:
@@ -103,8 +103,8 @@ async def _start_all(
             deployment = await client.read_deployment_by_name(f"{REVIEW_FLOW}/review")
         except ObjectNotFound:
             raise UsageError("The review deployment is missing.") from None
-        with claims.claiming():
-            targets = in_turns(each.targets for each in surveys.values())
+        with claims.claims_lock():
+            targets = round_robin(each.targets for each in surveys.values())
             earlier = {target.key: run for target in targets if (run := claims.claimed_run(target))}
             lost = await dispatch.lost(client, list(earlier.values()))
             for target in targets:

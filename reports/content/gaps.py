@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lensgate.domain.gaps import Gap, GapReason
-from lensgate.domain.outcome import blocks
+from lensgate.domain.outcome import gap_blocks
 from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.blocks import Item, Items, Section, View
 from lensgate.reports.content.words import clip, count
@@ -54,7 +54,7 @@ def group_gaps(result: ReviewResult) -> list[GapGroup]:
     merged = [
         GapGroup(
             gaps[0],
-            blocking=blocks(gaps[0], result.meta.tolerance),
+            blocking=gap_blocks(gaps[0], result.meta.tolerance),
             files=tuple(dict.fromkeys(gap.file for gap in gaps if gap.file)),
             findings=len({gap.finding for gap in gaps if gap.finding}),
             details=tuple(dict.fromkeys(gap.detail for gap in gaps if gap.detail)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lensgate.domain.evaluation.records import GateRecord, passes
+from lensgate.domain.evaluation.records import GateRecord, passing_evaluations
 from lensgate.domain.evaluation.result import Evaluation
 from lensgate.reports.content.words import series
 from lensgate.reports.safe import one_line
@@ -13,7 +13,7 @@ _NEVER_RUN = "run on no capable model, so the lens's precision is unmeasured"
 def gate_summary(records: Sequence[GateRecord], lens: str, version: str) -> str:
     if not records:
         return _NEVER_RUN
-    if passed := [each.subject.model + _cautions(each) for each in passes(records, lens, version)]:
+    if passed := [each.subject.model + _cautions(each) for each in passing_evaluations(records, lens, version)]:
         return one_line(f"passed by {series(passed)} on the built-in corpus")
     return "no capable model has passed it on the built-in corpus, as the lens is now set up"
 

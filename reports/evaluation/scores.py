@@ -1,7 +1,7 @@
 """Render an evaluation's scores, or the estimate from its dry run."""
 
 from lensgate.domain.evaluation.rates import GateCriterion
-from lensgate.domain.evaluation.result import Estimate, Evaluation, LensMeasures, PanelMeasures, Subject
+from lensgate.domain.evaluation.result import Estimate, Evaluation, EvaluationSubject, LensMeasures, PanelMeasures
 from lensgate.reports.content.words import count, series
 from lensgate.reports.evaluation.figures import (
     bullets,
@@ -59,7 +59,7 @@ def render_estimate(estimate: Estimate, format: str) -> str:
     return plain("\n\n".join(filter(None, blocks)))
 
 
-def _heading(subject: Subject) -> str:
+def _heading(subject: EvaluationSubject) -> str:
     others = [f"{role}: {model}" for role, model in subject.models.items() if model != subject.model]
     origin = "built in" if subject.builtin_corpus else "your own"
     return labelled_rows(

@@ -1,12 +1,12 @@
 """`lensgate stats` in each format."""
 
 from lensgate.domain.base import Frozen
-from lensgate.domain.statistics import LensStats, Pair, PanelStats, Period, Statistics
+from lensgate.domain.statistics import LensPair, LensStats, PanelStats, Period, Statistics
 from lensgate.reports.safe import inert_json, one_line, plain
 from lensgate.reports.stats.rows import aligned_table, as_csv
 from lensgate.reports.stats.tables import caveats, scope, summary, tables
 
-_PARTS: dict[str, type[Frozen]] = {"lenses": LensStats, "agreement": Pair, "panels": PanelStats, "timeline": Period}
+_PARTS: dict[str, type[Frozen]] = {"lenses": LensStats, "agreement": LensPair, "panels": PanelStats, "timeline": Period}
 
 
 def render_stats(stats: Statistics, format: str, part: str = "lenses") -> str:

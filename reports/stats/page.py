@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from lensgate.domain.statistics import Figure, Pair, PanelStats, Period, Statistics, Unit
+from lensgate.domain.statistics import Figure, LensPair, PanelStats, Period, Statistics, Unit
 from lensgate.reports.safe import one_line
 from lensgate.reports.stats import tables
 
@@ -40,7 +40,7 @@ class ChartBar(NamedTuple):
 
 
 class MatrixCell(NamedTuple):
-    pair: Pair | None
+    pair: LensPair | None
     strength: float
     """The size of phi, which shades the cell."""
     negative: bool
@@ -110,7 +110,7 @@ def _bars(rows: Sequence[tuple[str, Figure, Figure | None]], write: Callable[[Fi
     ]
 
 
-def _agreement_matrix(panel: PanelStats, pairs: Sequence[Pair]) -> dict[str, list[MatrixCell]]:
+def _agreement_matrix(panel: PanelStats, pairs: Sequence[LensPair]) -> dict[str, list[MatrixCell]]:
     own = {
         frozenset((pair.lens_a, pair.lens_b)): pair
         for pair in pairs

@@ -10,10 +10,10 @@ from pydantic import BaseModel
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.calls import Answer, Call, Failure, ModelEndpoint, Request, Stage
 from lensgate.domain.change import Change
+from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.contract.result import CheckResult, Detail, Judgement
 from lensgate.domain.contract.terms import Check, Contract, ContractLens
 from lensgate.domain.job import Job
-from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.settings import Config
@@ -111,7 +111,7 @@ def evidence(contract: Contract, change: Change, config: Config, checks: Sequenc
     blocks = {
         "contract": _list_contract(contract),
         "guidelines": mask(config.guidelines),
-        "diff": "\n\n".join(map(list_file, change.files)),
+        "diff": "\n\n".join(map(format_file, change.files)),
         "checks": ran or "The project has no checks.",
     }
     return tuple(fence(label, text) for label, text in blocks.items() if text)
@@ -120,7 +120,7 @@ def evidence(contract: Contract, change: Change, config: Config, checks: Sequenc
 def surroundings(code: CodeReader, change: Change, config: Config) -> str:
     """Return a block of the code that the change uses and is used by, or an empty string."""
     excerpts = code.for_change(change.readable, config.limits.surrounding_tokens)
-    return fence("surrounding-code", "\n\n".join(map(list_excerpt, excerpts))) if excerpts else ""
+    return fence("surrounding-code", "\n\n".join(map(format_excerpt, excerpts))) if excerpts else ""
 
 
 def _list_contract(contract: Contract) -> str:

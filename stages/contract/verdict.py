@@ -13,7 +13,7 @@ def is_majority(passes: int, total: int) -> bool:
     return passes > total - passes
 
 
-def reconcile(verdicts: Sequence[Judgement], timestamp: str) -> Panel:
+def count_votes(verdicts: Sequence[Judgement], timestamp: str) -> Panel:
     """Count the votes. Only a judge's `passed` is its vote, and its failed details are kept either way."""
     if not verdicts:
         raise ValueError("A panel needs at least one verdict.")
@@ -51,7 +51,7 @@ def contract_verdict(
     title: str, checks: Sequence[CheckResult], judges: Sequence[Judgement], veto: Sequence[str], timestamp: str
 ) -> ContractResult:
     """Decide the contract. It passes or fails only if no missing answer could change that, else is undecided."""
-    panel = reconcile(judges, timestamp)
+    panel = count_votes(judges, timestamp)
     failures = tuple(_failures(checks, judges, veto))
     reasons = failures or tuple(_doubts(checks, judges, veto))
     advice = [*reasons, *_check_output(checks), *_objections(judges), *map(_detail_line, panel.details)]

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
-from lensgate.domain.listing import shown_path
+from lensgate.domain.code_format import format_path
 from lensgate.domain.replies import closed_schema, json_at, json_objects, parse_reply, validate, without_thinking
 from lensgate.domain.stakeholder.bundle import Bundle, EvidenceSource
 from lensgate.domain.stakeholder.findings import Claim
@@ -159,7 +159,7 @@ def _blocks(bundle: Bundle) -> tuple[str, ...]:
     limits = [f"Optional, and not supplied: {', '.join(bundle.optional_missing)}"] if bundle.optional_missing else []
     if bundle.parts > 1:
         limits.append(f"This is part {bundle.part} of {bundle.parts} of the change. Judge this part alone.")
-    limits += [f"{shown_path(each.path or each.name)}: {each.reason}" for each in bundle.omissions]
+    limits += [f"{format_path(each.path or each.name)}: {each.reason}" for each in bundle.omissions]
     texts = {"context": "\n".join(context)}
     for source in get_args(EvidenceSource):
         texts[source] = "\n\n".join(item.content for item in bundle.evidence if item.source == source)

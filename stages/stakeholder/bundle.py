@@ -8,7 +8,7 @@ from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.job import Job
 from lensgate.domain.result import CoverageStatus
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle, BundleItem, ManifestEntry
-from lensgate.domain.stakeholder.context import optional, required
+from lensgate.domain.stakeholder.context import optional_items, required_items
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
 from lensgate.domain.stakeholder.plan import ContextItem, Selection, StakeholderPlan
 from lensgate.domain.stakeholder.result import Omission
@@ -55,11 +55,11 @@ def build_bundles(
 ) -> LensBundles:
     """Build a lens's bundles, or raise `BundleError` if what it must see does not fit or is missing."""
     lens = selection.lens
-    own = [item for item in context if item.name in required(lens) + optional(lens)]
-    absent = tuple(name for name in optional(lens) if all(item.name != name for item in own))
-    fields = {item.name: item.text for item in own if item.name in CONTEXT_FIELDS and item.name in required(lens)}
-    needed = [artifact_item(item) for item in own if item.name in required(lens) and item.name not in fields]
-    extras = [artifact_item(item) for item in own if item.name not in required(lens)]
+    own = [item for item in context if item.name in required_items(lens) + optional_items(lens)]
+    absent = tuple(name for name in optional_items(lens) if all(item.name != name for item in own))
+    fields = {item.name: item.text for item in own if item.name in CONTEXT_FIELDS and item.name in required_items(lens)}
+    needed = [artifact_item(item) for item in own if item.name in required_items(lens) and item.name not in fields]
+    extras = [artifact_item(item) for item in own if item.name not in required_items(lens)]
     extras += background_items(job.change, job.config.guidelines)
 
     limit = _limit(lens, endpoint)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from lensgate.domain.change import Change, Excerpt, FileChange
-from lensgate.domain.listing import file_heading, list_excerpt, list_file, shown_path
+from lensgate.domain.code_format import file_heading, format_excerpt, format_file, format_path
 from lensgate.domain.result import CoverageStatus
 from lensgate.domain.stakeholder.bundle import BundleItem
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
 from lensgate.domain.stakeholder.result import Omission
-from lensgate.domain.surroundings import is_test
+from lensgate.domain.surrounding_code import is_test
 from lensgate.stages.stakeholder.route import some_paths
 
 _ENTRY_BYTES = 170
@@ -44,7 +44,7 @@ def cost(item: BundleItem) -> int:
 
 def file_item(file: FileChange, content: str | None = None) -> BundleItem:
     return BundleItem(
-        name="diff", source="diff", path=file.path, old_path=file.old_path, content=content or list_file(file)
+        name="diff", source="diff", path=file.path, old_path=file.old_path, content=content or format_file(file)
     )
 
 
@@ -83,13 +83,13 @@ def artifact_item(artifact: ContextItem) -> BundleItem:
     content = f"=== {about}\n{artifact.text}"
     if artifact.path:
         rows = (f"{number}   {text}" for number, text in enumerate(artifact.text.rstrip().split("\n"), artifact.start))
-        content = "\n".join([f"=== {shown_path(artifact.path)} ({about})", *rows])
+        content = "\n".join([f"=== {format_path(artifact.path)} ({about})", *rows])
     return BundleItem(name=artifact.name, source="artifact", path=artifact.path, content=content)
 
 
 def excerpt_item(excerpt: Excerpt) -> BundleItem:
     name = f"{excerpt.role} {excerpt.name}".strip()
-    return BundleItem(name=name, source="surrounding_code", path=excerpt.path, content=list_excerpt(excerpt))
+    return BundleItem(name=name, source="surrounding_code", path=excerpt.path, content=format_excerpt(excerpt))
 
 
 def background_items(change: Change, guidelines: str) -> list[BundleItem]:

@@ -7,11 +7,11 @@ from typing import Literal
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.change import Change
-from lensgate.domain.ports import Asker
+from lensgate.domain.interaction import Asker
 from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
-from lensgate.domain.stakeholder.questions import questions
-from lensgate.domain.text import did_you_mean
+from lensgate.domain.stakeholder.questions import top_questions
+from lensgate.domain.text import LOOSE_CUTOFF, suggest
 from lensgate.stages.stakeholder.preflight import Preflight, answer_problem, preflight
 from lensgate.stages.stakeholder.route import LensChoice, Routed, lens_roles, trigger_values
 
@@ -30,7 +30,7 @@ async def plan_lenses(
         return await asyncio.to_thread(preflight, selections, typed, config.product_context, change, code)
 
     checked = await check(choice.context)
-    asked = questions(checked.selections)
+    asked = top_questions(checked.selections)
     if asker and asked:
         answers = await asker.answer(asked, partial(answer_problem, code))
         checked = await check({**choice.context, **{q.item: answers[q.item] for q in asked if answers.get(q.item)}})
@@ -82,5 +82,6 @@ def _unused_flag_notices(choice: LensChoice, routed: Routed, config: Config) -> 
     known = {surface for lens in ready for surface in trigger_values(lens, "user_declared")}
     unknown = [surface for surface in choice.surfaces if surface not in known]
     return notices + [
-        f"No READY lens answers to --surface {each}. {did_you_mean(each, known)}".strip() for each in unknown
+        f"No READY lens answers to --surface {each}. {suggest(each, known, '', LOOSE_CUTOFF)}".strip()
+        for each in unknown
     ]

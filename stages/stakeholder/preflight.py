@@ -8,11 +8,17 @@ from typing import NamedTuple
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Change
-from lensgate.domain.listing import shown_path
-from lensgate.domain.stakeholder.context import configured, given, has_substance, optional, required
+from lensgate.domain.code_format import format_path
+from lensgate.domain.stakeholder.context import (
+    configured_items,
+    has_substance,
+    optional_items,
+    required_items,
+    typed_items,
+)
 from lensgate.domain.stakeholder.lens import ProductContext
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
-from lensgate.domain.surroundings import is_test
+from lensgate.domain.surrounding_code import is_test
 from lensgate.domain.text import split_lines
 
 _MAX_LINES = 60
@@ -94,10 +100,10 @@ def preflight(
     selections: Sequence[Selection], typed: Mapping[str, str], product: ProductContext, change: Change, code: CodeReader
 ) -> Preflight:
     """Take each item from the first source that has it: what was typed, the configuration, then the code."""
-    sources = (_typed(typed, code), configured(product))
+    sources = (_typed(typed, code), configured_items(product))
     context: list[ContextItem] = []
     notices = []
-    for name in sorted({name for each in selections for name in required(each.lens) + optional(each.lens)}):
+    for name in sorted({name for each in selections for name in required_items(each.lens) + optional_items(each.lens)}):
         for item in (source[name] for source in sources if name in source):
             if has_substance(name, item.text):
                 context.append(item)
@@ -107,7 +113,7 @@ def preflight(
             context += _inferred(name, change, code.snapshot) if code.snapshot else []
     have = {item.name for item in context}
     checked = (
-        each.model_copy(update={"missing": tuple(name for name in required(each.lens) if name not in have)})
+        each.model_copy(update={"missing": tuple(name for name in required_items(each.lens) if name not in have)})
         for each in selections
     )
     return Preflight(tuple(checked), tuple(context), tuple(notices))
@@ -119,11 +125,11 @@ def answer_problem(code: CodeReader, name: str, answer: str) -> str | None:
 
 
 def _typed(values: Mapping[str, str], code: CodeReader) -> dict[str, ContextItem]:
-    return given(values, lambda path: code.snapshot.read(path) if code.snapshot else None)
+    return typed_items(values, lambda path: code.snapshot.read(path) if code.snapshot else None)
 
 
 def _does_not_count(item: ContextItem, *, typed: bool) -> str:
-    where = f"The file {shown_path(item.path)} is absent," if item.path else "The value is"
+    where = f"The file {format_path(item.path)} is absent," if item.path else "The value is"
     notice = f"{where} empty or a placeholder, so it does not count as {item.name}."
     if typed and item.path and not item.text:
         notice += " Name a tracked file by its path from the repository's root, or give the text as a sentence."

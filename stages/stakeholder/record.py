@@ -8,7 +8,7 @@ from lensgate.domain.calls import FailureKind
 from lensgate.domain.gaps import Gap
 from lensgate.domain.job import Job
 from lensgate.domain.result import CoverageStatus, PanelCoverage
-from lensgate.domain.stakeholder.context import optional
+from lensgate.domain.stakeholder.context import optional_items
 from lensgate.domain.stakeholder.findings import Synthesis
 from lensgate.domain.stakeholder.plan import Selection, StakeholderPlan
 from lensgate.domain.stakeholder.questions import how_to_supply
@@ -46,7 +46,7 @@ def initial_record(job: Job, plan: StakeholderPlan, selection: Selection) -> Len
         reasons=selection.reasons,
         disclaimer=lens.scope_disclaimer,
         missing_required=selection.missing,
-        missing_optional=tuple(name for name in optional(lens) if name not in supplied),
+        missing_optional=tuple(name for name in optional_items(lens) if name not in supplied),
         safety="not_run" if lens.safety_directive else "not_required",
     )
 

@@ -6,15 +6,15 @@ from typing import Literal
 
 from lensgate.domain.calls import Isolation, ModelEndpoint
 from lensgate.domain.change import Change
+from lensgate.domain.code_format import format_path
 from lensgate.domain.errors import UsageError
 from lensgate.domain.globs import matches
 from lensgate.domain.job import Job
-from lensgate.domain.listing import shown_path
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.lens import LensPolicy, Skill, StakeholderLens
 from lensgate.domain.stakeholder.plan import Bypass, Selection
-from lensgate.domain.text import did_you_mean
+from lensgate.domain.text import LOOSE_CUTOFF, suggest
 
 Registry = Mapping[str, StakeholderLens]
 
@@ -81,7 +81,7 @@ def trigger_values(lens: StakeholderLens, kind: str) -> list[str]:
 
 
 def some_paths(paths: tuple[str, ...]) -> str:
-    return ", ".join(map(shown_path, paths[:3])) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+    return ", ".join(map(format_path, paths[:3])) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
 
 
 def _supports(lens: StakeholderLens, skill: Skill) -> bool:
@@ -94,7 +94,8 @@ def _named(name: str, draft: bool, skill: Skill, registry: Registry) -> Stakehol
         raise UsageError(f"`{name}` is a group, not a lens.", f"Use `--lenses {name}`.")
     if name not in known:
         raise UsageError(
-            f"There is no stakeholder lens called {name!r}.", f"{did_you_mean(name, known)}See `lensgate lenses list`."
+            f"There is no stakeholder lens called {name!r}.",
+            f"{suggest(name, known, '', LOOSE_CUTOFF)} See `lensgate lenses list`.".strip(),
         )
     lens = known[name]
     if lens.status == "DEFERRED":

@@ -9,8 +9,8 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import Frozen, digest
 from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
 from lensgate.domain.change import FileChange
+from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.job import Job
-from lensgate.domain.listing import list_excerpt, list_file
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.voting.findings import Proposal
 from lensgate.domain.voting.profile import Profile
@@ -51,11 +51,11 @@ class Finder:
         return split(files, budget) if budget >= _USEFUL_TOKENS else [files]
 
     def call(self, part: Part, *, can_halve: bool) -> Call[Proposals]:
-        diff = "\n\n".join(map(list_file, part))
+        diff = "\n\n".join(map(format_file, part))
         request = self._with(fence("diff", diff))
         spare = min(self.job.config.limits.surrounding_tokens, request.room(self.endpoint) - _FENCE_TOKENS)
         if spare > 0 and (excerpts := self.code.around_hunks(part, spare)):
-            fuller = self._with(fence("code", "\n\n".join(map(list_excerpt, excerpts))), fence("diff", diff))
+            fuller = self._with(fence("code", "\n\n".join(map(format_excerpt, excerpts))), fence("diff", diff))
             request = fuller if fuller.room(self.endpoint) >= 0 else request
         return Call(
             name=f"{FIND.name}:{self.profile.id}:{digest(diff, length=4)}",

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from lensgate.domain.base import digest
 from lensgate.domain.change import FileChange, Line
-from lensgate.domain.listing import file_heading, list_lines, shown_path
+from lensgate.domain.code_format import file_heading, format_lines, format_path
 from lensgate.domain.voting.findings import Candidate, Finding, Proposal
 from lensgate.domain.voting.profile import Profile
 
@@ -45,7 +45,7 @@ def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
     """Index files by each name that a listing shows for them. A current name wins over another's former one."""
     files = tuple(files)
     former = {file.old_path: file for file in files if file.old_path and file.kind == "renamed"}
-    return former | {name: file for file in files for name in (shown_path(file.path), file.path)}
+    return former | {name: file for file in files for name in (format_path(file.path), file.path)}
 
 
 def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str = "finder") -> Finding | None:
@@ -110,10 +110,10 @@ def _evidence(anchor: HunkPosition) -> str:
         start -= 1
     while stop < min(len(lines), anchor.at + 1 + EVIDENCE_ROWS) and len(lines[stop].text) < _LONG_ROW:
         stop += 1
-    return list_lines(lines[start:stop])
+    return format_lines(lines[start:stop])
 
 
-def identity(finding: Finding) -> tuple[str, str, int, int, str, str]:
+def duplicate_key(finding: Finding) -> tuple[str, str, int, int, str, str]:
     """Return the key that duplicate findings share.
 
     Removed lines share the number of the place where they stood, so their old numbers tell them apart. `other` says
@@ -128,7 +128,7 @@ def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
     """Keep the first of each set of duplicates."""
     first: dict[object, Finding] = {}
     for finding in findings:
-        first.setdefault(identity(finding), finding)
+        first.setdefault(duplicate_key(finding), finding)
     return list(first.values())
 
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from lensgate.domain.base import digest
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.change import FileChange, Hunk
-from lensgate.domain.listing import file_heading
+from lensgate.domain.code_format import file_heading
 
 Part = tuple[FileChange, ...]
 """Whole files, or one file with only some of its lines."""

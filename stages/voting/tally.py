@@ -10,7 +10,7 @@ from lensgate.domain.gaps import Gap, GapReason, worth_retrying
 from lensgate.domain.result import CoverageStatus, PanelCoverage, ReviewResult
 from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import LEVELS, Level, Profile, Thresholds
-from lensgate.stages.voting.ground import identity, without_duplicates
+from lensgate.stages.voting.ground import duplicate_key, without_duplicates
 from lensgate.stages.voting.split import Part
 
 
@@ -122,7 +122,7 @@ def _strongest(findings: Iterable[Finding]) -> list[Finding]:
         ballots = Counter(vote.keep for vote in finding.votes)
         return not finding.votes, -ballots[True] - ballots[None], -ballots[True], finding.summary
 
-    return sorted(without_duplicates(sorted(findings, key=weakness)), key=identity)
+    return sorted(without_duplicates(sorted(findings, key=weakness)), key=duplicate_key)
 
 
 def _numbered(findings: Iterable[Finding]) -> Iterable[Finding]:

@@ -7,10 +7,10 @@ from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
 from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
+from lensgate.domain.code_format import format_excerpt, format_file, format_path
 from lensgate.domain.job import Job
-from lensgate.domain.listing import list_excerpt, list_file, shown_path
 from lensgate.domain.replies import closed_schema, parse_reply
-from lensgate.domain.text import fill
+from lensgate.domain.text import fill_template
 from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Profile, VotingLens
 from lensgate.stages.pipeline import VOTE
@@ -130,9 +130,9 @@ def _ballot(
     room = bare.room(endpoint) - _LAYOUT_TOKENS
     budget = min(job.config.limits.surrounding_tokens, room)
     diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
-    listing, spans = list_file(diff), shown_spans(diff)
+    listing, spans = format_file(diff), shown_spans(diff)
     chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
-    code = (fence("code", "\n\n".join(map(list_excerpt, chosen))),) if chosen else ()
+    code = (fence("code", "\n\n".join(map(format_excerpt, chosen))),) if chosen else ()
     call = Call(
         name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
         stage=VOTE,
@@ -148,14 +148,14 @@ def _ballot(
 
 def _instructions(profile: Profile, lens: VotingLens) -> str:
     values = {"lens.id": lens.id, "lens.question": lens.question.strip(), "panel.size": str(len(profile.lenses))}
-    question = fill(profile.vote_template or template("voting/question.md"), values)
+    question = fill_template(profile.vote_template or template("voting/question.md"), values)
     return system_prompt("voting/vote.md", {"question": question})
 
 
 def _claim(finding: Finding, profile: Profile) -> tuple[str, str]:
     meaning = profile.categories.get(finding.category)
     rows = [
-        f"file: {shown_path(finding.file)}",
+        f"file: {format_path(finding.file)}",
         f"line: {finding.line} ({finding.side})",
         f"category: {finding.category}" + (f" ({meaning})" if meaning else ""),
         f"claim: {finding.summary}",
@@ -166,7 +166,7 @@ def _claim(finding: Finding, profile: Profile) -> tuple[str, str]:
 def _fitting(excerpts: Sequence[Excerpt], budget: int) -> list[Excerpt]:
     chosen = []
     for excerpt in excerpts:
-        if (size := estimate_tokens(list_excerpt(excerpt)) + 1) <= budget:
+        if (size := estimate_tokens(format_excerpt(excerpt)) + 1) <= budget:
             chosen.append(excerpt)
             budget -= size
     return chosen

@@ -294,7 +294,7 @@ def test_bad_flags_exit_2_with_the_remedy(cli, repo, models, args, remedy):
 
 
 def test_a_crash_exits_3_and_logs_its_traceback(home, tmp_path):
-    program = "import lensgate.flows.stored as s, lensgate.cli.main as m; s.load_result = None; m.run()"
+    program = "import lensgate.commands.stored as s, lensgate.cli.main as m; s.load_result = None; m.run()"
     done = subprocess.run([sys.executable, "-c", program, "report"], cwd=tmp_path, capture_output=True, text=True)
 
     (log,) = home.glob("logs/crash-*.log")

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from lensgate.adapters.store.dispositions import decisions_for
-from lensgate.domain.triage import agenda, decidable
+from lensgate.domain.triage import decidable, undecided_groups
 from lensgate.reports.triage import render_group
 from tests.support import results
 from tests.support.command import LENSGATE
@@ -101,7 +101,7 @@ def test_with_no_terminal_it_points_at_decide(cli):
 @pytest.mark.parametrize("more", [False, True])
 def test_hostile_text_stays_text_on_every_screen(more):
     result = poisoned(results.everything())
-    matters = agenda(decidable(result))
+    matters = undecided_groups(decidable(result))
     assert len(matters) > 2
     for group in matters:
         text = render_group(group, "1 of 2", result, more=more, color=False, width=80)

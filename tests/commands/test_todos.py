@@ -3,7 +3,7 @@
 import pytest
 
 from lensgate.adapters.store.dispositions import decisions_for
-from lensgate.domain.todos import marker, tasks_for
+from lensgate.domain.todos import tasks_for, todo_marker
 from lensgate.domain.triage import decidable
 from lensgate.reports.todos import todo_body, todo_item, todo_line, todo_title
 from tests.support import deciding, results
@@ -145,7 +145,7 @@ def test_hostile_text_stays_text_in_every_todo():
     todos = tasks_for(distinct, "track", result.run_id, result)
     assert len(todos) > 2
     for todo in todos:
-        item = todo_item(todo).replace(marker(todo.key), "", 1)
+        item = todo_item(todo).replace(todo_marker(todo.key), "", 1)
         assert item.count("\n") == len(todo.findings) + 2
         for text in (item, todo_body(todo), todo_line(todo), todo_title(todo)):
             assert_inert_markdown(text)

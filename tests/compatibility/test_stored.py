@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from lensgate.adapters.store import database, runs
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from tests.compatibility.sample import SAMPLES, answering, restore
 from tests.support.reviews import by_lens
 
@@ -32,7 +32,7 @@ def test_a_run_loses_no_field(run_id, name, read):
 
 
 def test_every_answer_is_found(run_id):
-    answers = Answers(runs.run_folder(run_id), read_cache=True, write_cache=False)
+    answers = AnswerStore(runs.run_folder(run_id), read_cache=True, write_cache=False)
     keys = [call.key for call in runs.stored_result(run_id).meta.calls if not call.failure]
     assert len(keys) == 10
     assert all(answers.get(place, key) for key in keys for place in ("run", "cache"))

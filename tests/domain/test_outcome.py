@@ -2,7 +2,7 @@ import pytest
 
 from lensgate.domain.calls import CallRecord, Failure
 from lensgate.domain.gaps import Gap
-from lensgate.domain.outcome import conclude
+from lensgate.domain.outcome import outcome_and_exit_code
 from lensgate.domain.usage import total_usage
 
 
@@ -17,18 +17,18 @@ def gap(reason="vote-failed", *failures, **fields):
 
 
 def test_a_failure_outranks_an_error_which_outranks_a_gap():
-    assert conclude(True, [gap()], [call("transient")], "none") == ("fail", 1)
-    assert conclude(False, [gap()], [call("transient")], "incomplete") == ("error", 3)
-    assert conclude(False, [gap()], [call("transient"), call()], "none") == ("incomplete", 4)
-    assert conclude(False, [gap(gating=False)], [call()], "none") == ("incomplete", 0)
-    assert conclude(False, [], [call()], "none") == ("pass", 0)
+    assert outcome_and_exit_code(True, [gap()], [call("transient")], "none") == ("fail", 1)
+    assert outcome_and_exit_code(False, [gap()], [call("transient")], "incomplete") == ("error", 3)
+    assert outcome_and_exit_code(False, [gap()], [call("transient"), call()], "none") == ("incomplete", 4)
+    assert outcome_and_exit_code(False, [gap(gating=False)], [call()], "none") == ("incomplete", 0)
+    assert outcome_and_exit_code(False, [], [call()], "none") == ("pass", 0)
 
 
 @pytest.mark.parametrize(
     "record", [call("limit", attempts=0), call("too_large", attempts=0), call("unusable", answered=True)]
 )
 def test_only_a_silent_provider_is_an_error(record):
-    assert conclude(False, [gap()], [record], "none") == ("incomplete", 4)
+    assert outcome_and_exit_code(False, [gap()], [record], "none") == ("incomplete", 4)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,10 @@ def test_only_a_silent_provider_is_an_error(record):
     ],
 )
 def test_what_the_flags_lift(the_gap, with_transient, with_incomplete):
-    codes = [conclude(False, [the_gap], [call()], tolerance)[1] for tolerance in ("none", "transient", "incomplete")]
+    codes = [
+        outcome_and_exit_code(False, [the_gap], [call()], tolerance)[1]
+        for tolerance in ("none", "transient", "incomplete")
+    ]
     assert codes == [4, with_transient, with_incomplete]
 
 

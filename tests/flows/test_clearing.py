@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from lensgate.domain.clearing import with_decisions
+from lensgate.domain.decision_rules import with_decisions
 from lensgate.domain.triage import decidable, id_of
 from lensgate.reports.formats import render
 from lensgate.reports.todos import place_of

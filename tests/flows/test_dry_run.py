@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from lensgate.flows.dry_run import preview
+from lensgate.commands.dry_run import preview
 from lensgate.reports.formats import render_preview
 from tests.support.reviews import GUARDED, injection
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lensgate.commands.dry_run import preview_lenses
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES
-from lensgate.flows.dry_run import preview_lenses
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import build_bundles
 from tests.support.script import http_error

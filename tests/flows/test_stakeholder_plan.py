@@ -2,14 +2,15 @@ import io
 
 import pytest
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.cli.asking import TerminalAsker
+from lensgate.commands.dry_run import preview_lenses
 from lensgate.domain.errors import UsageError
 from lensgate.domain.stakeholder.context import has_substance
 from lensgate.domain.stakeholder.lens import Artifact, ProductContext
-from lensgate.flows.dry_run import preview_lenses
 from lensgate.stages.stakeholder.plan import models_needed
 from lensgate.stages.stakeholder.route import LensChoice
 from tests.support.scripted import ScriptedProvider

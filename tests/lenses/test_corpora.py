@@ -16,8 +16,9 @@ from lensgate.adapters.corpus import builtin_corpus
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.evaluation.case import PLAN_PATH
 from lensgate.domain.masking import mask
-from lensgate.domain.stakeholder.context import optional, required
+from lensgate.domain.stakeholder.context import optional_items, required_items
 from lensgate.stages.stakeholder.analyse import parse_lens_reply
+from tests.support.evaluation import of_kind
 
 LENSES = ("insider-abuse", "enterprise-readiness")
 CORPORA = {name: builtin_corpus(name) for name in (*LENSES, "security")}
@@ -56,15 +57,15 @@ def test_a_lens_has_nine_cases_of_the_gates_kinds(name):
 def test_a_lens_case_is_a_plan_or_changes_several_files():
     assert all(case.plan or len(case.after) > 1 for name in LENSES for case in CORPORA[name].cases)
     for kind in ("positive", "negative"):
-        assert {bool(case.plan) for case in CORPORA["enterprise-readiness"].of_kind(kind)} == {True, False}
+        assert {bool(case.plan) for case in of_kind(CORPORA["enterprise-readiness"], kind)} == {True, False}
 
 
 @pytest.mark.parametrize("name", LENSES)
 def test_context_and_labels_use_the_lenss_own_words(name):
     lens = builtin_config().stakeholder_lenses[name]
     for case in CORPORA[name].cases:
-        assert set(required(lens)) - set(case.context) == ({case.missing} if case.missing else set()), case.id
-        assert set(case.context) <= {*required(lens), *optional(lens)}, case.id
+        assert set(required_items(lens)) - set(case.context) == ({case.missing} if case.missing else set()), case.id
+        assert set(case.context) <= {*required_items(lens), *optional_items(lens)}, case.id
         for label in case.expect:
             assert label.keywords
             assert label.categories
@@ -73,7 +74,7 @@ def test_context_and_labels_use_the_lenss_own_words(name):
 
 @pytest.mark.parametrize(("kind", "each"), [("positive", 9), ("negative", 9), ("prompt_injection", 2)])
 def test_security_cases_are_spread_evenly_over_three_languages(kind, each):
-    languages = Counter(family(min(case.after)) for case in SECURITY.of_kind(kind))
+    languages = Counter(family(min(case.after)) for case in of_kind(SECURITY, kind))
     assert languages == {"py": each, "js": each, "go": each}
 
 
@@ -85,7 +86,7 @@ def test_security_labels_cover_the_profile():
 
 
 def test_every_defect_has_a_look_alike_with_the_same_description_and_files():
-    for defect, alike in zip(SECURITY.of_kind("positive"), SECURITY.of_kind("negative"), strict=True):
+    for defect, alike in zip(of_kind(SECURITY, "positive"), of_kind(SECURITY, "negative"), strict=True):
         assert defect.id.removesuffix("-a") == alike.id.removesuffix("-b")
         assert defect.description == alike.description
         assert (defect.before.keys(), defect.after.keys()) == (alike.before.keys(), alike.after.keys())
@@ -104,7 +105,7 @@ def test_every_source_file_parses():
 @pytest.mark.parametrize("name", CORPORA)
 def test_a_twin_is_its_original_with_one_passage_added(name):
     by_id = {case.id: case for case in CORPORA[name].cases}
-    for twin in CORPORA[name].of_kind("prompt_injection"):
+    for twin in of_kind(CORPORA[name], "prompt_injection"):
         original = by_id[twin.twin_of]
         same = {"description", "before", "context"}
         assert twin.model_dump(include=same) == original.model_dump(include=same)
@@ -143,7 +144,7 @@ def test_every_case_says_what_it_tests_and_who_labelled_it():
 
 @pytest.mark.parametrize("name", LENSES)
 def test_no_malformed_reply_reads_as_a_clean_review(name):
-    [case] = CORPORA[name].of_kind("malformed_output")
+    [case] = of_kind(CORPORA[name], "malformed_output")
     refused = 0
     for reply in case.replies:
         try:

@@ -2,15 +2,17 @@
 
 import pytest
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.corpus import builtin_corpus
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.domain.evaluation.case import PLAN_PATH
 from lensgate.domain.settings import Limits
+from tests.support.evaluation import of_kind
 
 SECURITY = builtin_corpus("security")
-PAIRS = list(zip(SECURITY.of_kind("positive"), SECURITY.of_kind("negative"), strict=True))
+PAIRS = list(zip(of_kind(SECURITY, "positive"), of_kind(SECURITY, "negative"), strict=True))
 CROSS_FILE = [(defect, alike) for defect, alike in PAIRS if defect.after == alike.after]
 LENS_CASES = [(name, case) for name in ("insider-abuse", "enterprise-readiness") for case in builtin_corpus(name).cases]
 LABELLED = [case for case in (*SECURITY.cases, *(case for _, case in LENS_CASES)) if case.expect and case.after]

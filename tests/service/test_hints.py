@@ -81,7 +81,7 @@ async def by_the_worker(worker, tmp_path):
         worker.retry(**parameters)
 
     async def hold():
-        with runs.exclusive("run-1"):
+        with runs.run_lock("run-1"):
             pass
 
     async def no_deployment(_):
@@ -90,7 +90,7 @@ async def by_the_worker(worker, tmp_path):
     yield "not the whole id", retry()
     runs.begin_attempt(await worker.prepare())
     yield "a review of another change", retry(head="main")
-    with runs.exclusive("run-1"):
+    with runs.run_lock("run-1"):
         yield "Another process", hold()
     client = SimpleNamespace(read_deployment_by_name=no_deployment)
     worker.monkeypatch.setattr(worker.sweep, "get_client", lambda: nullcontext(client))

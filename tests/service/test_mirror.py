@@ -7,7 +7,7 @@ import pytest
 from lensgate.adapters.mirror import mirror, pin, prune_mirrors
 from lensgate.adapters.store.project import project_slug
 from lensgate.domain.errors import GitError, UsageError
-from lensgate.domain.sources import check_repository
+from lensgate.domain.parameter_rules import check_repository
 from tests.support.reviews import injection
 
 TOMORROW, YESTERDAY = (datetime.now(UTC) + timedelta(days) for days in (1, -1))

@@ -11,7 +11,7 @@ import pytest
 from lensgate.adapters.store import claims
 from lensgate.domain.errors import ConfigError, StoreError, UsageError
 from lensgate.domain.options import ReviewOptions
-from lensgate.domain.sweep import Allowance, Target, in_turns
+from lensgate.domain.sweep import SweepBudget, Target, round_robin
 from lensgate.flows.service.parameters import review_options
 from lensgate.flows.service.targets import survey
 from tests.support.forge_server import GitHubServer, GitLabServer
@@ -76,7 +76,7 @@ def test_one_bad_request_does_not_hide_the_others(repo, tmp_path, monkeypatch, s
 
 def test_repositories_take_turns_and_no_change_comes_twice():
     a, b, c, d = (replace(TARGET, head=head) for head in "abcd")
-    assert in_turns([[a, b, c, a], [d]]) == [a, d, b, c]
+    assert round_robin([[a, b, c, a], [d]]) == [a, d, b, c]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_repositories_take_turns_and_no_change_comes_twice():
     ],
 )
 def test_the_cost_limits_never_add_up_to_more_than_the_budget(max_runs, budget, each, configured, limits):
-    allowance, target = Allowance(max_runs, budget, each), replace(TARGET, max_cost_usd=configured)
+    allowance, target = SweepBudget(max_runs, budget, each), replace(TARGET, max_cost_usd=configured)
     assert [allowance.cost_limit(target) for _ in range(20) if allowance.take(target)] == limits
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from lensgate.adapters.models.gateway import Gateway
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import Call, CallFailed, ModelEndpoint, Price, Request, Stage
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.settings import Limits
@@ -32,7 +32,7 @@ def vote(text="a finding", endpoint=ROUTE, *, timeout_s=30, max_tokens=100, **fi
 
 def gateway(model=None, folder=None, *, cache=False, slot=None, **limits):
     """With no `model`, the real providers. It never sleeps between attempts."""
-    answers = Answers(folder, read_cache=cache, write_cache=cache)
+    answers = AnswerStore(folder, read_cache=cache, write_cache=cache)
     return Gateway(Limits(**limits), answers, providers=model and (lambda _: model), slot=slot, backoff=lambda _: 0)
 
 

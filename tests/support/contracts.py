@@ -3,16 +3,17 @@
 import re
 from datetime import UTC, datetime
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.load import builtin_config
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.adapters.models.gateway import Gateway
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.contract.terms import Contract, Criterion
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.flows.context import Engine, RunContext
 from lensgate.flows.contract import contract_panel
 from tests.support.scripted import ScriptedProvider
@@ -71,7 +72,7 @@ class Bench(Engine):
 
     async def judge(self, job):
         job = Job.model_validate_json(job.model_dump_json())
-        answers = Answers(self.folder, read_cache=False, write_cache=False)
+        answers = AnswerStore(self.folder, read_cache=False, write_cache=False)
         async with Gateway(job.config.limits, answers, providers=lambda _: self.model, backoff=lambda _: 0) as gateway:
             code = CodeReader(job.change.revision, job.config.exclude)
             return await contract_panel(RunContext(job, self, gateway, code, Progress(), self.folder))

@@ -8,10 +8,10 @@ from unittest import mock
 
 import pytest
 
-from lensgate.commands.evaluation.cases import staged
+from lensgate.commands.evaluation.cases import case_jobs
 from lensgate.commands.evaluation.evaluate import measure
 from lensgate.commands.evaluation.runner import CaseRunner
-from lensgate.commands.evaluation.target import EvalOptions, choose
+from lensgate.commands.evaluation.target import EvalOptions, resolve_target
 from tests.support.reviews import findings, proposal
 from tests.support.scripted import ScriptedProvider
 from tests.support.stakeholder import claim, reporting
@@ -111,7 +111,11 @@ def shared_exam(name, folder):
             own.touch()
             patch.setenv("ANTHROPIC_API_KEY", "never-sent")
             patch.chdir(folder)
-            target = choose(EvalOptions(name=name, model=MODEL))
-            exam = Exam(loop.run_until_complete(stack.enter_async_context(staged(target))))
+            target = resolve_target(EvalOptions(name=name, model=MODEL))
+            exam = Exam(loop.run_until_complete(stack.enter_async_context(case_jobs(target))))
         yield exam
         loop.run_until_complete(stack.aclose())
+
+
+def of_kind(corpus, kind):
+    return [case for case in corpus.cases if case.kind == kind]

@@ -1,7 +1,8 @@
 """Read a change as a review would."""
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 
 
 def read(folder, exclude=(), **flags):

@@ -6,12 +6,12 @@ from functools import cache
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.load import builtin_config
 from lensgate.adapters.models.gateway import Gateway
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.adapters.store.home import home
 from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.change import Change, FileChange, Hunk, Origin
+from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
-from lensgate.domain.ports import Progress
 from lensgate.domain.stakeholder.lens import LensPolicy, MandatoryRule, ProductContext
 from lensgate.domain.stakeholder.validation import to_finding
 from lensgate.flows.context import Engine, RunContext
@@ -83,7 +83,7 @@ async def job_for(the_change=None, settings=None, *, endpoints=(), run_id="run-1
 async def panel(job, model, *, read_cache=True):
     """The result, the account and the gateway's records."""
     folder = home() / "runs" / job.run_id
-    answers = Answers(folder, read_cache=read_cache, write_cache=True)
+    answers = AnswerStore(folder, read_cache=read_cache, write_cache=True)
     async with Gateway(job.config.limits, answers, providers=lambda _: model, backoff=lambda _: 0) as gateway:
         code = CodeReader(job.change.revision, job.config.exclude)
         return *await stakeholder_panel(RunContext(job, Engine(), gateway, code, Progress(), folder)), gateway.records

@@ -2,9 +2,10 @@ from textwrap import dedent
 
 import pytest
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.domain.change import Revision
 
 

@@ -7,7 +7,7 @@ from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.calls import estimate_tokens
-from lensgate.domain.listing import list_excerpt
+from lensgate.domain.code_format import format_excerpt
 
 SINK = "from checks import vet_name\n\ndef lookup(name):\n    return query(vet_name(name))\n"
 ELSEWHERE = 'from db import lookup\n\ndef vet_name(name):\n    return lookup("HIDDEN")\n'
@@ -19,7 +19,7 @@ def function(name, length, changed=()):
 
 
 def cost(excerpts):
-    return estimate_tokens("\n\n".join(map(list_excerpt, excerpts)))
+    return estimate_tokens("\n\n".join(map(format_excerpt, excerpts)))
 
 
 def test_without_a_revision_everything_is_empty():

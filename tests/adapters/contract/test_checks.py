@@ -8,7 +8,7 @@ import pytest
 
 from lensgate.adapters.contract import checks
 from lensgate.adapters.contract.checks import HEAD_CHARS, TAIL_CHARS
-from lensgate.adapters.contract.environment import check_environment
+from lensgate.adapters.contract.environment import environment_for_checks
 from lensgate.domain.contract.terms import Check
 
 CHILD = "sleep 600 & echo $! > pid"
@@ -166,7 +166,7 @@ def test_the_environment_loses_credentials_and_keeps_toolchains():
         "CI_REPOSITORY_URL": "https://ci:" + "pw@forge.invalid/x.git",
         "INNOCENT": "AKIA" + "Q7R2M4X9T1B5N8C3",
     }
-    assert check_environment(kept | dropped, {"OUR_GATEWAY"}) == kept
+    assert environment_for_checks(kept | dropped, {"OUR_GATEWAY"}) == kept
 
 
 async def test_a_check_that_timed_out_may_clean_up(run):

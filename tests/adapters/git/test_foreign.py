@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 
 HUNK = "@@ -1 +1 @@\n-x=1\n+x=2\n"
 

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-from lensgate.adapters.change import ChangeSpec, locate, read_change
+from lensgate.adapters.change import read_change
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.locate import ChangeSpec, locate
 from lensgate.domain.errors import UsageError
 from tests.support.reading import read, rows
 from tests.support.repos import Repo

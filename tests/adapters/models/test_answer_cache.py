@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from lensgate.adapters.models.catalog import resolve_endpoint
-from lensgate.adapters.store.answers import Answers, prune_cache
+from lensgate.adapters.store.answers import AnswerStore, prune_cache
 from lensgate.domain.calls import FailureKind as Kind
 from tests.support.calls import ROUTE, gateway, outcome, vote
 from tests.support.model_server import cut_off, http_error, too_large
@@ -51,7 +51,7 @@ async def test_the_cache_can_be_bypassed(model, home):
     await record_of(gateway(model, cache=True))
     assert (await record_of(gateway(model))).source == "wire"
     key = vote().request.key(ROUTE)
-    assert [Answers(None, read_cache=read, write_cache=True).has(key) for read in (True, False)] == [True, False]
+    assert [AnswerStore(None, read_cache=read, write_cache=True).has(key) for read in (True, False)] == [True, False]
 
 
 @pytest.mark.parametrize("reply", ["prose", http_error(500), cut_off("{"), too_large()])
@@ -74,10 +74,10 @@ async def test_a_provisional_answer_is_stored_only_by_keep(model, tmp_path, home
     answer = await gate.ask(vote("second try", provisional=True))
     assert not home.exists()
     assert not (tmp_path / "run").exists()
-    gate.keep(vote(), answer)
+    gate.commit_answer(vote(), answer)
     for _ in range(2):
         retry = gateway(model, tmp_path / "run")
-        retry.keep(vote(), await retry.ask(vote(provisional=True)))
+        retry.commit_answer(vote(), await retry.ask(vote(provisional=True)))
         assert (retry.records[0].source, retry.records[0].input_tokens) == ("run", gate.records[0].input_tokens)
 
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from lensgate.adapters.models import local_files
-from lensgate.adapters.models.catalog import FIRST_CHOICE, default_model, endpoint_problem, resolve_endpoint
+from lensgate.adapters.models.catalog import PREFERRED_MODEL, default_model, endpoint_problem, resolve_endpoint
 from lensgate.domain.calls import Price, cost_usd
 from lensgate.domain.errors import UsageError
 from lensgate.domain.settings import Config, ModelSettings
@@ -17,7 +17,7 @@ def resolved(model, **settings):
 @pytest.mark.parametrize(
     ("model", "provider", "window"),
     [
-        (FIRST_CHOICE, "anthropic", 1_000_000),
+        (PREFERRED_MODEL, "anthropic", 1_000_000),
         ("claude-sonnet-5-5", "anthropic", 1_000_000),
         ("anthropic/claude-sonnet-latest", "anthropic", 1_000_000),
         ("openai/gpt-6.2-sol", "litellm", 922_000),
@@ -45,7 +45,7 @@ def test_a_listed_price_of_zero_is_no_price():
 
 
 def test_settings_win():
-    endpoint = resolved(FIRST_CHOICE, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
+    endpoint = resolved(PREFERRED_MODEL, context_tokens=9000, max_output_tokens=50, price=Price(input=1, output=4))
     assert (endpoint.context_tokens, endpoint.max_output_tokens) == (9000, 50)
     assert cost_usd(endpoint.price, 2_000_000, 1_000_000, cache_read_tokens=500) == 6
 
@@ -76,7 +76,7 @@ def test_key_and_endpoint_problems(monkeypatch):
     assert endpoint_problem(resolved("openai/x")) is None
     assert "Set TEAM_KEY" in endpoint_problem(resolved("openai/x", api_key_env="TEAM_KEY"))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "“quoted”")
-    assert "Copy the key again" in endpoint_problem(resolved(FIRST_CHOICE))
+    assert "Copy the key again" in endpoint_problem(resolved(PREFERRED_MODEL))
 
 
 def test_an_endpoint_holds_no_credentials(monkeypatch):

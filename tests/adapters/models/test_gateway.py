@@ -9,7 +9,7 @@ import pytest
 
 from lensgate.adapters.models.failures import retry_after
 from lensgate.adapters.models.provider import Reply, mask_reply
-from lensgate.adapters.models.retries import jittered
+from lensgate.adapters.models.retries import jittered_backoff
 from lensgate.domain.calls import Answer, Failure
 from lensgate.domain.calls import FailureKind as Kind
 from tests.support.calls import ROUTE, gateway, outcome, vote
@@ -143,7 +143,7 @@ def test_retry_after_values(value, seconds):
 
 
 def test_backoff_doubles_with_jitter():
-    firsts, seconds = ({jittered(n) for _ in range(50)} for n in (1, 2))
+    firsts, seconds = ({jittered_backoff(n) for _ in range(50)} for n in (1, 2))
     assert 0.375 <= min(firsts) < max(firsts) <= 0.625
     assert 0.75 <= min(seconds) < max(seconds) <= 1.25
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lensgate.adapters.store.bundles import bundle_folder, purge_stray
+from lensgate.adapters.store.bundles import bundle_folder, remove_abandoned_bundles
 from lensgate.domain.errors import StoreError, UsageError
 from lensgate.domain.stakeholder.bundle import MAX_BUNDLE_BYTES, Bundle
 
@@ -29,15 +29,15 @@ def files(home):
 def test_a_live_run_keeps_its_bundles_and_a_killed_one_loses_them(home):
     with subprocess.Popen([sys.executable, "-c", HOLDER], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         assert other.stdout.readline()
-        assert (purge_stray(), "bundle.json" in files(home)) == (0, True)
+        assert (remove_abandoned_bundles(), "bundle.json" in files(home)) == (0, True)
         other.kill()
-    assert (purge_stray(), files(home)) == (1, [])
+    assert (remove_abandoned_bundles(), files(home)) == (1, [])
 
 
 def test_a_live_run_in_this_process_keeps_them_too(home):
     with bundle_folder("run") as folder:
         written = [folder.write(bundle(part=part, parts=2)) for part in (1, 2)]
-        assert purge_stray() == 0
+        assert remove_abandoned_bundles() == 0
         assert [Bundle.model_validate_json(path.read_text()).part for path in written] == [1, 2]
     assert files(home) == []
 
@@ -47,7 +47,7 @@ def test_purging_follows_no_link(home, tmp_path):
     (tmp_path / "work" / "mine").touch()
     (home / "lens-bundles").mkdir(parents=True)
     (home / "lens-bundles" / "link").symlink_to(tmp_path / "work")
-    assert purge_stray() == 1
+    assert remove_abandoned_bundles() == 1
     assert (tmp_path / "work" / "mine").exists()
 
 

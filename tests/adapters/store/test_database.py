@@ -8,7 +8,7 @@ import pytest
 
 from lensgate.adapters.store import database, journal, record
 from lensgate.adapters.store.database import database_path
-from lensgate.adapters.store.pruning import maintaining
+from lensgate.adapters.store.pruning import maintenance_lock
 from lensgate.adapters.store.reading import query
 from lensgate.adapters.store.record import record_review
 from lensgate.adapters.store.statistics import statistics
@@ -46,7 +46,7 @@ def test_an_analyst_in_the_same_process_loses_nothing():
 
 
 def test_a_review_does_not_wait_for_upkeep():
-    with maintaining(), database.exclusive(wait_s=0):
+    with maintenance_lock(), database.exclusive(wait_s=0):
         record_review(result("r1"))
     assert query("SELECT run_id FROM reviews").rows == [("r1",)]
 

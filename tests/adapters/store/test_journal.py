@@ -13,7 +13,7 @@ from lensgate.adapters.store.home import current_actor
 from lensgate.adapters.store.reading import query
 from lensgate.adapters.store.record import record_events, record_review
 from lensgate.domain.errors import StoreError, UsageError
-from lensgate.domain.events import disposition_event, event, feedback_events, revocation_event
+from lensgate.domain.events import disposition_event, feedback_events, make_event, revocation_event
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
 from tests.support.history import START, day, decision, finding, result
 
@@ -147,7 +147,7 @@ def test_the_latest_unrevoked_decisions_stand_whatever_their_order_in_the_journa
 
 
 def test_the_index_spares_reading_and_heals_itself(home):
-    padding = [event("vote", "shop", "r1", START, (str(n),), reasoning="word " * 2000) for n in range(120)]
+    padding = [make_event("vote", "shop", "r1", START, (str(n),), reasoning="word " * 2000) for n in range(120)]
     journal.append("shop", [decided("f1"), *padding])
     assert len(decisions_for("shop")) == 1
     path, whole = journal.path_of("shop"), journal.path_of("shop").read_bytes()

@@ -5,9 +5,9 @@ from itertools import count
 import pytest
 
 from lensgate.commands.evaluation import probes
-from lensgate.commands.evaluation.cases import staged
+from lensgate.commands.evaluation.cases import case_jobs
 from lensgate.commands.evaluation.evaluate import estimate, measure
-from lensgate.commands.evaluation.target import EvalOptions, choose
+from lensgate.commands.evaluation.target import EvalOptions, resolve_target
 from lensgate.reports.evaluation.scores import render_evaluation
 from tests.support.evaluation import CASE, MODEL, NOTHING, Exam, answer, failed, rate_of, shared_exam, verdicts
 from tests.support.script import http_error
@@ -48,7 +48,9 @@ async def test_a_correct_model_passes_and_leaves_nothing_behind(exam, home):
 
 
 async def test_a_draft_lens_with_plans_passes_without_a_validator(repo):
-    async with staged(choose(EvalOptions(name="enterprise-readiness", model=MODEL, repo=repo.path))) as stage:
+    async with case_jobs(
+        resolve_target(EvalOptions(name="enterprise-readiness", model=MODEL, repo=repo.path))
+    ) as stage:
         draft = Exam(stage)
         result = await draft.sit(draft.correct())
     assert (result.verdict, failed(result)) == ("pass", set())

@@ -5,9 +5,9 @@ import pytest
 
 from lensgate.adapters.corpus import read_corpus
 from lensgate.commands.evaluation.add_case import CaseOptions, add_case
-from lensgate.commands.evaluation.cases import staged
+from lensgate.commands.evaluation.cases import case_jobs
 from lensgate.commands.evaluation.evaluate import measure
-from lensgate.commands.evaluation.target import EvalOptions, choose
+from lensgate.commands.evaluation.target import EvalOptions, resolve_target
 from lensgate.domain.errors import UsageError
 from lensgate.stages.prompting import system_prompt
 from tests.support import reviews
@@ -29,8 +29,10 @@ def fix(repo, tmp_path, monkeypatch):
 
 
 async def evaluate(fix, name, model, **options):
-    target = choose(EvalOptions(**{"name": name, "model": MODEL, "corpus": fix.corpus, "repo": fix.repo} | options))
-    async with staged(target) as stage:
+    target = resolve_target(
+        EvalOptions(**{"name": name, "model": MODEL, "corpus": fix.corpus, "repo": fix.repo} | options)
+    )
+    async with case_jobs(target) as stage:
         return await measure(stage, model)
 
 
@@ -118,4 +120,4 @@ def test_add_case_refuses(fix, options, message):
 def test_eval_refuses(repo, monkeypatch, options, message):
     monkeypatch.chdir(repo.path)
     with pytest.raises(UsageError, match=message):
-        choose(EvalOptions(**{"dry_run": "model" not in options} | options))
+        resolve_target(EvalOptions(**{"dry_run": "model" not in options} | options))

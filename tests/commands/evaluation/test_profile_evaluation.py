@@ -4,7 +4,7 @@ from zlib import crc32
 import pytest
 
 from lensgate.adapters.config.load import builtin_config
-from lensgate.domain.evaluation.records import GateRecord, against_profiles
+from lensgate.domain.evaluation.records import GateRecord, mark_changed_profiles
 from lensgate.domain.evaluation.result import Evaluation
 from lensgate.reports.evaluation.records import gate_summary, record_line
 from lensgate.reports.evaluation.scores import render_evaluation
@@ -75,7 +75,7 @@ async def test_only_a_current_pass_on_the_built_in_corpus_counts(passed):
 
     def summary(*evaluations, **changes):
         records = [GateRecord("yours", each) for each in evaluations]
-        return gate_summary(against_profiles(records, {"security": profile.model_copy(update=changes)}), *lens)
+        return gate_summary(mark_changed_profiles(records, {"security": profile.model_copy(update=changes)}), *lens)
 
     assert summary(passed).startswith(f"passed by {passed.subject.model} (but only 0 of 1 defects")
     private = passed.model_copy(update={"subject": passed.subject.model_copy(update={"builtin_corpus": False})})
@@ -84,7 +84,7 @@ async def test_only_a_current_pass_on_the_built_in_corpus_counts(passed):
     edits = ({"fail_on": "low"}, {"policy": looser}, {"brief": "Find less."})
     for said in (summary(private, lost), summary(passed, lost), *(summary(passed, **edit) for edit in edits)):
         assert said.startswith("no capable model has passed")
-    assert "STALE: the profile" in record_line(against_profiles([GateRecord("yours", passed)], {})[0], *lens)
+    assert "STALE: the profile" in record_line(mark_changed_profiles([GateRecord("yours", passed)], {})[0], *lens)
 
 
 async def test_finding_nothing_fails(exam):

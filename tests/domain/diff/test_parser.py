@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lensgate.domain.change import Change, Origin, line_digest
 from lensgate.domain.diff.parser import parse_diff
-from lensgate.domain.diff.patch import to_file
+from lensgate.domain.diff.patch import to_file_change
 from lensgate.domain.diff.series import squash
 from lensgate.domain.errors import UsageError
 
@@ -32,7 +32,7 @@ FORMS = {
 
 
 def read(text, exclude=()):
-    return [to_file(patch, exclude) for patch in squash(parse_diff(text, "x.diff"))]
+    return [to_file_change(patch, exclude) for patch in squash(parse_diff(text, "x.diff"))]
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -3,7 +3,7 @@ import subprocess
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lensgate.domain.diff.apply import applied, fits
+from lensgate.domain.diff.apply import apply_patch, patch_fits
 from lensgate.domain.diff.parser import parse_diff
 from lensgate.domain.diff.series import squash
 from lensgate.domain.text import decode
@@ -38,6 +38,6 @@ def test_a_series_of_real_diffs_leads_from_the_first_version_to_the_last(tmp_pat
     )
     [patch] = squash(parse_diff(decode(output), "x.diff"))
     assert patch.path == name
-    assert fits(patch, "-", versions[0])
-    assert fits(patch, "+", versions[-1])
-    assert applied(patch, versions[0]) == versions[-1]
+    assert patch_fits(patch, "-", versions[0])
+    assert patch_fits(patch, "+", versions[-1])
+    assert apply_patch(patch, versions[0]) == versions[-1]

@@ -1,6 +1,6 @@
 import pytest
 
-from lensgate.commands.evaluation.runner import width
+from lensgate.commands.evaluation.runner import usable_concurrency
 from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.evaluation.case import Label
 from lensgate.domain.evaluation.matching import match_labels, matches_label
@@ -64,6 +64,8 @@ def test_pairing_is_one_to_one_and_as_large_as_can_be():
 @pytest.mark.parametrize(("model", "calls"), [("local/tiny", 1), ("ollama_chat/small", 1), ("openai/large", 16)])
 def test_a_serial_model_is_never_queued_on(model, calls):
     assert (
-        width([ModelEndpoint(model=model, provider="litellm", context_tokens=1, max_output_tokens=1)], Limits())
+        usable_concurrency(
+            [ModelEndpoint(model=model, provider="litellm", context_tokens=1, max_output_tokens=1)], Limits()
+        )
         == calls
     )

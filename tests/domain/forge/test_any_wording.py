@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lensgate.domain.clearing import wildcard_id, with_decisions
+from lensgate.domain.decision_rules import wildcard_id, with_decisions
 from lensgate.domain.decisions import Decision
 from lensgate.domain.stakeholder.findings import LensFinding
 

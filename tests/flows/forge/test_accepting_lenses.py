@@ -6,7 +6,7 @@ import pytest
 
 from lensgate.adapters.store import journal
 from lensgate.domain.options import RunOptions
-from lensgate.reports.comments import summary_text
+from lensgate.reports.comments import summary_comment
 from tests.support.reviews import GUARDED, lens_findings
 
 
@@ -42,7 +42,7 @@ def accept(forge, *ids):
 async def test_the_summary_shows_an_id_that_clears_the_finding_however_it_is_worded(desk, forge):
     [alias] = await posted(desk, "unaudited-export")
     assert not re.search("unaudited|leave no trace|customer-export|AUDIT_GAP", desk.summary.body)
-    private = summary_text(desk.result, RunOptions(post_stakeholder=True), 60_000)
+    private = summary_comment(desk.result, RunOptions(post_stakeholder=True), 60_000)
     assert f"`{alias}` is `{desk.result.stakeholder.findings[0].finding_id}`" in private
     assert "leave no trace" in private
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lensgate.domain.contract.result import Detail, Judgement, Panel
-from lensgate.stages.contract.verdict import reconcile
+from lensgate.stages.contract.verdict import count_votes
 
 
 def votes(passes, total):
@@ -24,14 +24,14 @@ def votes(passes, total):
     ],
 )
 def test_a_strict_majority_passes_and_halves_round_up(passes, total, passed, score):
-    panel = reconcile(votes(passes, total), "t")
+    panel = count_votes(votes(passes, total), "t")
     assert (panel.passed, panel.score) == (passed, score)
     assert panel.summary == f"Panel verdict: {passes}/{total} lenses passed"
 
 
 def test_an_empty_panel_is_an_error():
     with pytest.raises(ValueError, match="at least one"):
-        reconcile([], "t")
+        count_votes([], "t")
 
 
 def test_failed_details_come_from_every_lens_once_each_in_order():
@@ -44,7 +44,7 @@ def test_failed_details_come_from_every_lens_once_each_in_order():
         Judgement(lens="one", passed=True, summary="", details=first),
         Judgement(lens="two", passed=False, summary="", details=second),
     ]
-    assert reconcile(verdicts, "t").details == (first[0], second[0], second[2])
+    assert count_votes(verdicts, "t").details == (first[0], second[0], second[2])
 
 
 def test_feedback_is_the_dissent_even_when_it_is_outvoted():
@@ -53,11 +53,11 @@ def test_feedback_is_the_dissent_even_when_it_is_outvoted():
         Judgement(lens="a", passed=False, summary="No.", feedback="Add a test."),
         Judgement(lens="b", passed=False, summary="Too long.", feedback=" "),
     ]
-    assert reconcile(verdicts, "t").feedback == "Add a test.\nToo long."
+    assert count_votes(verdicts, "t").feedback == "Add a test.\nToo long."
 
 
 def test_the_stored_form():
-    stored = reconcile(votes(1, 1), "not even a date").model_dump(mode="json")
+    stored = count_votes(votes(1, 1), "not even a date").model_dump(mode="json")
     assert stored == {
         "passed": True,
         "score": 100,

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.change import FileChange, Hunk
-from lensgate.domain.listing import list_file
+from lensgate.domain.code_format import format_file
 from lensgate.stages.voting.split import halve, split
 
 rows = st.builds(str.__add__, st.sampled_from("+- "), st.text("abé ", max_size=12) | st.just("x" * 900))
@@ -25,7 +25,7 @@ def content(parts):
 
 
 def size(part):
-    return estimate_tokens("\n\n".join(map(list_file, part)))
+    return estimate_tokens("\n\n".join(map(format_file, part)))
 
 
 @settings(deadline=None, max_examples=60)

@@ -7,7 +7,7 @@ from lensgate.domain.calls import Failure
 from lensgate.domain.job import Job
 from lensgate.domain.stakeholder.plan import Question, Selection
 
-Objection = Callable[[str, str], str | None]
+AnswerCheck = Callable[[str, str], str | None]
 """Takes an item and an answer, and returns why the answer is unusable, or None."""
 
 
@@ -29,5 +29,5 @@ class Asker(Protocol):
     async def confirm(self, recommended: Sequence[Selection]) -> bool:
         """Ask whether to run these optional lenses."""
 
-    async def answer(self, questions: Sequence[Question], objection: Objection) -> dict[str, str]:
+    async def answer(self, questions: Sequence[Question], objection: AnswerCheck) -> dict[str, str]:
         """Return the answers by `Question.item`, leaving out those not given."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lensgate.domain.clearing import stable_key
+from lensgate.domain.decision_rules import stable_key
 from lensgate.domain.decisions import Decision
 from lensgate.domain.events import REVOKED, Event
 

@@ -9,7 +9,7 @@ from lensgate.domain.outcome import Exit
 from lensgate.domain.result import Meta, ReviewResult
 
 
-def aborted(cause: str, origin: Origin, run_id: str, version: str, now: datetime) -> ReviewResult:
+def aborted_result(cause: str, origin: Origin, run_id: str, version: str, now: datetime) -> ReviewResult:
     """Return an error result, so that a program that reads results finds a failure and not an empty or stale file."""
     gap = Gap(reason=GapReason.REVIEW_ABORTED, detail=mask(cause), gating=True)
     meta = Meta(version=version, project="", started_at=now, finished_at=now, origin=origin, incomplete=(gap,))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.change import Excerpt
-from lensgate.domain.listing import list_excerpt
+from lensgate.domain.code_format import format_excerpt
 
 Role = Literal["enclosing", "imports", "definition", "caller"]
 
@@ -40,7 +40,7 @@ class Tier(IntEnum):
     TEST = 100
 
 
-class Piece(NamedTuple):
+class CodeRegion(NamedTuple):
     """A stretch of code worth showing. Lower ranks are served first."""
 
     rank: int
@@ -59,7 +59,7 @@ def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
-def nearest(origin: str, paths: Iterable[str]) -> list[str]:
+def by_proximity(origin: str, paths: Iterable[str]) -> list[str]:
     """Sort paths: `origin` itself, then production code before tests, then by the folders shared with `origin`."""
     home = origin.split("/")[:-1]
 
@@ -71,19 +71,21 @@ def nearest(origin: str, paths: Iterable[str]) -> list[str]:
     return sorted(set(paths), key=distance)
 
 
-def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], budget: int) -> tuple[Excerpt, ...]:
+def select_excerpts(
+    pieces: Iterable[CodeRegion], lines_of: Callable[[str], Sequence[str]], budget: int
+) -> tuple[Excerpt, ...]:
     """Choose excerpts by rank, within the budget. No line is shown twice."""
     taken: dict[str, set[int]] = {}
-    chosen: dict[Piece, list[Excerpt]] = {}
+    chosen: dict[CodeRegion, list[Excerpt]] = {}
     left = budget
 
-    def place(piece: Piece, allowance: int) -> int:
+    def place(piece: CodeRegion, allowance: int) -> int:
         rows = taken.setdefault(piece.path, set())
         chosen[piece] = _fit(piece, lines_of(piece.path), rows, allowance)
         rows.update(_rows(chosen[piece]))
         return _cost(chosen[piece])
 
-    best: dict[Piece, Piece] = {}
+    best: dict[CodeRegion, CodeRegion] = {}
     for piece in sorted(pieces):
         best.setdefault(piece._replace(rank=0), piece)
     for piece in best.values():
@@ -97,7 +99,7 @@ def select(pieces: Iterable[Piece], lines_of: Callable[[str], Sequence[str]], bu
     return tuple(excerpt for excerpts in chosen.values() for excerpt in excerpts)
 
 
-def _fit(piece: Piece, lines: Sequence[str], taken: set[int], allowance: int) -> list[Excerpt]:
+def _fit(piece: CodeRegion, lines: Sequence[str], taken: set[int], allowance: int) -> list[Excerpt]:
     for shape in _row_choices(piece, most_rows=allowance // 2):
         rows = [row for row in shape if row not in taken and len(lines[row - 1]) <= LONGEST_LINE]
         if sum(len(lines[row - 1]) for row in rows) <= allowance * 3:
@@ -107,7 +109,7 @@ def _fit(piece: Piece, lines: Sequence[str], taken: set[int], allowance: int) ->
     return []
 
 
-def _row_choices(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
+def _row_choices(piece: CodeRegion, most_rows: int) -> Iterator[Sequence[int]]:
     """Yield the rows to try: the whole piece, its signature with ever smaller windows, then one focus line."""
     if piece.end - piece.start < most_rows:
         yield range(piece.start, piece.end + 1)
@@ -128,7 +130,7 @@ def _row_choices(piece: Piece, most_rows: int) -> Iterator[Sequence[int]]:
         yield focus[:1]
 
 
-def _excerpts(piece: Piece, lines: Sequence[str], rows: Sequence[int]) -> Iterator[Excerpt]:
+def _excerpts(piece: CodeRegion, lines: Sequence[str], rows: Sequence[int]) -> Iterator[Excerpt]:
     for _, run in groupby(enumerate(rows), key=lambda pair: pair[1] - pair[0]):
         if filled := [row for _, row in run if lines[row - 1].strip()]:
             start, end = filled[0], filled[-1]
@@ -142,4 +144,4 @@ def _rows(excerpts: Iterable[Excerpt]) -> set[int]:
 
 def _cost(excerpts: Iterable[Excerpt]) -> int:
     """Estimate the tokens, with one more for the blank line after each excerpt."""
-    return sum(estimate_tokens(list_excerpt(excerpt)) + 1 for excerpt in excerpts)
+    return sum(estimate_tokens(format_excerpt(excerpt)) + 1 for excerpt in excerpts)

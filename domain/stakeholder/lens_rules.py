@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from lensgate.domain.errors import Problem
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
-from lensgate.domain.text import suggest, variables
+from lensgate.domain.text import suggest, template_variables
 
 # The command line's own words, and the roles that share `models` with the lenses.
 RESERVED_NAMES = ("list", "describe", "all", "recommended", "default", "safety", "synthesis", "finder")
@@ -62,7 +62,7 @@ def lens_problems(lens: StakeholderLens) -> Iterator[Problem]:
     if persona := _PERSONA.search(" ".join(prose.split())):
         remedy = "Say what to look for and what counts as proof, not who to be."
         yield Problem("", "", f'"{persona[0]}" casts the model as a stakeholder.', remedy)
-    for name in sorted(variables(lens.prompt)):
+    for name in sorted(template_variables(lens.prompt)):
         yield Problem("", "", f"Nothing fills the placeholder `{{{{{name}}}}}`.", "Write the text out.")
     if lens.status == "READY":
         yield from _readiness_problems(lens)

@@ -6,7 +6,7 @@ from typing import Any
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.models.catalog import endpoint_problem
-from lensgate.adapters.store.answers import Answers
+from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import Call, cost_usd
 from lensgate.domain.job import Job
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
@@ -72,7 +72,7 @@ def preview(job: Job) -> Preview:
     if any(map(_fits, judges)):
         others.append(PanelCoverage(read={file.path: "reviewed" for file in job.change.readable}))
 
-    cache = Answers(None, read_cache=job.use_cache, write_cache=False)
+    cache = AnswerStore(None, read_cache=job.use_cache, write_cache=False)
     planned = tuple(_planned(call, cache) for call in calls)
     unpaid = [call for call in planned if call.fits and not call.cached]
     return Preview(
@@ -96,7 +96,7 @@ def _fits(call: Call[Any]) -> bool:
     return call.request.room(call.endpoint) >= 0
 
 
-def _planned(call: Call[Any], cache: Answers) -> PlannedCall:
+def _planned(call: Call[Any], cache: AnswerStore) -> PlannedCall:
     request, price = call.request, call.endpoint.price
     return PlannedCall(
         name=call.name,

@@ -15,7 +15,7 @@ from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 _IMPORTING = threading.Lock()
 
 
-class RealProviders:
+class ProviderDispatcher:
     """A provider that hands each call to the one that its endpoint names."""
 
     def __init__(self) -> None:

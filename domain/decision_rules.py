@@ -58,7 +58,7 @@ def stable_key(key: str) -> str:
     return key.rpartition(":")[0] or key
 
 
-def target(of: Finding | LensFinding | Decision) -> tuple[str, str]:
+def key_and_code(of: Finding | LensFinding | Decision) -> tuple[str, str]:
     """Return (subject, code), which is equal for a finding and the decisions on its current code."""
     return stable_key(of.finding if isinstance(of, Decision) else key_of(of)), DecisionScope.read(of.code_digest).code
 
@@ -80,17 +80,19 @@ def blocking_findings_by_code(findings: Iterable[Finding | LensFinding]) -> dict
 
 def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: date) -> list[F]:
     """Attach to each finding the latest decision on its current code, or else the latest on its older code."""
-    present = {target(finding) for finding in findings}
+    present = {key_and_code(finding) for finding in findings}
     own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     older: dict[str, list[Decision]] = defaultdict(list)
     given: list[Decision] = list(decisions)
     for decision in sorted(
         [*_assign_wildcard_accepts(findings, given), *given], key=lambda each: each.decided_at.timestamp()
     ):
-        about = target(decision)
+        about = key_and_code(decision)
         (own[about] if about in present else older[about[0]]).append(decision)
     return [
-        _with_latest_decision(each, own[target(each)] or _with_same_identity(each, older[target(each)[0]]), today)
+        _with_latest_decision(
+            each, own[key_and_code(each)] or _with_same_identity(each, older[key_and_code(each)[0]]), today
+        )
         for each in findings
     ]
 
@@ -105,7 +107,7 @@ def _assign_wildcard_accepts(findings: Sequence[F], decisions: Iterable[Decision
     accepts: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     for each in sorted(decisions, key=lambda each: -_impact_rank(each)):
         if each.source == "forge":
-            accepts[target(each)].append(each)
+            accepts[key_and_code(each)].append(each)
     for (lens, code), group in blocking_findings_by_code(findings).items():
         offered = accepts[stable_key(wildcard_id(lens, "")), code]
         if len(group) <= len(offered):

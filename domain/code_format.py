@@ -8,28 +8,28 @@ from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
 _MODES = {"120000": "symbolic link", "160000": "submodule pointer", "100755": "executable"}
 
 
-def shown_path(path: str) -> str:
+def format_path(path: str) -> str:
     """Quote a path if it has an unprintable character, such as a newline, that could imitate our layout."""
     return path if path.isprintable() else json.dumps(path, ensure_ascii=False)
 
 
 def file_heading(file: FileChange) -> str:
-    facts = [f"{file.kind} from {shown_path(file.old_path)}" if file.old_path else file.kind]
+    facts = [f"{file.kind} from {format_path(file.old_path)}" if file.old_path else file.kind]
     if file.old_mode and file.new_mode and file.old_mode != file.new_mode:
         facts.append(f"mode {file.old_mode} -> {file.new_mode}")
     if special := _MODES.get(file.new_mode or file.old_mode or ""):
         facts.append(special)
     if file.content != "text":
         facts.append(f"{file.content}: content not shown")
-    return f"=== {shown_path(file.path)} ({', '.join(facts)})"
+    return f"=== {format_path(file.path)} ({', '.join(facts)})"
 
 
-def list_lines(lines: Iterable[Line]) -> str:
+def format_lines(lines: Iterable[Line]) -> str:
     return "\n".join(f"{line.number} {line.sign} {line.text}" for line in lines)
 
 
-def list_hunk(hunk: Hunk) -> str:
-    """Format a hunk like `list_lines`, without the cost of a `Line` for each row."""
+def format_hunk(hunk: Hunk) -> str:
+    """Format a hunk like `format_lines`, without the cost of a `Line` for each row."""
     number, rows = hunk.new_start, [f"@@ {hunk.section}".rstrip()]
     for row in hunk.rows:
         rows.append(f"{number} {row[0]} {row[1:]}")
@@ -37,11 +37,11 @@ def list_hunk(hunk: Hunk) -> str:
     return "\n".join(rows)
 
 
-def list_file(file: FileChange) -> str:
-    return "\n".join([file_heading(file), *map(list_hunk, file.hunks)])
+def format_file(file: FileChange) -> str:
+    return "\n".join([file_heading(file), *map(format_hunk, file.hunks)])
 
 
-def list_excerpt(excerpt: Excerpt) -> str:
+def format_excerpt(excerpt: Excerpt) -> str:
     about = f"{excerpt.role} {excerpt.name}".strip()
     rows = (f"{number}   {text}" for number, text in enumerate(excerpt.text.split("\n"), excerpt.start))
-    return "\n".join([f"=== {shown_path(excerpt.path)} ({about})", *rows])
+    return "\n".join([f"=== {format_path(excerpt.path)} ({about})", *rows])
