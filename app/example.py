@@ -76,9 +76,9 @@ def export_customers(request):
 
 def build(folder: Path) -> None:
     """Create the repository: `main`, and a branch that adds an SQL injection and an unaudited export."""
-    _git(folder, "init", "--quiet", "--initial-branch=main")
+    _run(folder, "git", "init", "--quiet", "--initial-branch=main")
     _commit(folder, BASE, "Add product search and customer lookup")
-    _git(folder, "checkout", "--quiet", "-b", "search-and-export")
+    _run(folder, "git", "checkout", "--quiet", "-b", "search-and-export")
     _commit(folder, CHANGE, "Match partial names, and let support export customers")
 
 
@@ -92,12 +92,9 @@ def _commit(folder: Path, files: dict[str, str], message: str) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
-    _git(folder, "add", "--all")
-    _git(folder, "-c", "user.name=lensgate demo", "-c", "user.email=demo@example.invalid", "commit", "-qm", message)
-
-
-def _git(folder: Path, *args: str) -> None:
-    _run(folder, "git", *args)
+    _run(folder, "git", "add", "--all")
+    author = ("-c", "user.name=lensgate demo", "-c", "user.email=demo@example.invalid")
+    _run(folder, "git", *author, "commit", "-qm", message)
 
 
 def _run(folder: Path, *command: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from lensgate.adapters.shared_decisions import edit_shared, shared_path
@@ -73,9 +74,8 @@ def record_decision(
     if choice.share:
         replaced = set(map(key_and_code, made))
         edit_shared(_shared_root(session), remove=lambda entry: key_and_code(entry) in replaced, add=made)
-    notices = record_events(
-        session.project, [_event(session, *pair) for pair in zip(group.findings, made, strict=True)]
-    )
+    events = [_event(session, *pair) for pair in zip(group.findings, made, strict=True)]
+    notices = record_events(session.project, events)
     todos = tasks_for(group.findings, choice.disposition, reason, session.result)
     return DecisionResult(group.findings, tuple(create_todo(session, todo, place) for todo in todos), tuple(notices))
 
@@ -87,9 +87,8 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> R
     others = {key_and_code(each): each for each in decidable(session.result) if key_and_code(each) not in own}
 
     def concerned(decision: Decision) -> bool:
-        return key_and_code(decision) in own or (
-            identity_of(decision) in identities and key_and_code(decision) not in others
-        )
+        code = key_and_code(decision)
+        return code in own or (identity_of(decision) in identities and code not in others)
 
     stored = decisions_for(session.project)
     local = any(map(concerned, stored))
@@ -99,31 +98,20 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> R
         names = ", ".join(map(id_of, group.findings))
         raise UsageError(f"There is no decision here to withdraw on {names}.", " ".join(elsewhere))
 
-    now = datetime.now(UTC)
+    now, reason = datetime.now(UTC), _storable(reason)
     # A decision on the same code may have another identity: nearby findings with one claim are identified by order.
     revoked = {identity_of(each): (each, each.identity) for each in group.findings}
     revoked |= {
         identity_of(each): (own[key_and_code(each)], each.identity) for each in stored if key_and_code(each) in own
     }
+    revocation = partial(revocation_event, session.project, session.result.run_id, by=session.actor, at=now)
     events = []
     for finding, identity in revoked.values():
         lens, profile = source_of(finding)
-        about = (session.project, session.result.run_id, key_of(finding))
-        events.append(
-            revocation_event(
-                *about,
-                identity=identity,
-                lens=lens,
-                profile=profile,
-                reason=_storable(reason),
-                by=session.actor,
-                at=now,
-            )
-        )
+        events.append(revocation(key_of(finding), identity=identity, lens=lens, profile=profile, reason=reason))
     # A revocation may therefore also match a nearby finding's decision, so record that decision again.
-    spared = {
-        key_and_code(each): each for each in stored if identity_of(each) in revoked and key_and_code(each) in others
-    }
+    matched = (each for each in stored if identity_of(each) in revoked)
+    spared = {key_and_code(each): each for each in matched if key_and_code(each) in others}
     for code, decision in spared.items():
         again = {"decided_at": now + timedelta(microseconds=1), "identity": others[code].identity}
         events.append(_event(session, others[code], decision.model_copy(update=again)))
@@ -137,9 +125,8 @@ def check_sharing(session: DecisionSession) -> None:
 
 def _shared_root(session: DecisionSession) -> Path:
     if session.root is None:
-        raise UsageError(
-            "--share writes a file in a repository's working tree, and this run has none.", "Leave it out."
-        )
+        problem = "--share writes a file in a repository's working tree, and this run has none."
+        raise UsageError(problem, "Leave it out.")
     return session.root
 
 

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import aclosing
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,9 +100,8 @@ async def checkup(
     checks, endpoints = [git, _check_store()], {}
     for name in names:
         if name == UNCHOSEN and model is None:
-            checks.append(
-                DoctorCheck(name="default model", status="failed", detail=f"None is named. {NO_MODEL_REMEDY}")
-            )
+            detail = f"None is named. {NO_MODEL_REMEDY}"
+            checks.append(DoctorCheck(name="default model", status="failed", detail=detail))
         else:
             endpoint, assumed = resolve_endpoint(name, config.model_settings)
             endpoints[endpoint.model] = endpoint
@@ -118,11 +118,9 @@ async def checkup(
 
 
 def _models_in_use(config: Config) -> list[str]:
-    voting = (model for profile in config.profiles.values() for model in models_by_role(profile, config).values())
-    named = [*config.models.values(), *config.contract.models.values(), *voting]
-    needed = {
-        model for name in config.default_profiles for model in models_by_role(config.profiles[name], config).values()
-    }
+    voting = {name: models_by_role(profile, config).values() for name, profile in config.profiles.items()}
+    named = chain(config.models.values(), config.contract.models.values(), *voting.values())
+    needed = {model for name in config.default_profiles for model in voting[name]}
     return [model for model in dict.fromkeys(named) if model != UNCHOSEN or model in needed]
 
 
@@ -167,12 +165,11 @@ async def _check_model(
     if problem := endpoint_problem(endpoint):
         return DoctorCheck(name=endpoint.model, status="failed", detail=problem)
     security = builtin_config().profiles["security"]
-    calls = [known_ballot(known, security, endpoint).call for known in KNOWN_CASES]
     limits = limits.model_copy(update={"concurrency": usable_concurrency([endpoint], limits)})
     gateway = Gateway(limits, uncached_answers(), providers=lambda _: provider, backoff=backoff)
 
-    async def vote(index: int) -> KnownVote:
-        call, known = calls[index], KNOWN_CASES[index]
+    async def vote(known: KnownCase) -> KnownVote:
+        call = known_ballot(known, security, endpoint).call
         progress.started(call.name)
         try:
             keep, failure = (await gateway.ask(call)).value.keep, None
@@ -182,7 +179,7 @@ async def _check_model(
         record = next(each for each in gateway.records if each.key == call.request.key(endpoint))
         return KnownVote(about=known.about, expected=known.keep, keep=keep, latency_s=record.latency_s)
 
-    return model_check(endpoint.model, await gather_or_cancel(map(vote, range(len(KNOWN_CASES)))), gateway.records)
+    return model_check(endpoint.model, await gather_or_cancel(map(vote, KNOWN_CASES)), gateway.records)
 
 
 def known_ballot(known: KnownCase, security: Profile, endpoint: ModelEndpoint) -> Ballot:
@@ -209,9 +206,8 @@ def known_ballot(known: KnownCase, security: Profile, endpoint: ModelEndpoint) -
         config=Config(models={"default": endpoint.model}),
         endpoints={endpoint.model: endpoint},
     )
-    return next(
-        each for each in ballots(job, security, [finding], CodeReader(None, ()))[0] if each.lens.id == claim.lens
-    )
+    votes = ballots(job, security, [finding], CodeReader(None, ()))[0]
+    return next(each for each in votes if each.lens.id == claim.lens)
 
 
 def _config_summary(config: Config, endpoints: Iterable[ModelEndpoint]) -> dict[str, Any]:

@@ -20,7 +20,6 @@ def load_result(run: str | Path | None = None, *, repo: str | Path | None = None
     run_id = run_named(run, repo)
     result = stored_result(run_id)
     if result is None:
-        raise UsageError(
-            f"Run {run_id} has not reached a result.", f"If it was interrupted, run `lensgate retry {run_id}`."
-        )
+        remedy = f"If it was interrupted, run `lensgate retry {run_id}`."
+        raise UsageError(f"Run {run_id} has not reached a result.", remedy)
     return result

@@ -41,9 +41,8 @@ def _create(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoRepor
     root = (session.root or Path.cwd()).resolve()
     match session.todo_target:
         case "issue":
-            return TodoReport(
-                todo, "on_forge", _forge(session).create_issue(todo_title(todo), todo_body(todo), todo.key)
-            )
+            url = _forge(session).create_issue(todo_title(todo), todo_body(todo), todo.key)
+            return TodoReport(todo, "on_forge", url)
         case "pr_checklist":
             forge = _forge(session)
             url = forge.add_checklist_item(place.request or _request_number(session, forge), todo_line(todo), todo.key)
@@ -57,9 +56,8 @@ def _create(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoRepor
         case _:
             path = root / TODOS
     added = append_task(path, root, todo_item(todo), todo.key)
-    return TodoReport(
-        todo, "added" if added else "known", str(path.relative_to(root) if root in path.parents else path)
-    )
+    shown = path.relative_to(root) if root in path.parents else path
+    return TodoReport(todo, "added" if added else "known", str(shown))
 
 
 def _forge(session: DecisionSession) -> "Forge":

@@ -8,6 +8,7 @@ from lensgate.domain.options import RunOptions
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.findings import finding_place
+from lensgate.reports.content.headline import all_findings
 from lensgate.reports.markdown import finding_comment, summary
 from lensgate.reports.safe_markdown import code_span, inline
 
@@ -36,15 +37,13 @@ def open_comment(finding: Finding, options: RunOptions) -> str:
 
 def closed_comment(thread: Thread, state: State, head: str) -> str:
     was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.comment.body)}\n\n</details>"
-    return thread.marker.model_copy(update={"state": state}).above(
-        f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}"
-    )
+    marker = thread.marker.model_copy(update={"state": state})
+    return marker.above(f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}")
 
 
 def summary_comment(result: ReviewResult, options: RunOptions, limit: int, unplaced: Sequence[Finding] = ()) -> str:
     """Return the summary comment. It is public, so stakeholder findings and reasoning appear only if asked for."""
-    lens_findings = result.stakeholder.findings if result.stakeholder else ()
-    blocked = any(each.gating for each in result.kept) or any(each.gating for each in lens_findings)
+    blocked = any(each.gating for each in all_findings(result))
     advice = _HOW_TO_ACCEPT.format("ID") if blocked and result.meta.origin.request else ""
     tail = "".join(f"\n{part}\n" for part in (_unplaced_list(unplaced), _lens_ids(result, options), advice) if part)
     shown = {"stakeholder": options.post_stakeholder, "reasoning": options.post_reasoning}
@@ -62,12 +61,9 @@ def _lens_ids(result: ReviewResult, options: RunOptions) -> str:
     if (number := result.meta.origin.request) is None or not (groups := aliases(result)):
         return ""
     groups.sort(key=lambda group: not _is_blocking(group))
-    text = _bounded_list(
-        "Ids of stakeholder findings", [_id_row(group, named=options.post_stakeholder) for group in groups]
-    )
-    return (
-        text if options.post_stakeholder or not _is_blocking(groups[0]) else f"{text}\n\n{_HOW_TO_READ.format(number)}"
-    )
+    named = options.post_stakeholder
+    text = _bounded_list("Ids of stakeholder findings", [_id_row(group, named=named) for group in groups])
+    return text if named or not _is_blocking(groups[0]) else f"{text}\n\n{_HOW_TO_READ.format(number)}"
 
 
 def _id_row(group: Sequence[Alias], *, named: bool) -> str:

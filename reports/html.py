@@ -40,20 +40,17 @@ def render(result: ReviewResult, *, explain: bool) -> str:
     sections += [Section("votes", "Votes", [])] if grids else []
     sections += [Section("coverage", "Coverage", [])] if result.meta.coverage else []
     style = (_PAGE / "report.css").read_text(encoding="utf-8")
-    page = (
-        _environment()
-        .get_template("report.html.jinja")
-        .render(
-            result=result,
-            head=report.headline,
-            sections=[*sections, run],
-            grids=grids,
-            figures=_key_figures(result),
-            origin=describe_origin(result.meta.origin),
-            coverage=[(row, COVERAGE_TONES[row.status]) for row in worst_first(result.meta.coverage)],
-            style=Markup(style),
-            style_digest=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
-        )
+    template = _environment().get_template("report.html.jinja")
+    page = template.render(
+        result=result,
+        head=report.headline,
+        sections=[*sections, run],
+        grids=grids,
+        figures=_key_figures(result),
+        origin=describe_origin(result.meta.origin),
+        coverage=[(row, COVERAGE_TONES[row.status]) for row in worst_first(result.meta.coverage)],
+        style=Markup(style),
+        style_digest=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),
     )
     return defuse(visible(page)) + "\n"
 

@@ -4,19 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.blocks import (
-    Block,
-    Card,
-    Code,
-    Facts,
-    Headline,
-    Item,
-    Items,
-    Note,
-    Output,
-    Section,
-    View,
-)  # fmt: skip
+from lensgate.reports.content.blocks import Block, Card, Code, Facts, Headline, Item, Items, Note, Output, Section, View
 from lensgate.reports.content.findings import finding_card
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.outline import EVERYTHING, outline

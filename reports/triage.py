@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
-from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, id_of
+from lensgate.domain.triage import FindingGroup, decidable, id_of
 from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.blocks import Block, Headline, Item, Items, Note, ReportOutline, Section, Tone, View
 from lensgate.reports.content.findings import finding_card
@@ -38,10 +38,8 @@ def _cards(group: FindingGroup, view: View) -> Iterator[Block]:
     for at, finding in enumerate(group.findings):
         if isinstance(finding, Finding):
             yield finding_card(finding, view)
-        elif at and group.weight == "material":
-            yield lens_card(finding, view, with_code=False)
         else:
-            yield lens_card(finding, view)
+            yield lens_card(finding, view, with_code=at == 0 or group.weight != "material")
 
 
 def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
@@ -52,17 +50,12 @@ def _related(group: FindingGroup, result: ReviewResult) -> Iterator[Block]:
     opposed = {name for pair in pairs if own.intersection(pair) for name in pair}
     if any(own.issuperset(pair) for pair in pairs):
         yield Note("These findings ask for opposite things.", "warn")
+    others = [(id_of(each), each) for each in decidable(result) if isinstance(each, LensFinding)]
     items = [
-        _related_item(each, "opposite remedy" if id_of(each) in opposed else "same evidence")
-        for each in decidable(result)
-        if isinstance(each, LensFinding)
-        and id_of(each) not in own
-        and (id_of(each) in opposed or each.evidence_cluster_id in clusters)
+        Item(claim_of(each), "opposite remedy" if name in opposed else "same evidence", "warn", details=[name])
+        for name, each in others
+        if name not in own and (name in opposed or each.evidence_cluster_id in clusters)
     ]
     if items:
         yield Note("Related, and decided separately:", "quiet")
         yield Items(items)
-
-
-def _related_item(finding: AnyFinding, label: str) -> Item:
-    return Item(claim_of(finding), label, "warn", details=[id_of(finding)])

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Argument, Option
 
 from lensgate.cli import decision_flags as flags
 
@@ -13,18 +13,16 @@ if TYPE_CHECKING:
 def decide(
     words: Annotated[
         list[str],
-        typer.Argument(
+        Argument(
             metavar="ID DECISION",
             help="A finding's id or fingerprint, or the start of one; then fix_now, track, defer, accept_risk or "
             "dismiss. Several ids may be given if all are advisory.",
         ),
     ],
-    reason: Annotated[
-        str, typer.Option(metavar="TEXT", help="Why. A blocking finding needs one, except for fix_now.")
-    ] = "",
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="The last day that it holds, in UTC.")] = None,
+    reason: Annotated[str, Option(metavar="TEXT", help="Why. A blocking finding needs one, except for fix_now.")] = "",
+    until: Annotated[str | None, Option(metavar="DATE", help="The last day that it holds, in UTC.")] = None,
     share: flags.Share = False,
-    revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw the finding's decisions. Give only ID.")] = False,
+    revoke: Annotated[bool, Option("--revoke", help="Withdraw the finding's decisions. Give only ID.")] = False,
     run: flags.Run = None,
     file: flags.From = None,
     repo: flags.Repo = None,

@@ -1,12 +1,13 @@
 """The messages that `decide` and `triage` print once a decision is stored."""
 
-from typing import TYPE_CHECKING
-
 from lensgate.cli.console import emit, say
-
-if TYPE_CHECKING:
-    from lensgate.commands.decide import DecisionInput, DecisionResult
-    from lensgate.commands.session import DecisionSession
+from lensgate.commands.decide import DecisionInput, DecisionResult, shared_file
+from lensgate.commands.session import DecisionSession
+from lensgate.domain.masking import mask
+from lensgate.domain.triage import decidable, id_of
+from lensgate.reports.content.words import clip, count
+from lensgate.reports.safe import one_line
+from lensgate.reports.todos import claim_of, place_of, todo_item
 
 _DONE = {
     "fix_now": "To fix now",
@@ -24,14 +25,8 @@ _TODO_MESSAGES = {
 }
 
 
-def show_decision(recorded: "DecisionResult", choice: "DecisionInput") -> int:
+def show_decision(recorded: DecisionResult, choice: DecisionInput) -> int:
     """Print what was decided, and return how many to-dos failed. An unsaved to-do is printed, to be pasted."""
-    from lensgate.domain.masking import mask
-    from lensgate.domain.triage import id_of
-    from lensgate.reports.content.words import clip
-    from lensgate.reports.safe import one_line
-    from lensgate.reports.todos import claim_of, place_of, todo_item
-
     until = f" until {choice.until}" if choice.until else ""
     for finding in recorded.decided:
         place, claim = (clip(one_line(mask(text)), 200) for text in (place_of(finding), claim_of(finding)))
@@ -45,10 +40,7 @@ def show_decision(recorded: "DecisionResult", choice: "DecisionInput") -> int:
     return sum(report.status == "failed" for report in recorded.todos)
 
 
-def show_next_steps(session: "DecisionSession", *, shared: bool) -> None:
-    from lensgate.commands.decide import shared_file
-    from lensgate.domain.triage import decidable
-    from lensgate.reports.content.words import count
+def show_next_steps(session: DecisionSession, *, shared: bool) -> None:
 
     before = any(finding.gating for finding in decidable(session.result))
     if gating := sum(finding.gating for finding in session.findings()):

@@ -7,6 +7,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from lensgate.cli.console import emit, interactive
+from lensgate.domain.errors import UsageError
+
 app = typer.Typer(help="Prune, purge, rebuild or import the recorded events.", no_args_is_help=True)
 
 Project = Annotated[str | None, Option(metavar="SLUG", help="By default, the project of this repository.")]
@@ -23,8 +26,6 @@ def prune(
     from lensgate.adapters.git.repository import Repository
     from lensgate.adapters.store.project import project_slug
     from lensgate.adapters.store.pruning import prune_events
-    from lensgate.cli.console import emit
-    from lensgate.domain.errors import UsageError
 
     if every and project:
         raise UsageError("--all and --project exclude each other.", "Give one of them.")
@@ -51,8 +52,6 @@ def purge(
     """Delete a project's events, decisions and runs, for good."""
     from lensgate.adapters.store import pruning
     from lensgate.adapters.store.answers import prune_cache
-    from lensgate.cli.console import emit, interactive
-    from lensgate.domain.errors import UsageError
 
     chosen = resolve_project(project or ".")
     if not yes:
@@ -73,7 +72,6 @@ def purge(
 def rebuild() -> None:
     """Build events.duckdb again from the journals."""
     from lensgate.adapters.store import database, reading
-    from lensgate.cli.console import emit
 
     database.rebuild()
     totals = "SELECT coalesce(sum(events), 0), count(*), coalesce(sum(malformed_lines), 0) FROM as_of"
@@ -88,7 +86,6 @@ def rebuild() -> None:
 def import_(paths: Annotated[list[Path], Argument(help="Journals, or folders that hold some.")]) -> None:
     """Merge journals from CI or other workers. Events that are already here are passed over."""
     from lensgate.adapters.store.importing import import_journals
-    from lensgate.cli.console import emit
 
     done = import_journals(paths)
     emit(
@@ -103,7 +100,6 @@ def resolve_project(name: str) -> str:
     from lensgate.adapters.store import journal
     from lensgate.adapters.store.project import NO_REPOSITORY, project_slug
     from lensgate.adapters.store.pruning import run_folders
-    from lensgate.domain.errors import UsageError
 
     known = journal.projects()
     if name == ".":

@@ -2,25 +2,25 @@
 
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option
 
 from lensgate.cli import decision_flags as flags
 
 
 def feedback(
     finding: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A finding, kept or not. Leave it out with --lens.")
+        str | None, Argument(metavar="[ID]", help="A finding, kept or not. Leave it out with --lens.")
     ] = None,
     validity: Annotated[
-        Literal["confirmed", "refuted", "unsure"] | None, typer.Option(help="Whether the finding is true.")
+        Literal["confirmed", "refuted", "unsure"] | None, Option(help="Whether the finding is true.")
     ] = None,
-    relevance: Annotated[Literal["relevant", "irrelevant"] | None, typer.Option(help="Whether it matters.")] = None,
-    outcome: Annotated[Literal["fixed", "incident", "no_effect"] | None, typer.Option(help="What came of it.")] = None,
+    relevance: Annotated[Literal["relevant", "irrelevant"] | None, Option(help="Whether it matters.")] = None,
+    outcome: Annotated[Literal["fixed", "incident", "no_effect"] | None, Option(help="What came of it.")] = None,
     routing: Annotated[
-        Literal["right", "unneeded", "missed"] | None, typer.Option(help="Whether the lens should have run.")
+        Literal["right", "unneeded", "missed"] | None, Option(help="Whether the lens should have run.")
     ] = None,
-    lens: Annotated[str | None, typer.Option(metavar="NAME", help="The stakeholder lens, for --routing.")] = None,
-    note: Annotated[str, typer.Option(metavar="TEXT", help="Stored with the labels.")] = "",
+    lens: Annotated[str | None, Option(metavar="NAME", help="The stakeholder lens, for --routing.")] = None,
+    note: Annotated[str, Option(metavar="TEXT", help="Stored with the labels.")] = "",
     run: flags.Run = None,
     file: flags.From = None,
     repo: flags.Repo = None,

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from lensgate.cli.console import emit, say
+from lensgate.domain.errors import ConfigError
+
 if TYPE_CHECKING:
     from lensgate.adapters.git.repository import Repository
     from lensgate.reports.lenses import LensEntry
@@ -12,20 +15,14 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List, describe and validate lenses.", no_args_is_help=True)
 
 Format = Annotated[Literal["text", "json"], typer.Option(help="What to print.")]
+ListFormat = Annotated[Literal["text", "json", "markdown"], typer.Option(help="markdown is the full reference.")]
 Repo = Annotated[Path | None, typer.Option(metavar="DIR", help="The repository whose own lenses count too.")]
 ConfigDir = Annotated[Path | None, typer.Option(metavar="DIR", help="Read this folder in place of .lensgate/.")]
 
 
 @app.command("list")
-def list_lenses(
-    format: Annotated[
-        Literal["text", "json", "markdown"], typer.Option(help="markdown is the full reference.")
-    ] = "text",
-    repo: Repo = None,
-    config: ConfigDir = None,
-) -> None:
+def list_lenses(format: ListFormat = "text", repo: Repo = None, config: ConfigDir = None) -> None:
     """List the lenses of all three panels."""
-    from lensgate.cli.console import emit
     from lensgate.reports.lenses import render_list
 
     # The reference page gets committed, so it must not depend on who generated it.
@@ -40,7 +37,6 @@ def describe_lens(
     config: ConfigDir = None,
 ) -> None:
     """Show what a lens looks for, when to use it, and which models have passed its gate."""
-    from lensgate.cli.console import emit
     from lensgate.reports.lenses import find_lenses, render_descriptions
 
     emit(render_descriptions(find_lenses(_entries(repo, config), name), format))
@@ -50,8 +46,6 @@ def describe_lens(
 def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = None) -> None:
     """Check every lens, and the configuration as it is on disk. Exits 2 if there is a problem."""
     from lensgate.adapters.config.load import check_local
-    from lensgate.cli.console import emit, say
-    from lensgate.domain.errors import ConfigError
     from lensgate.reports.safe import inert_json, plain
 
     try:
@@ -73,8 +67,6 @@ def validate(format: Format = "text", repo: Repo = None, config: ConfigDir = Non
 def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = False) -> "list[LensEntry]":
     from lensgate.adapters.config.load import load_lenses, load_local
     from lensgate.adapters.store.gates import read_records
-    from lensgate.cli.console import say
-    from lensgate.domain.errors import ConfigError
     from lensgate.domain.evaluation.records import mark_changed_profiles
     from lensgate.reports.lenses import lens_entries
 
@@ -97,7 +89,6 @@ def _entries(repo: Path | None, config: Path | None, *, shipped_only: bool = Fal
 
 def _repository(start: Path | None, config: Path | None) -> "Repository | None":
     from lensgate.adapters.git.repository import Repository
-    from lensgate.cli.console import say
 
     found = Repository.find(start or Path())
     if not found and not config and ((start or Path()) / ".lensgate").is_dir():

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+from lensgate.cli.console import emit
 from lensgate.domain.ages import parse_age
+from lensgate.domain.errors import UsageError
 
 
 class StatsFormat(StrEnum):
@@ -36,9 +38,7 @@ def stats(
 ) -> None:
     """What each lens finds, what it costs, and what people made of it."""
     from lensgate.adapters.store.statistics import statistics
-    from lensgate.cli.console import emit
     from lensgate.cli.events import resolve_project
-    from lensgate.domain.errors import UsageError
     from lensgate.domain.statistics import Filters
     from lensgate.reports.stats.formats import render_stats
 
@@ -47,14 +47,12 @@ def stats(
     start, end = _parse_time("--since", since, whole_day=False), _parse_time("--until", until, whole_day=True)
     if start and end and start >= end:
         raise UsageError("--since is not before --until.", "Swap them.")
-    filters = Filters(
-        project=resolve_project(project) if project else None, lens=lens, model=model, since=start, until=end
-    )
+    slug = resolve_project(project) if project else None
+    filters = Filters(project=slug, lens=lens, model=model, since=start, until=end)
     emit(render_stats(statistics(filters), format.value, (table or StatsTable.lenses).value))
 
 
 def _parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
-    from lensgate.domain.errors import UsageError
 
     if text is None:
         return None
@@ -62,12 +60,10 @@ def _parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | N
         if (age := parse_age(text)) is not None:
             return datetime.now(UTC) - age
         if len(text.strip()) <= len("2026-01-31"):
-            return datetime.combine(date.fromisoformat(text.strip()), time(), UTC) + timedelta(
-                days=1 if whole_day else 0
-            )
+            midnight = datetime.combine(date.fromisoformat(text.strip()), time(), UTC)
+            return midnight + timedelta(days=1) if whole_day else midnight
         moment = datetime.fromisoformat(text.strip())
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise UsageError(
-            f"{flag} cannot use {text!r}.", "Give a date such as 2026-01-31, or an age such as 12h, 30d or 8w."
-        ) from None
+        remedy = "Give a date such as 2026-01-31, or an age such as 12h, 30d or 8w."
+        raise UsageError(f"{flag} cannot use {text!r}.", remedy) from None

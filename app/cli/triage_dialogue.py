@@ -17,7 +17,7 @@ from lensgate.reports.content.words import count
 from lensgate.reports.triage import render_group
 
 _DECISIONS: dict[str, Disposition] = {"f": "fix_now", "t": "track", "d": "defer", "a": "accept_risk", "x": "dismiss"}
-_SINGLE_CHOICES = {"f": "fix now", "t": "track", "d": "defer", "a": "accept risk", "x": "dismiss"}
+_SINGLE_CHOICES = {key: name.replace("_", " ") for key, name in _DECISIONS.items()}
 _BATCH_CHOICES = {"o": "one by one", "t": "track all", "x": "dismiss all"}
 _COMMON_CHOICES = {"m": "more", "s": "skip", "q": "quit"}
 _HELP = """\

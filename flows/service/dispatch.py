@@ -42,9 +42,8 @@ async def lost(client: PrefectClient, ids: Sequence[UUID]) -> set[UUID]:
     for at in range(0, len(ids), _PAGE):
         page = FlowRunFilter(id=FlowRunFilterId(any_=list(ids[at : at + _PAGE])))
         found += await client.read_flow_runs(flow_run_filter=page)
-    return {
-        run.id for run in found if run.run_count < MAX_ATTEMPTS and (run.state_name == SUPERSEDED or _abandoned(run))
-    }
+    revivable = (run for run in found if run.run_count < MAX_ATTEMPTS)
+    return {run.id for run in revivable if run.state_name == SUPERSEDED or _abandoned(run)}
 
 
 async def revive(client: PrefectClient, run: UUID) -> None:

@@ -77,9 +77,8 @@ async def review(
     try:
         options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
         options = _with_head(options, head)
-        caller = DeploymentCaller(
-            TrackedEngine(), FormAsker(ask_timeout_s) if ask else None, run_id=run_id, batch=batch
-        )
+        asker = FormAsker(ask_timeout_s) if ask else None
+        caller = DeploymentCaller(TrackedEngine(), asker, run_id=run_id, batch=batch)
         if retry_of:
             await asyncio.to_thread(_require_same_change, retry_of, repository, options, head)
         if retry_of or runs.stored_job(run_id):

@@ -25,10 +25,9 @@ async def serve(port: int, max_runs: int, ready: Callable[[str], None]) -> None:
             raise UsageError(f"lensgate is already serving {home()}.", "Use that one, or stop it first.") from None
         async with own_server(port) as server:
             # Runs start with `python -m`, which imports from the working directory.
-            held.enter_context(chdir(home() / "prefect"))
-            os.environ.update(
-                RUN_ENVIRONMENT, PREFECT_API_URL=f"{server.url}/api", PREFECT_HOME=str(home() / "prefect")
-            )
+            folder = home() / "prefect"
+            held.enter_context(chdir(folder))
+            os.environ.update(RUN_ENVIRONMENT, PREFECT_API_URL=f"{server.url}/api", PREFECT_HOME=str(folder))
             if password := os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):
                 os.environ["PREFECT_API_AUTH_STRING"] = password
             with load_prefect({}):

@@ -64,9 +64,8 @@ def survey(repository: str, branches: Sequence[str], requests: bool, options: Re
 
 def _branches(repo: Repository, patterns: Sequence[str]) -> Iterator[_Change]:
     """Yield the branches that match a pattern, most recently changed first."""
-    listing = repo.run(
-        "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname:strip=2)", "refs/heads"
-    )
+    columns = "--format=%(objectname) %(refname:strip=2)"
+    listing = repo.run("for-each-ref", "--sort=-committerdate", columns, "refs/heads")
     rows = (row.split(" ") for row in os.fsdecode(listing).split("\n")[:-1])
     heads = [commit for commit, name in rows if any(fnmatchcase(name, pattern) for pattern in patterns)]
     if heads:

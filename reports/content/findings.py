@@ -135,22 +135,15 @@ def _cards_or_list(findings: Sequence[Finding], label: str, view: View) -> list[
 
 def _brief(finding: Finding) -> Item:
     about = f"{finding.id} · {finding.profile} · {finding.category} · {describe_votes(finding)}"
-    return Item(
-        finding.summary,
-        "blocking" if finding.gating else "",
-        "bad",
-        finding_place(finding),
-        list(filter(None, [about, describe_decision(finding.decision)])),
-    )
+    details = list(filter(None, [about, describe_decision(finding.decision)]))
+    return Item(finding.summary, "blocking" if finding.gating else "", "bad", finding_place(finding), details)
 
 
 def finding_code(finding: Finding, view: View) -> list[Block]:
     """Return the cited code. Removed lines share a number, so the sign and the fingerprint pick the cited one."""
     rows = _parse_listing(finding.evidence)
-    removed = finding.side == "removed"
-    here = [
-        row for row in rows if row.number and max(int(row.number), 1) == finding.line and (row.sign == "-") == removed
-    ]
+    side = [row for row in rows if (row.sign == "-") == (finding.side == "removed")]
+    here = [row for row in side if row.number and max(int(row.number), 1) == finding.line]
     exact = [row for row in here if _is_fingerprinted(row, finding)]
     return _code(rows, set(exact or here), view)
 
@@ -182,9 +175,5 @@ def _code(rows: list[CodeRow], cited: Collection[CodeRow], view: View) -> list[B
 
 def _parse_listing(listing: str) -> list[CodeRow]:
     lines = [line.removesuffix("\r") for line in listing.rstrip("\n").split("\n")] if listing.strip() else []
-    return [
-        CodeRow(found[1], found[2] or " ", found[3] or "")
-        if (found := _ROW.fullmatch(line))
-        else CodeRow("", " ", line)
-        for line in lines
-    ]
+    parsed = ((line, _ROW.fullmatch(line)) for line in lines)
+    return [CodeRow(row[1], row[2] or " ", row[3] or "") if row else CodeRow("", " ", line) for line, row in parsed]

@@ -48,12 +48,11 @@ def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
         *(_lens_issue(finding, anchor) for finding in lens_findings(result)),
     ]
     seen = Counter[str]()
-    unique = []
     # Number duplicates by line, so that they keep their numbers when votes or decisions reorder the result.
     for index, issue in sorted(enumerate(found), key=lambda pair: pair[1].line):
         seen[issue.fingerprint] += 1
-        unique.append((index, issue._replace(fingerprint=f"{issue.fingerprint}:{seen[issue.fingerprint]}")))
-    return [issue for _, issue in sorted(unique, key=lambda pair: pair[0])]
+        found[index] = issue._replace(fingerprint=f"{issue.fingerprint}:{seen[issue.fingerprint]}")
+    return found
 
 
 def fallback_path(result: ReviewResult) -> str:
@@ -135,9 +134,8 @@ def _contract_issues(result: ReviewResult, anchor: str) -> Iterator[Issue]:
     if (contract := result.contract) is None:
         return
     weight: IssueLevel = "blocking" if contract.passed is False else "advisory"
-    rule = IssueRule(
-        "contract/unmet", "Unmet contract", "A judge or a check holds that the contract is unmet.", ("contract",)
-    )
+    about = "A judge or a check holds that the contract is unmet."
+    rule = IssueRule("contract/unmet", "Unmet contract", about, ("contract",))
     for judge in dissenters(contract):
         said = (sentence(f"{judge.lens}: {judge.summary}"), sentence(judge.feedback))
         yield Issue(rule, weight, said, anchor, 1, digest("judge", contract.title, judge.lens))

@@ -56,9 +56,8 @@ def _cost(preview: Preview) -> str:
     if preview.input_cost_usd is None or preview.max_cost_usd is None:
         unpriced = dict.fromkeys(call.model for call in preview.calls if call.max_cost_usd is None and not call.cached)
         return "unknown" + (f": no price for {series(list(unpriced))}" if unpriced else "")
-    return (
-        f"about {money(preview.input_cost_usd)} for input, and {money(preview.max_cost_usd)} with the longest replies"
-    )
+    least, most = money(preview.input_cost_usd), money(preview.max_cost_usd)
+    return f"about {least} for input, and {most} with the longest replies"
 
 
 def _lens(lens: PlannedLens) -> Item:

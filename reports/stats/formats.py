@@ -20,9 +20,8 @@ def render_stats(stats: Statistics, format: str, part: str = "lenses") -> str:
         from lensgate.reports.stats.page import render_page
 
         return render_page(stats)
-    blocks = [
-        "\n".join([plain(one_line(f"Statistics for {scope(stats)}")), plain(summary(stats)), *caveats(stats), ""])
-    ]
+    title = plain(one_line(f"Statistics for {scope(stats)}"))
+    blocks = ["\n".join([title, plain(summary(stats)), *caveats(stats), ""])]
     for table in tables(stats):
         right = [index >= table.names for index in range(len(table.header))]
         blocks.append(f"{table.title}\n{aligned_table(table.header, table.rows, right)}{table.note}\n")

@@ -21,9 +21,7 @@ def _formatter(write: Callable[[float], str]) -> Callable[[Figure | None], str]:
 
 
 count = _formatter(lambda value: f"{value:,.0f}")
-percent = _formatter(
-    lambda value: f"{value:.0%}" if value == 0 or 0.1 <= value <= 0.99 or value == 1 else f"{value:.1%}"
-)
+percent = _formatter(lambda value: f"{value:.0%}" if value in (0, 1) or 0.1 <= value <= 0.99 else f"{value:.1%}")
 seconds = _formatter(lambda value: f"{value:,.1f} s" if value >= 0.1 else f"{value:.3f} s")
 dollars = _formatter(lambda value: f"${value:,.2f}" if value >= 1 or value == 0 else f"${value:.4f}")
 decimal = _formatter(lambda value: f"{value:.2f}")
@@ -72,6 +70,15 @@ _PANELS: list[Column] = [
 ]
 
 EFFECTIVE_NOTE = "Lenses that move together count for less: k / (1 + (k - 1) x mean phi)."
+_NOTES = {
+    "Lenses": "A lens's findings are the kept ones that it raised or voted for, each once.",
+    "Cost and latency": "Latency is for one answered call. Cached answers are left out.",
+    "Labels": f"From `lensgate feedback`. Precision needs {MIN_SAMPLE} labels.",
+    "Decisions": "The latest decision on each finding, unless it was revoked.",
+    "Votes": "A vote is decisive if reversing it would change whether the finding is kept.",
+    "Agreement": f"Phi is 1 for identical votes and 0 for unrelated ones. It needs {MIN_PAIRED} findings.",
+    "Effective votes": EFFECTIVE_NOTE,
+}
 
 
 def tables(stats: Statistics) -> list[Table]:
@@ -83,43 +90,21 @@ def tables(stats: Statistics) -> list[Table]:
     if len({each.profile for each in stats.panels}) < len(stats.panels):
         pair.append(("among", "voters", str))
     every = [
-        _table(
-            "Lenses",
-            lenses,
-            [_NAME],
-            _WORK,
-            "A lens's findings are the kept ones that it raised or voted for, each once.",
-        ),
-        _table(
-            "Cost and latency", lenses, [_NAME], _COST, "Latency is for one answered call. Cached answers are left out."
-        ),
-        _table("Labels", finders, [_NAME], _LABELS, f"From `lensgate feedback`. Precision needs {MIN_SAMPLE} labels."),
-        _table(
-            "Decisions", finders, [_NAME], _DECISIONS, "The latest decision on each finding, unless it was revoked."
-        ),
-        _table(
-            "Votes",
-            [lens for lens in lenses if lens.votes],
-            [_NAME],
-            _VOTES,
-            "A vote is decisive if reversing it would change whether the finding is kept.",
-        ),
-        _table(
-            "Agreement",
-            stats.agreement,
-            pair,
-            _PAIRS,
-            f"Phi is 1 for identical votes and 0 for unrelated ones. It needs {MIN_PAIRED} findings.",
-        ),
-        _table("Effective votes", stats.panels, panel, _PANELS, EFFECTIVE_NOTE),
+        _table("Lenses", lenses, [_NAME], _WORK),
+        _table("Cost and latency", lenses, [_NAME], _COST),
+        _table("Labels", finders, [_NAME], _LABELS),
+        _table("Decisions", finders, [_NAME], _DECISIONS),
+        _table("Votes", [lens for lens in lenses if lens.votes], [_NAME], _VOTES),
+        _table("Agreement", stats.agreement, pair, _PAIRS),
+        _table("Effective votes", stats.panels, panel, _PANELS),
     ]
     return [table for table in every if table.rows]
 
 
-def _table(title: str, items: Sequence[object], names: list[Column], figures: list[Column], note: str) -> Table:
+def _table(title: str, items: Sequence[object], names: list[Column], figures: list[Column]) -> Table:
     columns = names + figures
     rows = [[write(getattr(item, field)) for _, field, write in columns] for item in items]
-    return Table(title, [heading for heading, _, _ in columns], rows, len(names), note)
+    return Table(title, [heading for heading, _, _ in columns], rows, len(names), _NOTES[title])
 
 
 def scope(stats: Statistics) -> str:

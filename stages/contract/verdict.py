@@ -121,8 +121,7 @@ def _gaps(result: ContractResult) -> Iterator[Gap]:
     for check in result.checks:
         if check.required and check.status == "not_run":
             # Not retryable: a retry has the same flags and the same pinned change.
-            detail = f"The required check {check.name} {check.ending}."
-            yield Gap(reason=GapReason.CHECKS_NOT_RUN, detail=detail, gating=undecided)
+            yield Gap(reason=GapReason.CHECKS_NOT_RUN, detail=_check_line(check), gating=undecided)
     for judge in result.judges:
         if kind := judge.error_kind:
             yield Gap(
@@ -138,7 +137,7 @@ def _gaps(result: ContractResult) -> Iterator[Gap]:
 def _notices(result: ContractResult) -> Iterator[str]:
     for check in result.checks:
         if not check.required and check.status == "not_run":
-            yield f"The optional check {check.name} {check.ending}."
+            yield _check_line(check)
     for judge in result.judges:
         if judge.passed and not all(detail.passed for detail in judge.details):
             yield (

@@ -12,18 +12,9 @@ from lensgate.domain.stakeholder.context import optional_items, required_items
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, StakeholderLens
 from lensgate.domain.stakeholder.plan import ContextItem, Selection, StakeholderPlan
 from lensgate.domain.stakeholder.result import Omission
+from lensgate.stages.stakeholder import packing
 from lensgate.stages.stakeholder.analyse import lens_request
-from lensgate.stages.stakeholder.packing import (
-    NO_ROOM,
-    BundleBuilder,
-    BundleError,
-    artifact_item,
-    background_items,
-    cost,
-    excerpt_item,
-    pack,
-    size,
-)
+from lensgate.stages.stakeholder.packing import BundleBuilder, BundleError, cost, size
 from lensgate.stages.stakeholder.route import role_endpoint
 
 _FRAME_BYTES = 700
@@ -55,12 +46,13 @@ def build_bundles(
 ) -> LensBundles:
     """Build a lens's bundles, or raise `BundleError` if what it must see does not fit or is missing."""
     lens = selection.lens
-    own = [item for item in context if item.name in required_items(lens) + optional_items(lens)]
-    absent = tuple(name for name in optional_items(lens) if all(item.name != name for item in own))
-    fields = {item.name: item.text for item in own if item.name in CONTEXT_FIELDS and item.name in required_items(lens)}
-    needed = [artifact_item(item) for item in own if item.name in required_items(lens) and item.name not in fields]
-    extras = [artifact_item(item) for item in own if item.name not in required_items(lens)]
-    extras += background_items(job.change, job.config.guidelines)
+    required, optional = required_items(lens), optional_items(lens)
+    own = [item for item in context if item.name in required + optional]
+    absent = tuple(name for name in optional if all(item.name != name for item in own))
+    fields = {item.name: item.text for item in own if item.name in CONTEXT_FIELDS and item.name in required}
+    needed = [packing.artifact_item(item) for item in own if item.name in required and item.name not in fields]
+    extras = [packing.artifact_item(item) for item in own if item.name not in required]
+    extras += packing.background_items(job.change, job.config.guidelines)
 
     limit = _limit(lens, endpoint)
     for_omissions = max(300, limit // 40)
@@ -68,15 +60,15 @@ def build_bundles(
     free -= sum(2 * size(name) + size(text) + 80 for name, text in fields.items())
     if free <= 0:
         raise BundleError(f"The lens's prompt and required artifacts alone fill all that {endpoint.model} can be sent.")
-    packing = pack(job.change.revealing(set(selection.mandated_files)), selection, int(free * _DIFF_SHARE))
+    packed = packing.pack(job.change.revealing(set(selection.mandated_files)), selection, int(free * _DIFF_SHARE))
 
     provenance = {item.name: item.provenance for item in own}
-    omissions = dict.fromkeys(packing.omissions)
+    omissions = dict.fromkeys(packed.omissions)
     bundles = []
-    for part, builder in enumerate(packing.builders, 1):
+    for part, builder in enumerate(packed.builders, 1):
         builder.room += free - int(free * _DIFF_SHARE)
         left_out = [
-            Omission(name=item.name, path=item.path, reason=NO_ROOM)
+            Omission(name=item.name, path=item.path, reason=packing.NO_ROOM)
             for item in _surroundings(job, lens, builder, code) + extras
             if not builder.take(item)
         ]
@@ -97,16 +89,16 @@ def build_bundles(
             lens=lens.lens,
             created_at=job.created_at,
             part=part,
-            parts=len(packing.builders),
+            parts=len(packed.builders),
             manifest=tuple(manifest),
             context=fields,
             required_missing=selection.missing,
             optional_missing=absent,
             evidence=evidence,
-            omissions=_abridged(left_out + packing.omissions, for_omissions + builder.room),
+            omissions=_abridged(left_out + packed.omissions, for_omissions + builder.room),
         )
         bundles.append(bundle)
-    return LensBundles(tuple(bundles), packing.read, tuple(omissions))
+    return LensBundles(tuple(bundles), packed.read, tuple(omissions))
 
 
 def _limit(lens: StakeholderLens, endpoint: ModelEndpoint) -> int:
@@ -119,7 +111,7 @@ def _surroundings(job: Job, lens: StakeholderLens, builder: BundleBuilder, code:
     files = [file for file in job.change.readable if file.path in paths]
     # A fifth of the bytes is about 60% of the room in tokens, which leaves some for the optional artifacts.
     budget = min(2 * job.config.limits.surrounding_tokens, builder.room // 5)
-    return [excerpt_item(excerpt) for excerpt in code.for_change(files, budget, hints=lens.code_hints)]
+    return [packing.excerpt_item(excerpt) for excerpt in code.for_change(files, budget, hints=lens.code_hints)]
 
 
 def _abridged(omissions: Sequence[Omission], room: int) -> tuple[Omission, ...]:

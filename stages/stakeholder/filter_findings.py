@@ -66,9 +66,6 @@ def shortlist(findings: Iterable[LensFinding], selection: Selection) -> tuple[li
 
 def _escalated(finding: LensFinding, selection: Selection) -> LensFinding:
     policy = selection.lens.escalation_policy
-    return finding.model_copy(
-        update={
-            "gating": selection.mandatory and finding.decision_impact in _GATES[policy],
-            "needs_specialist": "REQUIRES_DOMAIN_VALIDATION" in (policy, finding.inference_status),
-        }
-    )
+    gating = selection.mandatory and finding.decision_impact in _GATES[policy]
+    needs_specialist = "REQUIRES_DOMAIN_VALIDATION" in (policy, finding.inference_status)
+    return finding.model_copy(update={"gating": gating, "needs_specialist": needs_specialist})

@@ -121,14 +121,13 @@ def merge_bundle_results(
 
 def _with_lacking(run: LensRun, lacking: Sequence[Envelope]) -> LensRun:
     optional = (*run.missing_optional, *(name for each in lacking for name in each.missing_optional or ()))
+    remedies = dict.fromkeys(each.what_would_make_actionable or "" for each in lacking)
     return run.model_copy(
         update={
             "missing_required": tuple(dict.fromkeys(name for each in lacking for name in each.missing_required or ())),
             "missing_optional": tuple(dict.fromkeys(optional)),
             "why_insufficient": " ".join(dict.fromkeys(each.why_insufficient or "" for each in lacking)).strip(),
-            "what_would_make_actionable": " ".join(
-                dict.fromkeys(each.what_would_make_actionable or "" for each in lacking)
-            ).strip(),
+            "what_would_make_actionable": " ".join(remedies).strip(),
         }
     )
 

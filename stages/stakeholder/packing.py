@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import file_heading, format_excerpt, format_file, format_path
@@ -176,9 +175,9 @@ def _all_of(file: FileChange, room: int) -> Iterator[BundleItem]:
         yield whole
         return
     pieces = file_pieces(file, room)
-    if not (first := list(islice(pieces, 1))):
+    if (first := next(pieces, None)) is None:
         raise BundleError(f"{some_paths((file.path,))} does not fit beside the lens's prompt and required artifacts.")
-    yield from first
+    yield first
     yield from pieces
 
 

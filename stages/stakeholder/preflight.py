@@ -3,19 +3,14 @@
 import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Change
 from lensgate.domain.code_format import format_path
-from lensgate.domain.stakeholder.context import (
-    configured_items,
-    has_substance,
-    optional_items,
-    required_items,
-    typed_items,
-)
+from lensgate.domain.stakeholder import context
 from lensgate.domain.stakeholder.lens import ProductContext
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
 from lensgate.domain.surrounding_code import is_test
@@ -100,32 +95,33 @@ def preflight(
     selections: Sequence[Selection], typed: Mapping[str, str], product: ProductContext, change: Change, code: CodeReader
 ) -> Preflight:
     """Take each item from the first source that has it: what was typed, the configuration, then the code."""
-    sources = (_typed(typed, code), configured_items(product))
-    context: list[ContextItem] = []
+    sources = (_typed(typed, code), context.configured_items(product))
+    found: list[ContextItem] = []
     notices = []
-    for name in sorted({name for each in selections for name in required_items(each.lens) + optional_items(each.lens)}):
+    wanted = (context.required_items(each.lens) + context.optional_items(each.lens) for each in selections)
+    for name in sorted(set(chain.from_iterable(wanted))):
         for item in (source[name] for source in sources if name in source):
-            if has_substance(name, item.text):
-                context.append(item)
+            if context.has_substance(name, item.text):
+                found.append(item)
                 break
             notices.append(_does_not_count(item, typed=item is sources[0].get(name)))
         else:
-            context += _inferred(name, change, code.snapshot) if code.snapshot else []
-    have = {item.name for item in context}
-    checked = (
-        each.model_copy(update={"missing": tuple(name for name in required_items(each.lens) if name not in have)})
-        for each in selections
-    )
-    return Preflight(tuple(checked), tuple(context), tuple(notices))
+            found += _inferred(name, change, code.snapshot) if code.snapshot else []
+    have = {item.name for item in found}
+    checked = []
+    for each in selections:
+        missing = tuple(name for name in context.required_items(each.lens) if name not in have)
+        checked.append(each.model_copy(update={"missing": missing}))
+    return Preflight(tuple(checked), tuple(found), tuple(notices))
 
 
 def answer_problem(code: CodeReader, name: str, answer: str) -> str | None:
     item = _typed({name: answer}, code)[name]
-    return None if has_substance(name, item.text) else _does_not_count(item, typed=True)
+    return None if context.has_substance(name, item.text) else _does_not_count(item, typed=True)
 
 
 def _typed(values: Mapping[str, str], code: CodeReader) -> dict[str, ContextItem]:
-    return typed_items(values, lambda path: code.snapshot.read(path) if code.snapshot else None)
+    return context.typed_items(values, lambda path: code.snapshot.read(path) if code.snapshot else None)
 
 
 def _does_not_count(item: ContextItem, *, typed: bool) -> str:
@@ -143,11 +139,8 @@ def _inferred(name: str, change: Change, snapshot: Snapshot) -> list[ContextItem
     hits = [hit for hit in snapshot.grep(signature.names) if is_product_code(hit.path) and defines(signature, hit.text)]
     hits = sorted(hits, key=lambda hit: hit.path.count("/"))[:_MOST_CANDIDATES]
     sources = {path: split_lines(text) for path, text in snapshot.read_many(hit.path for hit in hits).items()}
-    added = {
-        file.path: {line.number for line in file.lines() if line.sign == "+"}
-        for file in change.files
-        if file.path in sources
-    }
+    changed = (file for file in change.files if file.path in sources)
+    added = {file.path: {line.number for line in file.lines() if line.sign == "+"} for file in changed}
     found = [
         ContextItem(name=name, provenance="code_inferred", path=hit.path, start=hit.line, text=text)
         for hit in hits

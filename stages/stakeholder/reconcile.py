@@ -21,9 +21,8 @@ class Reconciled(NamedTuple):
 def reconcile(findings: Iterable[LensFinding]) -> Reconciled:
     """Cluster findings by evidence and mark contradictions. Shared evidence does not raise a finding's weight."""
     ranked = sorted(findings, key=rank)
-    clusters = tuple(
-        _cluster(members) for members in _grouped(ranked, "evidence_key") if len({each.lens for each in members}) > 1
-    )
+    groups = _grouped(ranked, "evidence_key")
+    clusters = tuple(_cluster(members) for members in groups if len({each.lens for each in members}) > 1)
     contradictions = _contradictions(ranked)
     cluster_of = {member: cluster.cluster_id for cluster in clusters for member in cluster.finding_ids}
     contradicted = {member for contradiction in contradictions for member in contradiction.finding_ids}

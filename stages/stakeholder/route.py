@@ -13,6 +13,7 @@ from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.lens import LensPolicy, Skill, StakeholderLens
+from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.stakeholder.plan import Bypass, Selection
 from lensgate.domain.text import LOOSE_CUTOFF, suggest
 
@@ -89,7 +90,7 @@ def _supports(lens: StakeholderLens, skill: Skill) -> bool:
 
 
 def _named(name: str, draft: bool, skill: Skill, registry: Registry) -> StakeholderLens:
-    known = {each: lens for lens in registry.values() for each in (lens.lens, *lens.cli_aliases)}
+    known = by_any_name(registry.values())
     if name in ("all", "recommended"):
         raise UsageError(f"`{name}` is a group, not a lens.", f"Use `--lenses {name}`.")
     if name not in known:
