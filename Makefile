@@ -7,7 +7,7 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 FOLDERS := app commands flows reports stages adapters domain lenses policies
 
-.PHONY: demo test lint bench install lock
+.PHONY: demo test lint bench real-bugs install lock
 
 demo: install
 	@$(BIN)/lensgate demo
@@ -23,6 +23,12 @@ lint: install
 
 bench: install .tools/pr-agent/bin/pr-agent
 	$(BIN)/python -m benchmarks.speed .tools/pr-agent/bin/pr-agent
+
+# CLONES is a folder that holds each repository of the list as OWNER/NAME. ARGS go to `lensgate backtest`.
+HALF ?= tune
+real-bugs: install
+	@test -n "$(CLONES)" || { echo "Name the folder of clones: make real-bugs CLONES=DIR" >&2; exit 2; }
+	@$(BIN)/lensgate backtest --cases benchmarks/real_bugs/cases.yaml --clones "$(CLONES)" --half "$(HALF)" $(ARGS)
 
 install: .venv/installed
 

@@ -13,7 +13,7 @@ from lensgate.domain.base import Frozen, digest
 
 T = TypeVar("T")
 
-SchemaName = Literal["findings", "vote", "lens_findings", "safety", "synthesis", "verdict"]
+SchemaName = Literal["findings", "vote", "lens_findings", "safety", "synthesis", "verdict", "catch", "plain_review"]
 Isolation = Literal["tool-free", "behavioral"]
 
 

@@ -57,6 +57,12 @@ POST = Stage("post", after=(PERSIST,), timeout_s=1800)
 
 PIPELINE = tuple(stage for stage in list(globals().values()) if isinstance(stage, Stage))
 
+# Only a backtest makes these calls, so they are no part of a review's pipeline.
+PLAIN_REVIEW = Stage("plain-review", timeout_s=300, attempts=3)
+"""Ask for a diff's bugs in one request, as a baseline for the panel."""
+CATCH = Stage("catch", timeout_s=180, attempts=3)
+"""Ask which findings describe the defect that a later commit fixed."""
+
 
 def diagram() -> str:
     """Return the order as a Mermaid flowchart, for the manual."""

@@ -184,7 +184,7 @@ class ConfigFile(Versioned):
     profiles: Table[ProfileSection] = Field(default={}, description="Changes to built-in profiles, and new ones.")
     default_profiles: Names = _default(Config, "default_profiles", "The profiles that run without --profile.")
     models: Table[Text] = Field(
-        {}, description="By `default`, `safety`, `synthesis`, or a stakeholder or contract lens."
+        {}, description="By `default`, `safety`, `synthesis`, `catch`, or a stakeholder or contract lens."
     )
     model_settings: Table[ModelSection] = Field(default={}, description="By a model's full name.")
     forbid_models: Many[Annotated[Text, AfterValidator(_model_glob)]] = Field(

@@ -12,7 +12,7 @@ from lensgate.domain.settings import ModelSettings, forbids
 from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.text import suggest
 
-_ROLES = ("default", "safety", "synthesis")
+_ROLES = ("default", "safety", "synthesis", "catch")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _ALREADY_FULL = re.compile(r"local/.+|(?!ollama/)[a-z][a-z0-9_-]*/\w[!-~]*")
 _MOVE_REMEDY = "Move it to your own config.yaml, or to a folder that you pass with --config."

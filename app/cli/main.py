@@ -10,6 +10,7 @@ import typer
 
 from lensgate.adapters.garbage import tune_gc
 from lensgate.cli import (
+    backtest,
     decide,
     demo,
     doctor,
@@ -51,7 +52,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 _add("Review", review.review, retry.retry, report.report, serve.serve)
 _add("Decide", triage.triage, decide.decide, feedback.feedback)
 _add("History", stats.stats, sql.sql, events=events.app)
-_add("Measure", doctor.doctor, eval=evaluate.app)
+_add("Measure", backtest.backtest, doctor.doctor, eval=evaluate.app)
 _add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)
 
 

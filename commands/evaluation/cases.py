@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lensgate.adapters.config import trust
+from lensgate.adapters.config.folder import Folder
 from lensgate.adapters.config.source import Diagnostics
 from lensgate.adapters.git.scratch import Branch, scratch_repository
 from lensgate.commands.evaluation.target import EvalTarget
@@ -35,7 +36,7 @@ async def case_jobs(target: EvalTarget) -> AsyncIterator[CaseJobs]:
     with tempfile.TemporaryDirectory(prefix="lensgate-eval-") as scratch:
         folder = Path(scratch)
         scratch_repository(folder / "repo", {_branch(case): Branch(case.before, case.after) for case in cases})
-        _copy_rules(target, folder / "config")
+        copy_rules(_own_rules(target), folder / "config")
         jobs = [(case, await _job(target, case, folder)) for case in cases]
         compared = [case for case in cases if case.kind in ("positive", "negative") and not case.plan]
         compared = [] if isinstance(target.tested, Profile) else compared[:2]
@@ -48,15 +49,15 @@ def _branch(case: Case) -> str:
     return f"case-{case.id}"
 
 
-def _copy_rules(target: EvalTarget, folder: Path) -> None:
-    """Copy the lenses and profiles, but not the context, which would fill gaps that a case leaves on purpose."""
-    folder.mkdir()
+def _own_rules(target: EvalTarget) -> Folder:
     if target.options.config:
-        own = trust.from_config_dir(target.options.config, target.repo, Diagnostics()).folder
-    elif target.repo:
-        own = trust.from_disk(target.repo, Diagnostics()).folder
-    else:
-        return
+        return trust.from_config_dir(target.options.config, target.repo, Diagnostics()).folder
+    return trust.from_disk(target.repo, Diagnostics()).folder if target.repo else Folder()
+
+
+def copy_rules(own: Folder, folder: Path) -> None:
+    """Copy a project's settings and lenses only. Its context would fill the gaps that a case leaves on purpose."""
+    folder.mkdir()
     if settings := own.files.get("config.yaml"):
         (folder / "config.yaml").write_bytes(settings.data)
     for index, lens in enumerate(own.lenses):

@@ -13,6 +13,7 @@ import lensgate
 from lensgate.adapters.config.schemas import SCHEMAS
 from lensgate.adapters.store import schema
 from lensgate.cli.main import app
+from lensgate.domain.backtest.result import Backtest, BacktestPlan
 from lensgate.domain.evaluation.checkup import Checkup
 from lensgate.domain.evaluation.result import Estimate, Evaluation
 from lensgate.domain.options import ReviewOptions, RunOptions
@@ -26,6 +27,8 @@ OUTPUTS = {
     "doctor": Checkup,
     "eval": Evaluation,
     "eval-dry-run": Estimate,
+    "backtest": Backtest,
+    "backtest-dry-run": BacktestPlan,
 }
 
 

@@ -1,0 +1,1 @@
+"""The two requests that only a backtest makes."""
