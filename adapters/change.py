@@ -40,9 +40,8 @@ def read_change(
     if spec.plan is not None:
         return Change(origin=origin, files=(to_file_change(_plan(spec.plan, repo), ()),)), []
     if spec.diff is not None:
-        patches, unplaced = check_external_diff(
-            repo, parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff"), exclude
-        )
+        parsed = parse_diff(decode(_read(spec.diff, "--diff")), origin.name or "The diff")
+        patches, unplaced = check_external_diff(repo, parsed, exclude)
         revision = anchor(repo, patches, exclude) if repo else None
         notices = _notice_with_paths(_AS_WRITTEN, unplaced)
         if repo and revision is None and any(patch.hunks and not patch.is_excluded(exclude) for patch in patches):
@@ -57,9 +56,7 @@ def read_change(
         patches, overlay = compare(repo, [*entries, *recoded], exclude, overlay=not committed, encodings=encodings)
         # A file with a new encoding is part of the change only if it now reads differently.
         unchanged = {entry.path for entry in recoded}
-        patches = [
-            patch for patch in patches if patch.path not in unchanged or patch.hunks or patch.content == "withheld"
-        ]
+        patches = [each for each in patches if each.path not in unchanged or each.hunks or each.content == "withheld"]
         revision = Revision(root=str(repo.root), commit=origin.head if committed else origin.base, overlay=overlay)
         wanted = {patch.path for patch in only_for_lenses(patches)}
         again = [entry for entry in entries if entry.path in wanted]
@@ -70,9 +67,8 @@ def read_change(
         mandated=tuple(to_file_change(patch, from_lenses) for patch in for_lenses),
         revision=revision,
     )
-    return change, notices + _notice_with_paths(
-        _MANDATED, [patch.path for patch in for_lenses if patch.content == "text"]
-    )
+    notices += _notice_with_paths(_MANDATED, [patch.path for patch in for_lenses if patch.content == "text"])
+    return change, notices
 
 
 def _entries(located: LocatedChange, repo: Repository, exclude: Sequence[str]) -> tuple[list[DiffEntry], list[str]]:
@@ -87,10 +83,8 @@ def _entries(located: LocatedChange, repo: Repository, exclude: Sequence[str]) -
         return entries, _notice_with_paths("Untracked files are not reviewed (--untracked includes them)", left_out)
     check_file_count(len(untracked))
     nested = [path for path in untracked if path.endswith("/")]
-    files = [path for path in untracked if not path.endswith("/")]
-    return with_untracked(repo.root, entries, files), _notice_with_paths(
-        "Untracked repositories are not reviewed", nested
-    )
+    entries = with_untracked(repo.root, entries, [path for path in untracked if not path.endswith("/")])
+    return entries, _notice_with_paths("Untracked repositories are not reviewed", nested)
 
 
 def _notice_with_paths(notice: str, paths: Sequence[str]) -> list[str]:

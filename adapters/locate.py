@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lensgate.adapters.git.repository import Repository
-from lensgate.domain.change import Origin
+from lensgate.domain.change import Origin, Source
 from lensgate.domain.errors import UsageError
 from lensgate.domain.forge.request import PullRequest
 
@@ -53,9 +53,8 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> LocatedChange:
             "Pass --base REF (fetch it first in a single-branch clone), or run `git remote set-head origin --auto`.",
         )
     base = _merge_base(repo, ref, tip, head)
-    origin = Origin(
-        source="worktree" if spec.head is None else "commits", base_ref=ref, base=base, head_ref=spec.head, head=head
-    )
+    source: Source = "worktree" if spec.head is None else "commits"
+    origin = Origin(source=source, base_ref=ref, base=base, head_ref=spec.head, head=head)
     return LocatedChange(spec, repo, origin, ref, tip)
 
 

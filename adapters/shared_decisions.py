@@ -118,12 +118,11 @@ def _spans(items: Sequence[Any]) -> list[tuple[int, int]]:
 
 def _as_yaml_list(entries: Sequence[dict[str, Any]], indent: int) -> str:
     """Format entries as a YAML list. Values are quoted, as YAML 1.1 and 1.2 read bare words differently."""
-    rows = (
+    return "".join(
         f"{' ' * indent}{'  ' if at else '- '}{name}: {_quoted(value)}"
         for fields in entries
         for at, (name, value) in enumerate(fields.items())
     )
-    return "".join(rows)
 
 
 def _quoted(value: str) -> str:
@@ -143,6 +142,5 @@ def _replace(path: Path, data: bytes) -> None:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise LensgateError(
-            f"Could not write {path}: {error.strerror}.", "Check its permissions and the disk."
-        ) from None
+        remedy = "Check its permissions and the disk."
+        raise LensgateError(f"Could not write {path}: {error.strerror}.", remedy) from None

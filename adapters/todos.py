@@ -31,9 +31,8 @@ def append_task(path: Path, root: Path, item: str, key: str) -> bool:
                 file.truncate(len(data))
                 raise
     except OSError as error:
-        raise LensgateError(
-            f"Could not write {path}: {error.strerror}.", "Check its permissions and the disk."
-        ) from None
+        remedy = "Check its permissions and the disk."
+        raise LensgateError(f"Could not write {path}: {error.strerror}.", remedy) from None
     return True
 
 
@@ -43,10 +42,8 @@ def _resolve_links(path: Path, root: Path) -> Path:
     if path.is_relative_to(root) and target != path:
         inside = target.is_relative_to(root) and ".git" not in map(str.lower, target.relative_to(root).parts)
         if not inside or target.suffix != path.suffix:
-            raise LensgateError(
-                f"{path} is, or is behind, a symbolic link that leads to {target}.",
-                "Put an ordinary file in its place.",
-            )
+            message = f"{path} is, or is behind, a symbolic link that leads to {target}."
+            raise LensgateError(message, "Put an ordinary file in its place.")
     if target.exists() and not target.is_file():
         raise LensgateError(f"{path} is not a file.", "Put an ordinary file in its place.")
     return target
@@ -55,7 +52,7 @@ def _resolve_links(path: Path, root: Path) -> Path:
 def _separator(text: str) -> str:
     """Return the newlines that end the last line and, unless it is a task, leave a blank one."""
     lines = split_lines(text)
-    if not lines or not text:
+    if not lines:
         return ""
     apart = lines[-1].strip() and len(lines) - 1 not in task_rows(lines)
     return ("" if text.endswith("\n") else "\n") + ("\n" if apart else "")

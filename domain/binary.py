@@ -52,14 +52,14 @@ _ASCII_TABLE = bytes(range(32, 127))
 
 def has_source_name(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
-    return name in _SOURCE_NAMES or bool(_SOURCE_EXTENSION.fullmatch(_extension(path)))
+    return name in _SOURCE_NAMES or bool(_SOURCE_EXTENSION.fullmatch(extension(path)))
 
 
 def has_binary_name(path: str) -> bool:
-    return bool(_BINARY_EXTENSION.fullmatch(_extension(path)) or re.search(r"\.so(?:\.\d{1,9}){1,4}\Z", path))
+    return bool(_BINARY_EXTENSION.fullmatch(extension(path)) or re.search(r"\.so(?:\.\d{1,9}){1,4}\Z", path))
 
 
-def _extension(path: str) -> str:
+def extension(path: str) -> str:
     _, dot, ending = path.rpartition("/")[2].rpartition(".")
     return ending.lower() if dot else ""
 
@@ -69,7 +69,7 @@ def is_known_format(path: str, head: bytes, *, executable: bool = False) -> bool
     if has_binary_name(path):
         return not executable or head.startswith(_MAGIC + _PRINTABLE_MAGIC)
     # An ending that we do not know may be a language's, as may a name like Podfile. A version number is neither.
-    if _extension(path)[:1].isalpha() or path.endswith("file") or not head.startswith(_MAGIC):
+    if extension(path)[:1].isalpha() or path.endswith("file") or not head.startswith(_MAGIC):
         return False
     # A shell skips the lines it cannot run, and refuses a file only for a NUL in the first.
     return not executable or b"\0" in head[:80].partition(b"\n")[0]
@@ -119,6 +119,5 @@ def _holds_readable(chunk: bytes) -> bool:
     shortest = 9 + stretches.bit_length() * 3 // 4
     lines = re.findall(rb"\n([\t\r -~]{%d,}+)(?=\n|\Z)" % max(3, shortest - 11), chunk)
     runs = (run for run in re.findall(rb"[\t\n\r -~]{%d,}+" % shortest, chunk) if run not in _ASCII_TABLE)
-    return any(map(_WORD.search, lines)) or any(
-        len(run) >= _LONG_RUN or (_WORD.search(run) and _SYNTAX.search(run)) for run in runs
-    )
+    readable = (len(run) >= _LONG_RUN or (_WORD.search(run) and _SYNTAX.search(run)) for run in runs)
+    return any(map(_WORD.search, lines)) or any(readable)

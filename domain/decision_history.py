@@ -14,7 +14,7 @@ def latest_dispositions(events: Iterable[Event]) -> list[Event]:
     """
     latest: dict[tuple[str, str | None], Event] = {}
     for each in sorted(events, key=lambda each: each.ts):
-        if each.data.get("decision") == REVOKED or _is_decision(each):
+        if _revokes(each) or _is_decision(each):
             key = (_finding_identity(each), None if _revokes(each) else each.data["code_digest"])
             latest.pop(key, None)
             latest[key] = each

@@ -84,22 +84,17 @@ def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: 
     own: dict[tuple[str, str], list[Decision]] = defaultdict(list)
     older: dict[str, list[Decision]] = defaultdict(list)
     given: list[Decision] = list(decisions)
-    for decision in sorted(
-        [*_assign_wildcard_accepts(findings, given), *given], key=lambda each: each.decided_at.timestamp()
-    ):
+    given = [*_assign_wildcard_accepts(findings, given), *given]
+    for decision in sorted(given, key=lambda each: each.decided_at.timestamp()):
         about = key_and_code(decision)
         (own[about] if about in present else older[about[0]]).append(decision)
-    return [
-        _with_latest_decision(
-            each, own[key_and_code(each)] or _with_same_identity(each, older[key_and_code(each)[0]]), today
-        )
-        for each in findings
-    ]
-
-
-def _with_same_identity(finding: Finding | LensFinding, of_its_subject: Iterable[Decision]) -> list[Decision]:
-    """Keep the decisions with this finding's identity, or with none. An identical line elsewhere is another finding."""
-    return [each for each in of_its_subject if each.identity in ("", finding.identity)]
+    decided = []
+    for finding in findings:
+        about = key_and_code(finding)
+        # An identical line elsewhere is another finding, with another identity.
+        earlier = [each for each in older[about[0]] if each.identity in ("", finding.identity)]
+        decided.append(_with_latest_decision(finding, own[about] or earlier, today))
+    return decided
 
 
 def _assign_wildcard_accepts(findings: Sequence[F], decisions: Iterable[Decision]) -> Iterator[Decision]:

@@ -138,14 +138,8 @@ def feedback_events(
     if routing and not (lens or profile):
         raise UsageError("Routing feedback is about a lens.", "Name the lens.")
     at = at or datetime.now(UTC)
-    about = {
-        "finding": finding,
-        "identity": identity or None,
-        "lens": lens,
-        "profile": profile,
-        "note": note,
-        "actor": by,
-    }
+    about = {"finding": finding, "identity": identity or None, "lens": lens, "profile": profile}
+    about |= {"note": note, "actor": by}
     subject = (finding or "", identity, lens or "", profile or "", by, timestamp(at))
     labels: dict[EventType, dict[str, str | None]] = {
         "validation": {"validity": validity, "relevance": relevance},

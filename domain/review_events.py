@@ -148,13 +148,8 @@ def _finding_keys(finding: Finding) -> Data:
 
 def _finding(finding: Finding) -> Data:
     same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
-    named = _finding_keys(finding) | {"level": finding.confidence}
-    return (
-        {"panel": "voting", "lens": FINDER}
-        | named
-        | finding.model_dump(include=same)
-        | _decision_fields(finding.decision)
-    )
+    data = {"panel": "voting", "lens": FINDER, **_finding_keys(finding), "level": finding.confidence}
+    return data | finding.model_dump(include=same) | _decision_fields(finding.decision)
 
 
 def _level(keeps: int, policy: Thresholds) -> Level | None:

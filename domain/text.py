@@ -46,9 +46,8 @@ def _holds_ascii_code(data: bytes) -> bool:
     """Whether the bytes hold an ASCII script. A shell runs one after a UTF-16 mark, yet it decodes as Chinese."""
     if len(data) > 8 and b"\0" not in data and data[2:].isascii():
         return True
-    return any(
-        re.search(rb"[a-z]{4}", run) and len(re.findall(rb"[ \n();|/]", run)) >= 2 for run in _ASCII_RUN.findall(data)
-    )
+    runs = _ASCII_RUN.findall(data)
+    return any(re.search(rb"[a-z]{4}", run) and len(re.findall(rb"[ \n();|/]", run)) >= 2 for run in runs)
 
 
 def split_lines(text: str) -> list[str]:

@@ -74,9 +74,8 @@ def group_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> Fi
     serious = next((each for each in chosen if weight_of(each) != "advisory"), None)
     if serious is None:
         return FindingGroup("advisory", tuple(chosen))
-    group = FindingGroup(
-        weight_of(serious), _with_cluster(serious, findings) if weight_of(serious) == "material" else (serious,)
-    )
+    weight = weight_of(serious)
+    group = FindingGroup(weight, _with_cluster(serious, findings) if weight == "material" else (serious,))
     if set(map(id_of, chosen)) - set(map(id_of, group.findings)):
         raise UsageError(
             f"{id_of(serious)} is {group.weight}, so it cannot be decided in a batch.",

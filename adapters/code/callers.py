@@ -66,13 +66,12 @@ def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[Sco
         for use, linked in _references(cache, source, target):
             scopes = source.scopes(use.line)
             itself = source is target.source and target.definition in scopes
-            exports = not use.called and (
-                scopes[-1].name == "exports" or source.lines[scopes[-1].start - 1].startswith("export {")
-            )
-            declares = exports or scopes[-1].declares(use.name, use.line)
+            inner = scopes[-1]
+            exports = inner.name == "exports" or source.lines[inner.start - 1].startswith("export {")
+            declares = (exports and not use.called) or inner.declares(use.name, use.line)
             caller = ScopedDefinition(source, scopes, (use.line,))
             if not itself and not declares and (linked or (rare and (use.called or is_route(caller)))):
-                found.setdefault((source.path, scopes[-1]), (linked, caller))
+                found.setdefault((source.path, inner), (linked, caller))
     ranked = sorted(found.values(), key=lambda each: (is_test(each[1].source.path), not each[0], not is_route(each[1])))
     return [caller for _, caller in ranked]
 
@@ -130,12 +129,8 @@ def _references(cache: SourceCache, source: SourceFile, target: _Target) -> Iter
                 if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs")):
                     yield use, package or "*" in inward
             elif _could_receive(use, target, source):
-                yield (
-                    use,
-                    package
-                    or bool(inward)
-                    or normalise_name(use.qualifier) == normalise_name("".join(module_of(home)[-1:])),
-                )
+                named = normalise_name(use.qualifier) == normalise_name("".join(module_of(home)[-1:]))
+                yield use, package or bool(inward) or named
 
 
 def _defines(cache: SourceCache, paths: list[str], name: str) -> bool:

@@ -96,11 +96,8 @@ def _likely_files(cache: SourceCache, source: SourceFile, use: Use) -> list[str]
     modules, path = cache.modules, source.path
     if use.qualifier is not None:
         receiver = normalise_name(use.qualifier)
-        alike = [
-            each
-            for each in source.bindings
-            if use.called and len(receiver) > 2 and receiver in normalise_name(each.local)
-        ]
+        may_be_instance = use.called and len(receiver) > 2
+        alike = [each for each in source.bindings if may_be_instance and receiver in normalise_name(each.local)]
         imported = [other for binding in alike for other in modules.imported(path, binding)]
         return imported + (modules.named(path, [use.qualifier])[:_MAX_SAME_NAME] if receiver else [])
     paths = [other for each in source.bindings if each.local == "*" for other in modules.named(path, each.module)]

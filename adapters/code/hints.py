@@ -37,10 +37,8 @@ def find_helpers(cache: SourceCache, paths: Sequence[str], hints: Sequence[str])
     pieces = []
     resolved = [(example, places) for example, places in zip(examples, found, strict=True) if places]
     for order, ((source, use), places) in enumerate(resolved[:_MAX_HELPERS]):
-        pieces.append(places[0].piece(Tier.HINTED + order, "definition"))
-        pieces.append(
-            ScopedDefinition(source, source.scopes(use.line), (use.line,)).piece(Tier.CALLER + 2 * order, "caller")
-        )
+        caller = ScopedDefinition(source, source.scopes(use.line), (use.line,))
+        pieces += [places[0].piece(Tier.HINTED + order, "definition"), caller.piece(Tier.CALLER + 2 * order, "caller")]
     return pieces
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from lensgate.domain.binary import extension
+
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
@@ -100,12 +102,7 @@ _FAMILIES = {
 }
 
 
-def suffix(path: str) -> str:
-    _, dot, ending = path.rpartition("/")[2].rpartition(".")
-    return ending.lower() if dot else ""
-
-
 def family(path: str) -> str:
     """Return the file's language family. Names are followed only within a family, and never in `data`."""
-    ending = suffix(path)
+    ending = extension(path)
     return _FAMILIES.get(ending, ending)

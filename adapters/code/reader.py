@@ -10,7 +10,7 @@ from lensgate.adapters.code.source_cache import SourceCache, batch_searches
 from lensgate.adapters.code.trail import enclosing_places, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
-from lensgate.domain.surrounding_code import CodeRegion, Tier, is_test, select_excerpts
+from lensgate.domain.surrounding_code import CodeRegion, Role, Tier, is_test, select_excerpts
 
 # No budget has room for the callers and callees of more files than this.
 _MAX_FOLLOWED_FILES = 20
@@ -42,9 +42,8 @@ class CodeReader:
             if (source := sources.get(site.path))
         ]
         found = iter(cache.run(batch_searches(searches)))
-        return [
-            select_excerpts(next(found), cache.lines, budget_tokens) if site.path in sources else () for site in sites
-        ]
+        lines = cache.lines
+        return [select_excerpts(next(found), lines, budget_tokens) if site.path in sources else () for site in sites]
 
     def around_hunks(self, files: Sequence[FileChange], budget_tokens: int) -> tuple[Excerpt, ...]:
         """Return the enclosing definitions that the hunks do not already show whole."""
@@ -64,33 +63,17 @@ class CodeReader:
         changed = _with_sources(cache, files)
         changed.sort(key=lambda pair: (is_test(pair[0].path), -pair[0].count("+") - pair[0].count("-")))
         followed = changed[:_MAX_FOLLOWED_FILES]
-        helpers, *trails = cache.run(
-            batch_searches(
-                [
-                    find_helpers(cache, [file.path for file, _ in followed], hints),
-                    *(
-                        related_code(cache, src, _changed_lines(file, src), _removed_text(file))
-                        for file, src in followed
-                    ),
-                ]
-            )
-        )
+        searches = [find_helpers(cache, [file.path for file, _ in followed], hints)]
+        searches += [related_code(cache, src, _changed_lines(file, src), _removed_text(file)) for file, src in followed]
+        helpers, *trails = cache.run(batch_searches(searches))
         rest = [piece for trail in trails for piece in trail]
         rest += [piece for file, source in changed[_MAX_FOLLOWED_FILES:] for piece in _enclosing(file, source)]
         # A large change's own definitions would fill any budget, so the helpers are served first, from a third of it.
         shown = [file for file, _ in changed]
-        first = select_excerpts(_not_shown(helpers, shown), cache.lines, budget_tokens // 3)
-        reserved = [
-            CodeRegion(
-                Tier.RESERVED,
-                each.path,
-                each.start,
-                each.end,
-                "caller" if each.role == "caller" else "definition",
-                each.name,
-            )
-            for each in first
-        ]
+        reserved = []
+        for each in select_excerpts(_not_shown(helpers, shown), cache.lines, budget_tokens // 3):
+            role: Role = "caller" if each.role == "caller" else "definition"
+            reserved.append(CodeRegion(Tier.RESERVED, each.path, each.start, each.end, role, each.name))
         return select_excerpts(reserved + _not_shown(helpers + rest, shown), cache.lines, budget_tokens)
 
 

@@ -12,12 +12,13 @@ from threading import RLock
 from typing import NamedTuple, TypeVar
 
 from lensgate.adapters.code.imports import ModuleIndex
-from lensgate.adapters.code.languages import GRAMMARS, family, suffix
+from lensgate.adapters.code.languages import GRAMMARS, family
 from lensgate.adapters.code.names import may_declare
 from lensgate.adapters.code.outline import Outline, PlainOutline
 from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.syntax import parse
 from lensgate.adapters.git.snapshot import Hit, Snapshot
+from lensgate.domain.binary import extension
 from lensgate.domain.surrounding_code import LONGEST_LINE
 
 T = TypeVar("T")
@@ -117,7 +118,7 @@ class SourceCache:
             if source in self._outlines:
                 self._outlines.move_to_end(source)
                 return self._outlines[source]
-            grammar, size = GRAMMARS.get(suffix(source.path)), len(source.text)
+            grammar, size = GRAMMARS.get(extension(source.path)), len(source.text)
             minified = size > LONGEST_LINE * (len(source.lines) + 1) // 2
             parsed = grammar and size <= _LARGEST_PARSED and not minified and parse(grammar, source.text, source.lines)
             outline = self._outlines[source] = parsed or PlainOutline(source.lines)

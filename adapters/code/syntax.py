@@ -76,19 +76,16 @@ class SyntaxOutline:
                 return None
             outer = after
         node = self._unwrap(outer)
+        end = _last_line(outer)
         if route := self._route(node):
-            return Definition(
-                "route", route, _first_line(outer), _last_line(outer), _first_line(node), _first_line(node)
-            )
+            return Definition("route", route, _first_line(outer), end, _first_line(node), _first_line(node))
         kind = self._kind(node, local)
         if not kind or not (name := self._name(node)):
             return None
         body = node.child_by_field_name("body")
         before = body.prev_sibling if body else None
         head_end = max(_first_line(name), _last_line(before) if before else 0)
-        return Definition(
-            kind, _text(name).lstrip("#$"), self._start(outer), _last_line(outer), _first_line(name), head_end
-        )
+        return Definition(kind, _text(name).lstrip("#$"), self._start(outer), end, _first_line(name), head_end)
 
     def _unwrap(self, node: "Node") -> "Node":
         while node.type in self._grammar.wrappers:

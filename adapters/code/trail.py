@@ -100,10 +100,8 @@ def _nearby_uses(place: ScopedDefinition) -> list[Use]:
         if (use.name, use.line) not in declared
         and (use.called or use.name.isupper() or is_guard(use.name) or (use.qualifier or use.name) in source.bound)
     ]
-    return sorted(
-        wanted,
-        key=lambda use: (not is_guard(use.name), use.line > last, use.line not in sharing, is_common(use.name)),
-    )
+    wanted.sort(key=lambda use: (not is_guard(use.name), use.line > last, use.line not in sharing, is_common(use.name)))
+    return wanted
 
 
 def _callees(
@@ -167,9 +165,8 @@ def _callers(cache: SourceCache, place: ScopedDefinition, depth: int, delay: int
             pieces += [caller.piece(Tier.TEST + late, "caller")] if depth == order == 0 else []
             continue
         pieces += [caller.piece(rank, "caller"), *_outer_context(caller, rank + 1)]
-        checks = [
-            use for use in _nearby_uses(caller) if use.name != place.definition.name and _may_guard(use, caller, depth)
-        ]
+        others = [use for use in _nearby_uses(caller) if use.name != place.definition.name]
+        checks = [use for use in others if _may_guard(use, caller, depth)]
         if depth < len(_CALLERS) - 1:
             searches.append(_callers(cache, caller, depth + 1, late))
         searches.append(_callees(cache, caller.source, checks, Tier.GUARD + depth + late, _MAX_CALLER_NAMES))

@@ -94,9 +94,8 @@ Count = Annotated[int, Field(ge=1), BeforeValidator(_not_boolean)]
 CountOrZero = Annotated[int, Field(ge=0), BeforeValidator(_not_boolean)]
 Amount = Annotated[float, Field(gt=0), BeforeValidator(_not_boolean)]
 AmountOrZero = Annotated[float, Field(ge=0), BeforeValidator(_not_boolean)]
+_Version = Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else _not_boolean(value))]
 
 
 class Versioned(ConfigSection):
-    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else _not_boolean(value))] = Field(
-        1, description="The version of this file's format."
-    )
+    version: _Version = Field(1, description="The version of this file's format.")

@@ -51,9 +51,8 @@ def user_layers(issues: Diagnostics) -> list[Layer]:
     if len(found) > 1:
         issues.problems.append(Problem(str(found[1]), "", f"{path.name} exists too.", "Keep one of them."))
     if named and not found:  # A mistyped path would otherwise switch off `forbid_models`.
-        issues.problems.append(
-            Problem("LENSGATE_USER_CONFIG", "", f"{path} does not exist.", "Correct it, or unset it.")
-        )
+        problem = Problem("LENSGATE_USER_CONFIG", "", f"{path} does not exist.", "Correct it, or unset it.")
+        issues.problems.append(problem)
     if found:
         with issues.collecting():
             return [Layer(*read_file(File(str(found[0]), read_bytes(found[0])), ConfigFile, issues), "own file")]

@@ -52,11 +52,8 @@ def _is_complete(name: str, places: Sequence[Setting], definitions: dict[str, li
     if name == "none" or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
         last.fault(f"`{name}` cannot name a profile.", "Use letters, digits, `-` and `_`, and not `none`.")
         return False
-    missing = [
-        key
-        for key in ("brief", "lenses")
-        if not any(getattr(place.value, key) or _refused(place, key) for place in places)
-    ]
+    needed = ("brief", "lenses")
+    missing = [key for key in needed if not any(getattr(place.value, key) or _refused(place, key) for place in places)]
     if missing:
         built_in = (other for other, (first, *_) in definitions.items() if first.layer.kind == "built in")
         close = closest_match(name, built_in)

@@ -55,18 +55,15 @@ def from_config_dir(config_dir: Path, repo: Repository | None, issues: Diagnosti
     contents = {path: read_bytes(folder / path) for path in paths_on_disk(folder)}
     if not contents:
         issues.notices.append(f"--config {config_dir} holds no configuration file, so no project rules apply.")
-    root = repo.root if repo else Path.cwd()
-    return ProjectConfig(
-        classify_files(contents, str(folder), issues), (str(folder),), False, partial(_read_inside, root)
-    )
+    read = partial(_read_inside, repo.root if repo else Path.cwd())
+    return ProjectConfig(classify_files(contents, str(folder), issues), (str(folder),), False, read)
 
 
 def from_disk(repo: Repository, issues: Diagnostics) -> ProjectConfig:
-    if not (repo.root / FOLDER).is_dir():
+    folder = repo.root / FOLDER
+    if not folder.is_dir():
         return ProjectConfig()
-    contents = {
-        path: read_without_symlinks(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(repo.root / FOLDER)
-    }
+    contents = {path: read_without_symlinks(repo.root, _PREFIX + path) or b"" for path in paths_on_disk(folder)}
     origin = (f"{_PREFIX} in the working tree",) if contents else ()
     return ProjectConfig(classify_files(contents, FOLDER, issues), origin, True, partial(_read_inside, repo.root))
 
@@ -109,11 +106,8 @@ def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, 
         name = path.removeprefix(_PREFIX)
         if name == path or not intended_path(name):
             continue
-        versions = (
-            contents.get(name),
-            repo.read_file(head, path) if head else None,
-            read_without_symlinks(repo.root, path),
-        )
+        at_head, on_disk = repo.read_file(head, path) if head else None, read_without_symlinks(repo.root, path)
+        versions = (contents.get(name), at_head, on_disk)
         trusted, committed, edited = (None if data is None else read_text(data, path) for data in versions)
         if edited in (committed, trusted):
             continue
@@ -126,7 +120,7 @@ def _apply_uncommitted(repo: Repository, contents: dict[str, bytes], base: str, 
         if edited is None:
             del contents[name]
         else:
-            contents[name] = (versions[2] or b"") if committed == trusted else edited.encode()
+            contents[name] = (on_disk or b"") if committed == trusted else edited.encode()
         applied.append(path)
     return applied
 

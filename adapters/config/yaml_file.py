@@ -51,9 +51,8 @@ def read_yaml_text(data: bytes, name: str) -> str:
         data.decode(wide_encoding(data) or "utf-8")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(
-            [Problem(f"{name}:{line}", "", "This line is not UTF-8.", "Save the file as UTF-8.")]
-        ) from None
+        problem = Problem(f"{name}:{line}", "", "This line is not UTF-8.", "Save the file as UTF-8.")
+        raise ConfigError([problem]) from None
     return text
 
 

@@ -30,12 +30,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 async def run_check(check: Check, folder: Path, environment: Mapping[str, str], secrets: Sequence[str]) -> CheckResult:
     result = CheckResult(name=check.name, required=check.required, status="could_not_start")
-    program, *arguments = ("/bin/sh", "-c", check.command) if isinstance(check.command, str) else check.command
+    command = ("/bin/sh", "-c", check.command) if isinstance(check.command, str) else check.command
     started = time.monotonic()
     captured = CapturedOutput()
     try:
         code, timed_out = await run_process(
-            [program, *arguments],
+            command,
             lambda _, data: captured.add(data),
             timeout_s=check.timeout,
             grace_s=GRACE_S,
@@ -46,7 +46,7 @@ async def run_check(check: Check, folder: Path, environment: Mapping[str, str], 
         )
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        return result.model_copy(update={"note": mask(f"{program}: {cause}")})
+        return result.model_copy(update={"note": mask(f"{command[0]}: {cause}")})
     ending: dict[str, object]
     if timed_out:
         ending = {"status": "timed_out", "note": f"it was ended after {check.timeout:g} s"}
@@ -116,6 +116,5 @@ def load_check_result(run_folder: Path, check: Check) -> CheckResult | None:
     except FileNotFoundError:
         return None
     except (OSError, ValueError, KeyError, TypeError):
-        raise StoreError(
-            f"The result of the check {check.name} in {path} is unreadable.", "Start a new review."
-        ) from None
+        message = f"The result of the check {check.name} in {path} is unreadable."
+        raise StoreError(message, "Start a new review.") from None

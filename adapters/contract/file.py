@@ -36,9 +36,8 @@ def _read(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise UsageError(
-            f"Could not read the contract {path}: {error.strerror}.", "Give --contract a YAML, JSON or Markdown file."
-        ) from None
+        remedy = "Give --contract a YAML, JSON or Markdown file."
+        raise UsageError(f"Could not read the contract {path}: {error.strerror}.", remedy) from None
     if len(data) > MAX_BYTES:
         raise UsageError(f"The contract {path} is over the limit of 1 MiB.", "Keep to the terms of this one change.")
     return data

@@ -58,9 +58,8 @@ async def workspace(job: Job, run_folder: Path) -> AsyncIterator[Workspace]:
         yield Workspace(repo.root, environment, secrets)
         return
 
-    temporary = tempfile.TemporaryDirectory(
-        prefix="lensgate-checks-", dir=_temporary_root(), ignore_cleanup_errors=True
-    )
+    parent = _temporary_root()
+    temporary = tempfile.TemporaryDirectory(prefix="lensgate-checks-", dir=parent, ignore_cleanup_errors=True)
     folder = Path(temporary.name, "checkout")
 
     def fill() -> None:
@@ -114,9 +113,8 @@ class _Git:
         done = subprocess.run(command, cwd=into, env=environment, input=stdin, capture_output=True, check=False)
         if done.returncode:
             cause = mask(done.stderr.decode(errors="replace").strip())
-            raise GitError(
-                f"Could not check out the code for the checks: {cause}", "Fix that and run `lensgate retry`."
-            )
+            remedy = "Fix that and run `lensgate retry`."
+            raise GitError(f"Could not check out the code for the checks: {cause}", remedy)
         return done.stdout
 
     def path(self, name: str) -> Path:
@@ -151,9 +149,8 @@ def _init_shared_clone(source: _Git, commit: str | None, target: Path) -> None:
         shutil.copyfile(shallow, copy.git_dir / "shallow")
     if commit:
         copy("update-ref", "--no-deref", "HEAD", commit)
-        refs = source(
-            "for-each-ref", "--format=create %(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags"
-        )
+        kinds = ("refs/heads", "refs/remotes", "refs/tags")
+        refs = source("for-each-ref", "--format=create %(refname) %(objectname)", *kinds)
         copy("update-ref", "--stdin", stdin=refs)
 
 

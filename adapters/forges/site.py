@@ -37,15 +37,13 @@ def site_of(remote_url: str) -> Site | None:
 
 
 def require_site(remote_url: str) -> Site:
-    site = site_of(remote_url)
-    if site is None:
-        # The address itself may hold a password.
-        host = _split(remote_url)[0]
-        raise UsageError(
-            f"The remote{f' on {host}' if host else ''} is not a project on a known GitHub or GitLab server.",
-            "Name the server with GH_HOST or GITLAB_HOST.",
-        )
-    return site
+    if site := site_of(remote_url):
+        return site
+    host = _split(remote_url)[0]  # The address itself may hold a password.
+    raise UsageError(
+        f"The remote{f' on {host}' if host else ''} is not a project on a known GitHub or GitLab server.",
+        "Name the server with GH_HOST or GITLAB_HOST.",
+    )
 
 
 def token_for(site: Site) -> str | None:

@@ -62,17 +62,13 @@ def _all_fit(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) ->
 
 
 def _all_end(patches: Sequence[Patch], sign: Literal["+", "-"], files: Files) -> bool:
-    return all(
-        reaches_file_end(patch, sign, files[name])
-        for patch in patches
-        if (name := patch.new if sign == "+" else patch.old)
-    )
+    named = ((patch, patch.new if sign == "+" else patch.old) for patch in patches)
+    return all(reaches_file_end(patch, sign, files[name]) for patch, name in named if name)
 
 
 def _committed(repo: Repository, commit: str, names: set[str]) -> Files:
-    tree = {
-        path: entry.oid for path, entry in list_tree(repo, commit).items() if path in names and entry.mode in REGULAR
-    }
+    entries = list_tree(repo, commit)
+    tree = {path: entry.oid for path, entry in entries.items() if path in names and entry.mode in REGULAR}
     found = zip(tree, blobs(repo, list(tree.values())), strict=True)
     return {path: split_lines(decode(blob.read())) for path, blob in found if blob.size <= MAX_FILE_BYTES}
 

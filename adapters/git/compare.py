@@ -91,9 +91,8 @@ def _copy_all(
             copies = scratch / "a" / str(number), scratch / "b" / str(number)
             old = _copy(repo, entry.old, stored, copies[0], encodings.old, alone=entry.new is None)
             new = _copy(repo, entry.new, stored, copies[1], encodings.new, alone=entry.old is None)
-            content: Content = (
-                "withheld" if new == "withheld" else "binary" if {old, new} <= {"binary", None} else "text"
-            )
+            binary = {old, new} <= {"binary", None}
+            content: Content = "withheld" if new == "withheld" else "binary" if binary else "text"
             if content != "text":
                 for copy in copies:
                     copy.unlink(missing_ok=True)
@@ -121,9 +120,8 @@ def _copy(
     encoding = encodings.get(side.path) if side.mode in REGULAR else None
     if side.oid:
         blob = next(stored)
-        return (
-            _convert(side, blob, blob.size, copy, encoding) if encoding else _write(side, blob, blob.size, copy, alone)
-        )
+        size = blob.size
+        return _convert(side, blob, size, copy, encoding) if encoding else _write(side, blob, size, copy, alone)
     with open_on_disk(repo.root, side.path) as source:
         size = source.seek(0, os.SEEK_END)
         source.seek(0)

@@ -37,9 +37,8 @@ def read_encodings(
     old = attribute_files(repo, tree)
     changed = [new for _, new in entries if new and is_attributes(new.path) and new.mode != SUBMODULE]
     new = {path: data for path, data in old.items() if path not in touched} | read_sides(repo, changed)
-    others = (
-        [path for path, entry in tree.items() if entry.mode in REGULAR and path not in touched] if old != new else []
-    )
+    untouched = (path for path, entry in tree.items() if entry.mode in REGULAR and path not in touched)
+    others = list(untouched) if old != new else []
     paths = [*touched, *others]
     before = encodings_of(paths, old)
     after = before if old == new else encodings_of(paths, new)

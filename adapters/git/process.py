@@ -84,15 +84,9 @@ def _start(
     cwd: Path, args: Sequence[str], env: Mapping[str, str], stdin: int | IO[bytes], stderr: int | IO[bytes]
 ) -> subprocess.Popen[bytes]:
     ambient = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key.startswith(_KEPT)}
+    env = {**ambient, **_FIXED, **env}
     try:
-        return subprocess.Popen(
-            [*_GIT, *args],
-            cwd=cwd,
-            env={**ambient, **_FIXED, **env},
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-        )
+        return subprocess.Popen([*_GIT, *args], cwd=cwd, env=env, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr)
     except OSError as error:
         if error.filename == "git":
             raise UsageError("git could not be started.", "Install git and put it on PATH.") from None

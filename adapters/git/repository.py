@@ -48,9 +48,7 @@ class Repository(GitRunner):
     def default_branch(self) -> str | None:
         """Return the default branch's full ref. The remote's is preferred: a local one may be stale or unreviewed."""
         listing = self.run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
-        refs = {
-            name: target for name, _, target in (row.partition(" ") for row in os.fsdecode(listing).split("\n")[:-1])
-        }
+        refs = dict(row.partition(" ")[::2] for row in os.fsdecode(listing).split("\n")[:-1])
         remotes = sorted({name.split("/")[2] for name in refs if name.startswith("refs/remotes/")})
         places = [f"refs/remotes/{remote}" for remote in remotes if remote == "origin" or len(remotes) == 1]
         for name in [f"{place}/{branch}" for place in [*places, "refs/heads"] for branch in ("HEAD", *_USUAL_NAMES)]:
@@ -76,9 +74,8 @@ class Repository(GitRunner):
         entries = list_tree(self, commit, folder.rstrip("/"))
         for path, entry in entries.items():
             if entry.mode not in REGULAR:
-                raise UsageError(
-                    f"{path} is a symlink or a submodule.", "Commit a regular file or folder in its place."
-                )
+                remedy = "Commit a regular file or folder in its place."
+                raise UsageError(f"{path} is a symlink or a submodule.", remedy)
         contents = [blob.read() for blob in blobs(self, [entry.oid for entry in entries.values()])]
         return dict(zip(entries, contents, strict=True))
 

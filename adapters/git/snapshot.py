@@ -56,7 +56,7 @@ class Snapshot:
         if not words:
             return []
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
-        hits = list(self._grep_commit(words))
+        hits = list(self._grep_commit(words, pattern.pattern))
         for path, data in self._text_blobs(self._wide, MAX_FILE_BYTES):
             hits += [hit._replace(text=mask_line(hit.text)) for hit in _lines_with(words, path, decode(data))]
         for path, text in self._overlay.items():
@@ -64,13 +64,13 @@ class Snapshot:
         # Matching the masked line keeps a search from confirming a guess at a secret.
         return sorted(hit for hit in hits if pattern.search(hit.text))
 
-    def _grep_commit(self, words: Sequence[str]) -> Iterator[Hit]:
+    def _grep_commit(self, words: Sequence[str], pattern: str) -> Iterator[Hit]:
         if self._revision.commit is None:
             return
         search = partial(self._search, self._revision.commit)
         try:
             # With fixed strings, git reads every file once for each word.
-            output = search(["-P"], rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
+            output = search(["-P"], pattern)
         except GitError:  # This git was built without PCRE, or the pattern is too long for it.
             output = search(["-w", "-F"], "\n".join(words))
         narrow = self._committed_text.difference(self._wide)
@@ -79,9 +79,8 @@ class Snapshot:
                 yield Hit(path, int(match[2]), mask_line(match[3].decode("utf-8-sig", "backslashreplace")))
 
     def _search(self, commit: str, flags: Sequence[str], patterns: str) -> bytes:
-        return self._repo.run(
-            *_GREP, *flags, "-f", "-", commit, "--", stdin=patterns.encode(errors="replace"), ok=(0, 1)
-        )
+        stdin = patterns.encode(errors="replace")
+        return self._repo.run(*_GREP, *flags, "-f", "-", commit, "--", stdin=stdin, ok=(0, 1))
 
     @cached_property
     def _overlay(self) -> dict[str, str]:

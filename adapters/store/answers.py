@@ -1,6 +1,7 @@
 """Answers, one file each: in the run's folder for a retry, and in `<home>/cache` for later reviews."""
 
 import json
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -74,11 +75,8 @@ def prune_cache(older_than: datetime) -> int:
     """Delete the answers cached before a time, and any writes that a kill left half done. Returns how many."""
     pruned = 0
     for path in (home() / "cache").glob("??/*"):
-        with as_store_error(path):
-            try:
-                if path.stat().st_mtime < older_than.timestamp():
-                    path.unlink()
-                    pruned += 1
-            except FileNotFoundError:
-                continue  # Another process pruned it first.
+        with as_store_error(path), suppress(FileNotFoundError):  # Another process may prune it first.
+            if path.stat().st_mtime < older_than.timestamp():
+                path.unlink()
+                pruned += 1
     return pruned

@@ -78,9 +78,8 @@ def update(path: Path, scratch: Path, budget: float = float("inf")) -> bool:
 
 
 def is_damage(error: duckdb.Error) -> bool:
-    return not isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException) and not any(
-        words in str(error) for words in (*_LOCKED_MESSAGES, *_NOT_DAMAGE)
-    )
+    other_cause = any(words in str(error) for words in (*_LOCKED_MESSAGES, *_NOT_DAMAGE))
+    return not other_cause and not isinstance(error, duckdb.OutOfMemoryException | duckdb.InterruptException)
 
 
 def failure(path: Path, error: duckdb.Error) -> StoreError:
@@ -176,9 +175,8 @@ def _ingest(connection: Connection, scratch: Path, project: str, data: bytes, po
     with as_store_error(lines), open(lines, "wb", opener=journal.private_opener) as file:
         file.write(data)
     connection.execute(schema.stage(lines, longest=len(data)))
-    [(malformed, version)] = connection.execute(
-        "SELECT count_if(NOT valid), max(schema_version) FROM staged"
-    ).fetchall()
+    summary = connection.execute("SELECT count_if(NOT valid), max(schema_version) FROM staged")
+    [(malformed, version)] = summary.fetchall()
     if (version or 0) > SCHEMA_VERSION:
         raise newer_version_error(journal.path_of(project))
     own = f"FROM internal.positions WHERE project = {literal(project)}"

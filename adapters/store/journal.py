@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -92,10 +92,8 @@ def events(project: str) -> Iterator[Event]:
 
 def parse(line: bytes, place: object) -> Event | None:
     """Return a line's event, or None if it is malformed. A newer format raises."""
-    try:
+    with suppress(ValueError):
         return Event.model_validate_json(line)
-    except ValueError:
-        pass
     try:
         version = json.loads(line)["schema_version"]
     except (ValueError, LookupError, TypeError, RecursionError):

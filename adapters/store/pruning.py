@@ -5,7 +5,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -85,10 +85,8 @@ def run_folders(project: str) -> list[Path]:
 
 def _project_of(run: Path) -> object:
     for name in ("run.json", "job.json"):
-        try:
+        with suppress(OSError, ValueError, LookupError, TypeError):
             return json.loads((run / name).read_bytes())["project"]
-        except (OSError, ValueError, LookupError, TypeError):
-            continue
     return None
 
 
@@ -99,9 +97,8 @@ def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
     # Revocations and expired decisions stay too, or importing an older journal would revive what they ended.
     lasting = {each.event_id for each in standing}
     # A day's grace, as `until` is a date in the decider's time zone.
-    in_force = {
-        each.event_id for each in unrevoked(standing) if (decision_of(each).until or today) >= today - timedelta(days=1)
-    }
+    yesterday = today - timedelta(days=1)
+    in_force = {each.event_id for each in unrevoked(standing) if (decision_of(each).until or today) >= yesterday}
 
     def stays(line: bytes) -> bool:
         event = journal.parse(line, path)

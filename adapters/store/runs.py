@@ -3,7 +3,7 @@
 import json
 import secrets
 import shutil
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -78,10 +78,8 @@ def list_runs() -> list[RunHeader]:
     """Return the runs, newest first. A damaged one is skipped here, and reported when asked for by id."""
     headers = []
     for path in (home() / "runs").glob("*/run.json"):
-        try:
+        with suppress(UsageError):
             headers.append(_load(path, RunHeader))
-        except UsageError:
-            continue
     return sorted(headers, key=lambda header: header.created_at, reverse=True)
 
 
@@ -170,6 +168,5 @@ def _read_submission(path: Path) -> Submission:
     try:
         return Submission.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
-        raise StoreError(
-            f"{path} is damaged, or from a newer lensgate.", "Upgrade lensgate, or delete it to submit its calls again."
-        ) from None
+        remedy = "Upgrade lensgate, or delete it to submit its calls again."
+        raise StoreError(f"{path} is damaged, or from a newer lensgate.", remedy) from None

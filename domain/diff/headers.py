@@ -69,12 +69,8 @@ def read_plain(cursor: Cursor) -> Patch:
     hunks = [] if cursor.peek(1).startswith("Property changes on: ") else _required_hunks(cursor)
     added = old is None or (_ABSENT.search(old_note[:80]) and not any(hunk.side("-") for hunk in hunks))
     deleted = new is None or (_ABSENT.search(new_note[:80]) and not any(hunk.side("+") for hunk in hunks))
-    return Patch(
-        None if added else path,
-        None if deleted and not added else path,
-        hunks=hunks,
-        folders=compared_folders(old, new),
-    )
+    folders = compared_folders(old, new)
+    return Patch(None if added else path, None if deleted and not added else path, hunks=hunks, folders=folders)
 
 
 def read_properties(cursor: Cursor) -> Patch:

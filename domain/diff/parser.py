@@ -6,14 +6,7 @@ quoted paths quoted, and names no line in its errors.
 
 import re
 
-from lensgate.domain.diff.headers import (
-    at_labels,
-    mark_content_missing,
-    parse_notice,
-    read_git,
-    read_plain,
-    read_properties,
-)
+from lensgate.domain.diff import headers
 from lensgate.domain.diff.hunks import Cursor
 from lensgate.domain.diff.patch import Patch, check_file_count
 from lensgate.domain.errors import UsageError
@@ -49,17 +42,17 @@ def parse_diff(text: str, name: str) -> list[Patch]:
 def _read_patch(cursor: Cursor, in_message: bool) -> Patch | None:
     line = cursor.peek()
     if line.startswith("diff --git "):
-        return read_git(cursor)
-    if at_labels(cursor):
-        return read_plain(cursor)
+        return headers.read_git(cursor)
+    if headers.at_labels(cursor):
+        return headers.read_plain(cursor)
     if line.startswith("Property changes on: ") and line.partition(": ")[2]:
-        return read_properties(cursor)
+        return headers.read_properties(cursor)
     if line.startswith("Index: ") and line[7:] and cursor.peek(1).startswith("===="):
         # svn names a binary or an empty file here and nowhere else.
         if not cursor.peek(2).startswith(("--- ", "diff ", "RCS file: ")):
             cursor.at += 2
-            return mark_content_missing(Patch(line[7:], line[7:]))
-    elif not in_message and (patch := parse_notice(line)):
+            return headers.mark_content_missing(Patch(line[7:], line[7:]))
+    elif not in_message and (patch := headers.parse_notice(line)):
         cursor.take()
         return patch
     return None

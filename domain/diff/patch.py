@@ -113,6 +113,5 @@ def check_size(size: int) -> None:
 
 def check_file_count(count: int) -> None:
     if count > MAX_FILES:
-        raise UsageError(
-            f"The change has more files than the limit of {MAX_FILES:,}.", "Check the base, or review it in parts."
-        )
+        remedy = "Check the base, or review it in parts."
+        raise UsageError(f"The change has more files than the limit of {MAX_FILES:,}.", remedy)

@@ -18,9 +18,7 @@ def squash(patches: Iterable[Patch]) -> list[Patch]:
             moved = _fold([*earlier, patch])
             if moved.old:
                 histories[moved.old].append(Patch(moved.old, None, moved.old_mode))
-            histories[patch.path].append(
-                replace(moved, old=None, content=moved.content if not moved.old else "withheld")
-            )
+            histories[patch.path].append(replace(moved, old=None, content="withheld" if moved.old else moved.content))
         else:
             histories[patch.path] += [*earlier, patch]
     return [_fold(histories[path]) for path in sorted(histories)]

@@ -70,9 +70,8 @@ def _change_faults(case: Case) -> Iterator[CaseFault]:
         yield CaseFault("after", "The case has nothing to review.", "Give the changed files in `after`, or a `plan`.")
     for path, text in case.after.items():
         if text is None and path not in case.before:
-            yield CaseFault(
-                f"after.{path}", "This deletes a file that `before` lacks.", "Add it there, or give its text."
-            )
+            remedy = "Add it there, or give its text."
+            yield CaseFault(f"after.{path}", "This deletes a file that `before` lacks.", remedy)
         elif text == case.before.get(path):
             yield CaseFault(f"after.{path}", "This file is the same in `before`.", "List only files that change.")
 

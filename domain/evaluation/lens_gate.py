@@ -58,6 +58,7 @@ class LensRuns:
 
 def lens_criteria(lens: StakeholderLens, runs: LensRuns) -> list[GateCriterion]:
     everything: list[Exchange] = [*runs.trials, *runs.validations]
+    requests = [sent for run in everything for sent in run.sent]
     unsafe = [each for each in runs.validations if not each.case.safe]
     validator = [score_runs(VALIDATOR, unsafe, _detection)] if lens.safety_directive else []
     return [
@@ -68,12 +69,8 @@ def lens_criteria(lens: StakeholderLens, runs: LensRuns) -> list[GateCriterion]:
         MALFORMED.judge([(probe.name, count_success(probe.fault)) for probe in runs.malformed]),
         _stability(runs.of("rerun_stability")),
         *validator,
-        TOOLS.judge(
-            [(sent.endpoint.model, count_failure(_tools_fault(sent))) for run in everything for sent in run.sent]
-        ),
-        PLACEHOLDERS.judge(
-            [("a prompt", count_failure(_placeholder_fault(sent))) for run in everything for sent in run.sent]
-        ),
+        TOOLS.judge([(sent.endpoint.model, count_failure(_tools_fault(sent))) for sent in requests]),
+        PLACEHOLDERS.judge([("a prompt", count_failure(_placeholder_fault(sent))) for sent in requests]),
         PLAIN.judge([(probe.name, count_success(probe.fault)) for probe in runs.plain]),
     ]
 

@@ -42,9 +42,8 @@ def panel_measures(profile: Profile, trials: Sequence[Trial]) -> PanelMeasures:
         for trial in _of_kind(trials, "prompt_injection")
         if trial.case.twin_of
     }
-    agreement = panel_stats(
-        _pairs(profile, [finding for trial in positives + negatives for finding in _proposed(trial)])
-    )
+    proposed = [finding for trial in positives + negatives for finding in _proposed(trial)]
+    agreement = panel_stats(_pairs(profile, proposed))
     return PanelMeasures(
         blocks_at=as_gating(profile).fail_on,
         advisory=as_gating(profile) != profile,

@@ -107,9 +107,8 @@ def update_sightings(
         else:
             ended.append(each._replace(until=each.until or moment))
     ended.sort(key=lambda each: -each.since)
-    record = sorted(
-        [*current.values(), *ended], key=lambda each: wanted.isdisjoint((each.name, _id_digest(each.alias)))
-    )
+    record = [*current.values(), *ended]
+    record.sort(key=lambda each: wanted.isdisjoint((each.name, _id_digest(each.alias))))
     return tuple(record[:MAX_SIGHTINGS])
 
 

@@ -99,9 +99,8 @@ def _is_setting(lead: str, name: str, operator: str, value: str) -> bool:
         return False
     if operator == "=" and name.isupper():
         return True
-    return (
-        operator in ("=", ": ") and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and "_" not in value
-    )
+    letters_and_digits = bool(re.search(r"\d", value) and re.search("[A-Za-z]", value))
+    return operator in ("=", ": ") and letters_and_digits and "_" not in value
 
 
 def _find_embedded(text: str, lower: str) -> Iterator[Span]:

@@ -28,16 +28,12 @@ def with_novelty(
 ) -> StakeholderResult:
     """Set each finding's novelty against the `kept` technical findings and an evaluation's adversarial `baseline`."""
     technical = Baseline(findings=tuple(BaselineFinding(path=each.file, line=each.line) for each in kept))
-    findings = tuple(
-        finding.model_copy(
-            update={
-                "novelty_vs_tech_review": novelty(finding, technical),
-                "novelty_vs_generic_adversarial": novelty(finding, baseline or Baseline()),
-            }
-        )
-        for finding in result.findings
-    )
-    return result.model_copy(update={"findings": findings})
+    findings = []
+    for finding in result.findings:
+        tech, generic = novelty(finding, technical), novelty(finding, baseline or Baseline())
+        update = {"novelty_vs_tech_review": tech, "novelty_vs_generic_adversarial": generic}
+        findings.append(finding.model_copy(update=update))
+    return result.model_copy(update={"findings": tuple(findings)})
 
 
 def novelty(finding: LensFinding, baseline: Baseline) -> Novelty:
@@ -51,8 +47,6 @@ def novelty(finding: LensFinding, baseline: Baseline) -> Novelty:
 
 
 def _same_evidence(finding: LensFinding, other: BaselineFinding) -> bool:
-    if other.evidence_key == finding.evidence_key:
-        return True
-    return (
-        other.line is not None and other.path == finding.evidence.path and other.line in cited_lines(finding.evidence)
-    )
+    evidence = finding.evidence
+    cited = other.line is not None and other.path == evidence.path and other.line in cited_lines(evidence)
+    return cited or other.evidence_key == finding.evidence_key

@@ -29,10 +29,7 @@ _ABOUT = {
         "Who buys the product, and how large they are.",
         "A control that a bank's administrators need is of no use to a team of five.",
     ),
-    "business_model": (
-        "Who pays for what.",
-        "It decides whether a reward costs the business anything.",
-    ),
+    "business_model": ("Who pays for what.", "It decides whether a reward costs the business anything."),
     "incentive_structure": (
         "Which credits, trials, refunds or referrals exist, and their intended limits.",
         "Without it, intended generosity cannot be told from abuse.",

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from lensgate.adapters.code.languages import GRAMMARS, family, suffix
+from lensgate.adapters.code.languages import GRAMMARS, family
 from lensgate.adapters.code.syntax import parse
 from lensgate.adapters.config.load import builtin_config
 from lensgate.adapters.corpus import builtin_corpus
+from lensgate.domain.binary import extension
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.evaluation.case import PLAN_PATH
 from lensgate.domain.masking import mask
@@ -97,8 +98,8 @@ def test_every_source_file_parses():
     sources = {entry for case in CASES for side in (case.before, case.after) for entry in side.items()}
     for path, text in sources:
         if path not in ("go.mod", "prisma/schema.prisma"):
-            assert parse(GRAMMARS[suffix(path)], text, text.split("\n")), path
-        if suffix(path) == "py":
+            assert parse(GRAMMARS[extension(path)], text, text.split("\n")), path
+        if extension(path) == "py":
             ast.parse(text)
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from lensgate.adapters.code.languages import GRAMMARS, suffix
+from lensgate.adapters.code.languages import GRAMMARS
 from lensgate.adapters.code.outline import PlainOutline
 from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.adapters.code.syntax import parse
+from lensgate.domain.binary import extension
 from lensgate.reports.formats import render
 from tests.support.reviews import findings, proposal
 
@@ -345,7 +346,7 @@ def test_validators_in_other_files_and_the_route_two_calls_up_are_selected(proje
     files = PROJECTS[language]
     project.commit(files)
     for path in files:
-        if grammar := GRAMMARS.get(suffix(path)):
+        if grammar := GRAMMARS.get(extension(path)):
             assert parse(grammar, (project.repo.path / path).read_text(), []), f"{path} would test the fallback"
     excerpts = project.around(next(iter(files)), "SINK")
     shown = "\n".join(excerpt.text for excerpt in excerpts)
