@@ -32,7 +32,7 @@ def read_commits(repo: Repository, *revisions: str) -> list[Commit]:
 
 
 def read_commit(repo: Repository, ref: str) -> Commit:
-    return read_commits(repo, "--max-count=1", repo.resolve(ref))[0]
+    return read_commits(repo, "--no-walk", repo.resolve(ref))[0]
 
 
 def is_shallow(repo: Repository) -> bool:

@@ -30,7 +30,7 @@ class CaseSection(ConfigSection):
     fix: Text | None = None
     evidence: Annotated[Evidence, any_case(Evidence)] | None = None
     label: Prose = ""
-    half: Name | None = None
+    half: Annotated[Name, AfterValidator(str.lower)] | None = None
     severity: Annotated[BugSeverity, any_case(BugSeverity)] | None = None
     outside_diff: bool | None = None
     overrule: Table[bool] = Field(default={})
@@ -58,7 +58,7 @@ def read_cases(path: Path, half: str | None) -> list[PastCase]:
     if content is None or source.issues.problems:
         raise CorpusError("The list of cases", source.issues.problems)
     halves = dict.fromkeys(each.half for each in content.cases if each.half)
-    if half is not None and half not in halves:
+    if half is not None and (half := half.lower()) not in halves:
         remedy = suggest(half, halves) if halves else "Give the cases a `half`, or drop --half."
         raise UsageError(f"No case in {path} is in the half {half!r}.", remedy)
     return [

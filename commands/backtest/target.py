@@ -261,7 +261,7 @@ def _guidelines_at(commit: str, reviewer: _Reviewer) -> tuple[str, dict[str, str
 
 
 def _setup(reviewers: Sequence[_Reviewer], options: BacktestOptions) -> Setup:
-    half = f", half `{options.half}`" if options.half else ""
+    half = f", half {options.half}" if options.half else ""
     profiles = dict.fromkeys(profile.id for each in reviewers for profile in each.profiles)
     return Setup(
         reviewer="plain" if options.plain else "panel",

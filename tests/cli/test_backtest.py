@@ -143,7 +143,7 @@ def test_the_baseline_is_one_request_for_each_case_over_several_bare_clones(cli,
     cases = listing(
         tmp_path,
         {"repository": "a/one", "commit": past.culprit, "fix": past.fix, "half": "tune", "label": "My label."},
-        {"repository": "b/two", "commit": past.control, "half": "tune"},
+        {"repository": "b/two", "commit": past.control, "half": "Tune"},
         {"repository": "c/absent", "commit": past.control, "half": "score"},
     )
     bugs = {"bugs": [{"file": "app/db.py", "line": 2, "summary": REAL}]}
