@@ -46,6 +46,8 @@ class FailureKind(StrEnum):
     PERMANENT = "permanent"
     LIMIT = "limit"
     """The review's own token, cost or time limit stopped the call."""
+    AWAITED = "awaited"
+    """A relayed request has no usable reply yet."""
 
 
 class Failure(Frozen):
@@ -119,6 +121,10 @@ class Request(Frozen):
     blocks: tuple[str, ...]
     """The user message. Blocks that other requests share come first, for providers' prompt caches."""
     max_tokens: int
+    role: str = Field(default="", exclude=True)
+    """Who is asked, such as `vote-impact`. It is not sent; a relay names its files by it."""
+    sample: str = Field(default="", exclude=True)
+    """Tells apart independent samples of one request. It is not sent."""
 
     @property
     def user(self) -> str:
@@ -162,6 +168,8 @@ class Call(Generic[T]):
     """Gating calls are served first."""
     provisional: bool = False
     """The answer is stored only once the caller has checked it and passed it to `commit_answer`."""
+    stand_in: ModelEndpoint | None = None
+    """Who is asked in place of `endpoint`, if no answer is stored."""
     recoverable: frozenset[FailureKind] = frozenset()
     """Failures that the caller works around. They are stored like answers, so they are paid for once."""
 
@@ -170,6 +178,10 @@ class Call(Generic[T]):
 class Answer(Generic[T]):
     value: T
     text: str
+    model: str | None = None
+    """Who answered, if the call's `stand_in` did."""
+    file: str | None = None
+    """The relayed reply that it was read from."""
 
 
 class CallRecord(Frozen):

@@ -19,6 +19,7 @@ class GapReason(StrEnum):
     JUDGE_FAILED = "judge-failed"
     CHECKS_NOT_RUN = "checks-not-run"
     REVIEW_ABORTED = "review-aborted"
+    ANSWER_AWAITED = "answer-awaited"
 
 
 class Gap(Frozen):

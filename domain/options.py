@@ -20,6 +20,7 @@ class RunOptions:
     allow_incomplete: bool = False
     allow_transient: bool = False
     engine: EngineName | None = None
+    relay: str | Path | None = None
     post: bool = False
     post_stakeholder: bool = False
     post_reasoning: bool = False

@@ -22,6 +22,8 @@ def gap_blocks(gap: Gap, tolerance: Tolerance) -> bool:
     """Whether a gap makes the exit code 4."""
     if not gap.gating:
         return False
+    if gap.reason is GapReason.ANSWER_AWAITED:
+        return True
     # An author can pad a diff until it is too large, so that is never excused.
     if gap.mandatory or gap.reason is GapReason.REQUEST_TOO_LARGE or FailureKind.TOO_LARGE in gap.failures:
         return True
@@ -40,6 +42,8 @@ def nothing_answered(calls: Sequence[CallRecord]) -> bool:
 def outcome_and_exit_code(
     failed: bool, gaps: Sequence[Gap], calls: Sequence[CallRecord], tolerance: Tolerance
 ) -> tuple[Outcome, Exit]:
+    if any(gap.reason is GapReason.ANSWER_AWAITED for gap in gaps):
+        return "incomplete", Exit.INCOMPLETE
     if failed:
         return "fail", Exit.FAIL
     if nothing_answered(calls):

@@ -41,6 +41,8 @@ class Config(Frozen):
     models: dict[str, str] = {}
     """By `default`, `safety`, `synthesis` or a lens's name."""
     model_settings: dict[str, ModelSettings] = {}
+    relay: str | None = None
+    """The folder through which calls are answered, in place of the models."""
     forbid_models: tuple[str, ...] = ()
     provider_limits: dict[str, int] = {}
     """Calls in flight for each provider, across all workers of a Prefect server."""

@@ -17,6 +17,7 @@ from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
 from lensgate.domain.settings import Limits
 from lensgate.flows.attempt import Attempt
+from lensgate.stages.relay import through_relay
 from lensgate.stages.voting.tally import harmless_failures
 
 T = TypeVar("T")
@@ -87,6 +88,7 @@ class RunContext:
         """Make one model call as one task. A failure is returned, so that no panel can forget to account for it."""
         if self.failures_to_skip and (failure := self.failures_to_skip.get(call.request.key(call.endpoint))):
             return failure
+        call = through_relay(call, self.job.config)
         self.progress.started(call.name)
         outcome: Answer[T] | Failure
         try:

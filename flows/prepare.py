@@ -12,6 +12,7 @@ from lensgate.adapters.contract.file import read_contract
 from lensgate.adapters.git.entries import commit_entries
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.locate import ChangeSpec, LocatedChange, locate
+from lensgate.adapters.relay_folder import require_outside_change
 from lensgate.adapters.sarif import read_candidates
 from lensgate.adapters.store.project import project_slug
 from lensgate.adapters.store.runs import new_run_id
@@ -26,6 +27,7 @@ from lensgate.domain.voting.selection import select_profiles
 from lensgate.flows.forge.accepts import with_accepts
 from lensgate.flows.forge.pull_request import find_request
 from lensgate.stages.choose_models import panel_models, require_usable_endpoints, resolve_endpoints, with_default_model
+from lensgate.stages.relay import with_relay
 from lensgate.stages.stakeholder.plan import models_needed, plan_lenses
 from lensgate.stages.stakeholder.route import LensChoice, Routed, route
 from lensgate.stages.voting.ground import on_changed_lines
@@ -34,8 +36,10 @@ from lensgate.stages.voting.ground import on_changed_lines
 def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -> Job:
     """Return the job as far as the options and the repository tell. It has no lenses or endpoints yet."""
     repo = open_repository(options.repo)
-    change, config, notices = _read_change_and_config(options, repo)
+    change, config, notices = _read_change_and_config(options, repo, dry_run)
     root = repo.root if repo else None
+    if config.relay:
+        require_outside_change(Path(config.relay), change, root or Path.cwd())
     config, assumed = with_default_model(config, dry_run=dry_run)
     job = Job(
         run_id=run_id or new_run_id(),
@@ -48,7 +52,7 @@ def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -
         candidates=tuple(each for path in options.candidates for each in read_candidates(Path(path), root)),
         contract=read_contract(Path(options.contract)) if options.contract else None,
         run_checks=options.run_checks,
-        use_cache=not options.no_cache,
+        use_cache=not (options.no_cache or config.relay),
         tolerance=options.tolerance,
     )
     notices += [*_contract_notice(job, options), *_candidates_notice(job), *assumed]
@@ -86,7 +90,9 @@ def open_repository(folder: str | Path | None) -> Repository | None:
     return repo
 
 
-def _read_change_and_config(options: ReviewOptions, repo: Repository | None) -> tuple[Change, Config, list[str]]:
+def _read_change_and_config(
+    options: ReviewOptions, repo: Repository | None, dry_run: bool
+) -> tuple[Change, Config, list[str]]:
     spec = ChangeSpec(
         base=options.base,
         head=options.head,
@@ -113,6 +119,7 @@ def _read_change_and_config(options: ReviewOptions, repo: Repository | None) -> 
         model=options.model,
         limits=options.limits,
     )
+    config = with_relay(config, options.relay, options.model, dry_run=dry_run)
     rules = config.lens_policy.mandatory_lenses.values() if options.no_mandatory_lenses is None else ()
     change, about_change = read_change(located, config.exclude, [glob for rule in rules for glob in rule.surface_globs])
     edited = None if options.config else config_edit_notice(_proposed_edits(change, located), located.trusted_ref)

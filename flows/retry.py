@@ -1,9 +1,11 @@
 """Loading stored runs for a retry."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from pydantic import ValidationError
 
+from lensgate.adapters.relay_folder import open_relay_folder, require_outside_change
 from lensgate.adapters.store.runs import list_runs, stored_job
 from lensgate.domain.ages import parse_age
 from lensgate.domain.errors import UsageError
@@ -27,7 +29,7 @@ def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:
 
 
 def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
-    """Load the run's job, with the same commits, configuration and models, under any new limits."""
+    """Load the run's job, with the same commits, configuration and models, under any new limits or relay."""
     job = stored_job(run_id)
     if job is None:
         raise UsageError(f"Run {run_id} has no stored job.", "Run the review again.")
@@ -42,8 +44,12 @@ def load_job_for_retry(run_id: str, options: RunOptions) -> Job:
         raise UsageError(f"The limit {error.errors()[0]['loc'][0]} must be a whole number.") from None
     tolerance = job.tolerance if options.tolerance == "none" else options.tolerance
     job = job.model_copy(update={"config": job.config.model_copy(update={"limits": limits}), "tolerance": tolerance})
-    require_usable_endpoints(job)
-    return job
+    if not (relay := options.relay or job.config.relay):
+        require_usable_endpoints(job)
+        return job
+    folder = open_relay_folder(relay)
+    require_outside_change(folder, job.change, Path(job.root or "").absolute())
+    return job.model_copy(update={"config": job.config.model_copy(update={"relay": str(folder)}), "use_cache": False})
 
 
 def failed_since(age: str) -> list[str]:

@@ -13,6 +13,7 @@ from lensgate.domain.decisions import Decision
 from lensgate.domain.gaps import Gap, GapReason
 from lensgate.domain.job import Job
 from lensgate.domain.outcome import outcome_and_exit_code
+from lensgate.domain.relay import with_awaited
 from lensgate.domain.result import Coverage, CoverageStatus, Meta, PanelCoverage, ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.novelty import with_novelty
 from lensgate.domain.stakeholder.result import StakeholderResult
@@ -98,7 +99,7 @@ def build_result(
     others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
     rows = coverage(job.change.files, voting, others)
     gaps = [gap for panel in (*voting, *others) for gap in panel.gaps]
-    gaps += unexplained(job, rows, gaps)
+    gaps = with_awaited([*gaps, *unexplained(job, rows, gaps)], panels.calls)
     if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
         gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
@@ -75,6 +76,12 @@ def _command(value: object) -> object:
 def _address(value: str) -> str:
     if not re.match(r"https?://[^/\s]", value):
         raise ValueError("This is not an address.", "Start it with https:// or http://.")
+    return value
+
+
+def _full_path(value: str) -> str:
+    if not (value.startswith("~") or PurePath(value).is_absolute()):
+        raise ValueError("This path would depend on where lensgate is run.", "Start it with / or ~.")
     return value
 
 
@@ -187,6 +194,9 @@ class ConfigFile(Versioned):
         {}, description="By `default`, `safety`, `synthesis`, `catch`, or a stakeholder or contract lens."
     )
     model_settings: Table[ModelSection] = Field(default={}, description="By a model's full name.")
+    relay: Annotated[Text, AfterValidator(_full_path)] | None = Field(
+        default=None, description="As --relay: the folder through which calls are answered. Refused in a repository."
+    )
     forbid_models: Many[Annotated[Text, AfterValidator(_model_glob)]] = Field(
         default=[], description="Globs of models that no file may name. Refused in a repository."
     )

@@ -100,6 +100,7 @@ def _merge(user: Sequence[Layer], project: ProjectConfig, invocation: Sequence[L
         default_profiles=tuple(merged.default_profiles),
         models=values(roles),
         model_settings=models.model_settings(layers),
+        relay=merged.relay,
         forbid_models=tuple(pattern for layer in layers for pattern in layer.content.forbid_models),
         provider_limits=values(merge_by_key(layers, "provider_limits.", lambda file: file.provider_limits)),
         limits=Limits(**values(merge_by_key(layers, "limits.", lambda file: file.limits.given()))),

@@ -50,7 +50,7 @@ def model_settings(layers: Sequence[Layer]) -> dict[str, ModelSettings]:
 def refuse_machine_settings(layer: Layer) -> None:
     """Report settings that would let a repository choose where keys go, or what runs on the machine."""
     file = layer.content
-    keys: list[str] = [key for key in ("forbid_models", "provider_limits") if key in file.model_fields_set]
+    keys: list[str] = [key for key in ("forbid_models", "provider_limits", "relay") if key in file.model_fields_set]
     for model, section in file.model_settings.items():
         prefix = f"model_settings.{model}"
         keys += [f"{prefix}.{key}" for key in ("api_base", "api_key_env", "command") if key in section.model_fields_set]

@@ -1,6 +1,7 @@
 """Read and write the gateway's stored answers. A store error becomes a notice, and never loses an answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from lensgate.adapters.models.environment import base_url_digest
@@ -33,6 +34,8 @@ class AnswerCache:
                 continue
             if entry is None or (outcome := parse_cached(call, entry.outcome)) is None:
                 continue
+            if isinstance(outcome, Answer):
+                outcome = replace(outcome, model=entry.model)
             if place == "cache":
                 self._put("run", key, StoredAnswer(outcome=entry.outcome))
             # What an earlier attempt of this run paid is counted once, however many calls share the answer.
@@ -60,7 +63,9 @@ class AnswerCache:
 
 
 def _places(endpoint: ModelEndpoint) -> tuple[AnswerLocation, ...]:
-    """Return where answers are stored. A retry against another URL than its keys name skips the shared cache."""
+    """Return where answers are stored. A relay skips the shared cache, as does a retry against another URL."""
+    if endpoint.provider == "relay":
+        return ("run",)
     return ("run", "cache") if endpoint.url_digest == base_url_digest(endpoint) else ("run",)
 
 

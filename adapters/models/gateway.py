@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, TypeVar
 
 from lensgate.adapters.models.answer_cache import AnswerCache, parse_cached
@@ -57,6 +57,9 @@ class Gateway:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        for answer, _paid in self._provisional.values():
+            if answer.file:
+                self._notice(f"The reply in {answer.file} was not accepted. If a gap says why, it can be corrected.")
         for provider in {id(each): each for each in self._providers.values()}.values():
             await provider.aclose()
 
@@ -80,7 +83,7 @@ class Gateway:
         _, paid = self._provisional.pop(id(answer), (answer, AnswerCost()))
         # A cached copy, which cost nothing, must not replace the entry that says what the run paid.
         if paid != AnswerCost() or not self._cache.has_seen(key, answer.text):
-            self._cache.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid))
+            self._cache.store(call.endpoint, key, StoredAnswer(outcome=answer.text, paid=paid, model=answer.model))
 
     async def _join_pending(self, call: Call[T], key: str) -> Answer[T] | Failure | None:
         while pending := self._pending.get(key):
@@ -102,6 +105,7 @@ class Gateway:
         return found.outcome
 
     async def _call_provider(self, call: Call[T], key: str) -> Answer[T] | Failure:
+        call = _as_sent(call)
         meter = CallMeter(call)
         pending = self._pending[key] = _PendingCall(Ticket(estimate(call), call.gating), meter)
         outcome: Answer[T] | Failure
@@ -109,6 +113,7 @@ class Gateway:
             self._check_limits(call)
             outcome = await self._caller.ask(call, pending.ticket, meter)
             pending.outcome = outcome.text
+            outcome = replace(outcome, model=call.endpoint.model) if call.stand_in else outcome
         except CallFailed as failed:
             outcome = pending.outcome = failed.failure
         finally:
@@ -117,7 +122,8 @@ class Gateway:
         if isinstance(outcome, Answer) and call.provisional:
             self._provisional[id(outcome)] = outcome, meter.paid
         elif isinstance(outcome, Answer) or (meter.answered and outcome.kind in call.recoverable):
-            self._cache.store(call.endpoint, key, StoredAnswer(outcome=pending.outcome, paid=meter.paid))
+            model = outcome.model if isinstance(outcome, Answer) else None
+            self._cache.store(call.endpoint, key, StoredAnswer(outcome=pending.outcome, paid=meter.paid, model=model))
         self._record(call, key, outcome, meter.paid, attempts=meter.attempts, answered=meter.answered)
         return outcome
 
@@ -146,7 +152,7 @@ class Gateway:
         record = CallRecord(
             name=call.name,
             stage=call.stage.name,
-            model=call.endpoint.model,
+            model=(outcome.model if isinstance(outcome, Answer) else None) or call.endpoint.model,
             key=key,
             lens=call.lens,
             profile=call.profile,
@@ -166,3 +172,10 @@ class Gateway:
     def _notice(self, text: str) -> None:
         if text not in self.notices:
             self.notices.append(text)
+
+
+def _as_sent(call: Call[T]) -> Call[T]:
+    role = "-".join(filter(None, [call.stage.name, call.lens or call.profile]))
+    return replace(
+        call, endpoint=call.stand_in or call.endpoint, request=call.request.model_copy(update={"role": role})
+    )

@@ -37,6 +37,8 @@ class Reply:
     """Time spent loading or queueing first, which is not the model's latency."""
     batched: bool = False
     """It came from a Message Batch, at half the listed price."""
+    file: str | None = None
+    """The file that it was read from, which whoever wrote it can correct."""
 
 
 class ProviderError(Exception):

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from lensgate.adapters.models import environment, local_files, prices, via_command
 from lensgate.domain.calls import Isolation, ModelEndpoint
 from lensgate.domain.settings import ModelSettings
+
+_NO_RELAY = "A relay is not chosen by a model's name. Pass --relay DIR."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +51,12 @@ PROVIDERS = {
         class_path="lensgate.adapters.models.via_command:CommandProvider",
         isolation="behavioral",  # The program may be an agent with tools of its own.
         find_problem=via_command.find_problem,
+    ),
+    "relay": ProviderSpec(
+        prefix="relay",
+        class_path="lensgate.adapters.models.via_relay:RelayProvider",
+        isolation="behavioral",  # Nothing keeps whoever answers from looking at other files.
+        find_problem=lambda endpoint: None if Path(endpoint.api_base or "").is_absolute() else _NO_RELAY,
     ),
     "litellm": ProviderSpec(
         prefix=None,

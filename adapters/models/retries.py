@@ -130,11 +130,13 @@ def _parse_reply(call: Call[T], reply: Reply, meter: CallMeter) -> Answer[T] | N
     """Return the parsed answer, or None if the reply is unusable and the model is to be asked once more."""
     try:
         text = usable_text(reply)
-        return Answer(call.parse(text), text)
+        return Answer(call.parse(text), text, file=reply.file)
     except UnusableReply as error:
         fault = ProviderError(FailureKind.UNUSABLE, str(error))
     except ProviderError as error:
         fault = error
+    if reply.file:
+        raise _call_failed(ProviderError(FailureKind.AWAITED, f"{reply.file} cannot be used: {fault}"), call.endpoint)
     meter.bad_replies += 1
     final = fault.kind is FailureKind.REFUSED or fault.kind in call.recoverable
     if final or meter.bad_replies > 1 or meter.counted_attempts >= max(call.stage.attempts, 2):

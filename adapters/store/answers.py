@@ -32,6 +32,8 @@ class StoredAnswer(Frozen):
     schema_version: int = VERSION
     outcome: str | Failure
     paid: AnswerCost = AnswerCost()
+    model: str | None = None
+    """Who answered, if not the model that the key names."""
 
 
 class AnswerStore:

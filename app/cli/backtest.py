@@ -38,6 +38,9 @@ def backtest(
     ] = None,
     plain: Annotated[bool, _reviewer("--plain", help="The baseline: one request with the diff alone.")] = False,
     model: Annotated[str | None, _reviewer(metavar="NAME", help="Replaces the default model.")] = None,
+    relay: Annotated[
+        Path | None, _reviewer(metavar="DIR", help="Write requests there for any model to answer.")
+    ] = None,
     config: Annotated[Path | None, _reviewer(metavar="DIR", help="Read this folder in place of .lensgate/.")] = None,
     format: Annotated[Literal["text", "json", "html"], _output(help="What to print.")] = "text",
     output: Annotated[list[str] | None, _output(metavar="F=PATH", help="Also write a file. Repeatable.")] = None,

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer.core import TyperGroup
 
+from lensgate.cli import flags
+
 if TYPE_CHECKING:
     from lensgate.commands.evaluation.evaluate import EvalProgress
 
@@ -31,6 +33,7 @@ Repo = Annotated[Path | None, typer.Option(metavar="DIR", help="The repository."
 def run(
     name: Annotated[str, typer.Argument(metavar="LENS|PROFILE", help="A stakeholder lens or a voting profile.")],
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Takes every role. By default, yours.")] = None,
+    relay: flags.Relay = None,
     format: Annotated[Literal["text", "json"], typer.Option(help="What to print.")] = "text",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the calls and their cost; send none.")] = False,
     corpus: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own cases.")] = None,
@@ -55,6 +58,7 @@ def run(
     options = EvalOptions(
         name=name,
         model=model,
+        relay=relay,
         corpus=corpus,
         no_context=no_context,
         concurrency=concurrency,

@@ -31,6 +31,10 @@ Outputs = Annotated[
 Explain = Annotated[
     bool, Option("--explain", help="Add every vote, its reasoning and what it saw.", rich_help_panel=_OUTPUT)
 ]
+Relay = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="Write requests there for any model to answer; needs no key.", rich_help_panel="Models"),
+]
 
 _LIMITS = "Limits and gaps"
 Concurrency = Annotated[int | None, Option(metavar="N", help="Calls in flight at once.", rich_help_panel=_LIMITS)]

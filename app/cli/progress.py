@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lensgate.cli.console import is_terminal, say
-from lensgate.domain.calls import Failure
+from lensgate.domain.calls import Failure, FailureKind
 from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
 
@@ -48,6 +48,8 @@ class PlainProgress(Progress):
 
     def finished(self, name: str, failure: Failure | None) -> None:
         self._done[name.partition(":")[0]] += 1
+        if failure and failure.kind is FailureKind.AWAITED:
+            failure = None
         self._failed += failure is not None
         if failure and self._failed <= _FAILURES_SHOWN:
             say(f"  {name}: {failure.kind.replace('_', ' ')}")

@@ -21,6 +21,7 @@ def retry(
     ] = False,
     since: Annotated[str | None, typer.Option(metavar="AGE", help="With --failed: how far back, such as 2h.")] = None,
     repo: flags.Repo = None,
+    relay: flags.Relay = None,
     post: posting.Post = False,
     post_stakeholder: posting.PostStakeholder = False,
     post_reasoning: posting.PostReasoning = False,

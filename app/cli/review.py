@@ -59,6 +59,7 @@ def review(
     contract: Annotated[Path | None, _contract("--contract FILE", "Judge the change against this.")] = None,
     run_checks: Annotated[bool, _contract("--run-checks", "Run the checks, and so the reviewed code.")] = False,
     model: Annotated[str | None, _models("--model NAME", "For every role that has no model of its own.")] = None,
+    relay: flags.Relay = None,
     config: Annotated[Path | None, _models("--config DIR", "Use this in place of .lensgate/.")] = None,
     no_cache: Annotated[bool, _models("--no-cache", "Neither read nor write cached answers.")] = False,
     dry_run: Annotated[bool, _models("--dry-run", "Show the plan and its cost, and call no model.")] = False,

@@ -21,6 +21,7 @@ from lensgate.domain.backtest.result import Backtest, BacktestPlan, CaseResult, 
 from lensgate.domain.calls import Call, CallRecord, Failure, ModelEndpoint, Request, Stage, cost_usd
 from lensgate.domain.errors import StoreError
 from lensgate.domain.job import Job
+from lensgate.domain.relay import is_awaited, relay_notices
 from lensgate.domain.result import Usage
 from lensgate.domain.settings import Limits
 from lensgate.domain.usage import total_usage
@@ -57,9 +58,11 @@ async def backtest(target: BacktestTarget, on_result: Callable[[CaseResult], Non
         splits=scoring.splits(cases, rules),
         discarded=None if options.plain else scoring.vote_effect(cases),
         per_review=scoring.review_cost(cases),
-        spent=total_usage([call for call in scorer.calls if call.answered], time.monotonic() - began, None),
+        spent=total_usage(
+            [call for call in scorer.calls if call.answered or is_awaited(call)], time.monotonic() - began, None
+        ),
         cases=tuple(cases),
-        notices=(*target.notices, *sorted(scorer.notices)),
+        notices=(*target.notices, *sorted(scorer.notices), *relay_notices(scorer.calls)),
     )
 
 

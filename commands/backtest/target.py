@@ -32,6 +32,7 @@ from lensgate.flows.prepare import open_repository
 from lensgate.flows.review import prepare
 from lensgate.stages.backtest.catch import Fix
 from lensgate.stages.choose_models import resolve_endpoints, with_default_model
+from lensgate.stages.relay import with_relay
 
 DEFAULT_LIMIT = 20
 _MOST_MESSAGES = 20
@@ -50,6 +51,7 @@ class BacktestOptions:
     profiles: Sequence[str] = ()
     plain: bool = False
     model: str | None = None
+    relay: Path | None = None
     config: Path | None = None
     concurrency: int | None = None
     max_cost_usd: float | None = None
@@ -153,6 +155,7 @@ def _reviewer(repo: Repository, options: BacktestOptions, rules: Path) -> _Revie
         model=options.model,
         limits={} if options.concurrency is None else {"concurrency": options.concurrency},
     )
+    config = with_relay(config, options.relay, options.model, dry_run=options.dry_run)
     config, assumed = with_default_model(config, dry_run=options.dry_run)
     if not (profiles := select_profiles(ReviewOptions(profiles=options.profiles), config)):
         raise UsageError("A backtest measures voting profiles, and none is selected.", "Name one with --profile.")

@@ -18,7 +18,7 @@ from lensgate.commands.evaluation import probes
 from lensgate.commands.evaluation.cases import CaseJobs, case_jobs
 from lensgate.commands.evaluation.runner import CaseRunner, usable_concurrency
 from lensgate.commands.evaluation.target import EvalTarget
-from lensgate.domain.calls import Call, cost_usd
+from lensgate.domain.calls import Call, FailureKind, cost_usd
 from lensgate.domain.errors import StoreError
 from lensgate.domain.evaluation.case import Case, ValidatorCase
 from lensgate.domain.evaluation.lens_gate import RERUNS, LensRuns, lens_criteria, lens_measures
@@ -28,6 +28,7 @@ from lensgate.domain.evaluation.trial import Exchange, Trial, ValidatorTrial, ou
 from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
+from lensgate.domain.relay import relay_notices
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.domain.usage import total_usage
 from lensgate.domain.voting.profile import Profile
@@ -88,6 +89,7 @@ async def measure(
         lens = None if outages else lens_measures(evidence)
     if skipped:
         criteria = [each.model_copy(update={"rate": None, "faults": ()}) for each in criteria]
+    calls = [call for run in runs for call in run.calls]
     gave_up = [f"{skipped} of {len(work)} runs were not started, as too many calls had failed."] if skipped else []
     return Evaluation(
         lensgate_version=version(),
@@ -98,8 +100,8 @@ async def measure(
         lens=lens,
         panel=panel,
         latency=None if outages else latency(runs),
-        usage=total_usage([call for run in runs for call in run.calls], time.monotonic() - began, None),
-        notices=(*target.notices, *gave_up),
+        usage=total_usage(calls, time.monotonic() - began, None),
+        notices=(*target.notices, *gave_up, *relay_notices(calls)),
     )
 
 
@@ -114,7 +116,8 @@ async def _run_all(
             if sum(lost) >= GIVE_UP_AFTER:
                 return None
             run = await start()
-            lost.append(outage(run.calls) is not None)
+            failure = outage(run.calls)
+            lost.append(failure is not None and failure.kind is not FailureKind.AWAITED)
             progress.ran(run.name, len(lost), len(work), lost[-1])
             return run
 

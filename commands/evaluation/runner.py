@@ -42,12 +42,14 @@ class _RecordingProvider:
     """Records one run's requests and replies."""
 
     provider: Provider
+    sample: str = ""
+    """Keeps a relay from answering two runs of one case with one file."""
     sent: list[SentRequest] = field(default_factory=list)
     replies: list[str] = field(default_factory=list)
 
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:
         self.sent.append(SentRequest(endpoint, request))
-        reply = await self.provider.complete(endpoint, request, timeout_s)
+        reply = await self.provider.complete(endpoint, request.model_copy(update={"sample": self.sample}), timeout_s)
         self.replies.append(reply.text)
         return reply
 
@@ -92,7 +94,7 @@ class CaseRunner:
         return value, tuple(gateway.records)
 
     async def review(self, name: str, case: Case, job: Job) -> Trial:
-        recorder = _RecordingProvider(self._provider)
+        recorder = _RecordingProvider(self._provider, sample=name)
         result = await self.run(job, recorder)
         sent, replies = tuple(recorder.sent), tuple(recorder.replies)
         return Trial(name=name, sent=sent, replies=replies, calls=result.meta.calls, case=case, result=result)

@@ -23,6 +23,7 @@ from lensgate.domain.voting.profile import Profile
 from lensgate.domain.voting.selection import models_by_role
 from lensgate.flows.prepare import open_repository
 from lensgate.stages.choose_models import resolve_endpoints, with_default_model
+from lensgate.stages.relay import with_relay
 from lensgate.stages.stakeholder.route import isolation_problem, lens_roles
 
 
@@ -30,6 +31,7 @@ from lensgate.stages.stakeholder.route import isolation_problem, lens_roles
 class EvalOptions:
     name: str
     model: str | None = None
+    relay: Path | None = None
     corpus: Path | None = None
     no_context: bool = False
     concurrency: int | None = None
@@ -92,7 +94,7 @@ def _config(options: EvalOptions, repo: Repository | None) -> Config:
     if options.model is not None:
         changes["models"] = {"default": options.model}
         changes["profiles"] = {name: each.model_copy(update={"models": {}}) for name, each in config.profiles.items()}
-    return config.model_copy(update=changes)
+    return with_relay(config.model_copy(update=changes), options.relay, options.model, dry_run=options.dry_run)
 
 
 def _find(name: str, config: Config) -> StakeholderLens | Profile:

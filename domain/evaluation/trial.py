@@ -10,7 +10,7 @@ from lensgate.domain.evaluation.rates import GateCriterion, pooled_rate
 from lensgate.domain.result import ReviewResult
 
 # The others (unusable, cut off, refused, too large for its window) are the model's fault, and count against it.
-_OUTAGES = (FailureKind.TRANSIENT, FailureKind.PERMANENT, FailureKind.LIMIT)
+_OUTAGES = (FailureKind.TRANSIENT, FailureKind.PERMANENT, FailureKind.LIMIT, FailureKind.AWAITED)
 
 
 def outage(calls: Sequence[CallRecord]) -> Failure | None:

@@ -20,6 +20,7 @@ MEANINGS = {
     GapReason.SYNTHESIS_FAILED: "The synthesis failed; the findings stand",
     GapReason.JUDGE_FAILED: "A contract judge gave no verdict",
     GapReason.CHECKS_NOT_RUN: "Required checks were not run",
+    GapReason.ANSWER_AWAITED: "Relayed requests await a usable reply",
     GapReason.REVIEW_ABORTED: "The review stopped with an error",
 }
 _DETAILS_SHOWN = 2
@@ -74,7 +75,7 @@ def _item(group: GapGroup, view: View) -> Item:
     private = group.first.reason is GapReason.SYNTHESIS_FAILED and not view.stakeholder
     told = () if private else group.details
     details = list(told)
-    if not view.explain:
+    if not view.explain and group.first.reason is not GapReason.ANSWER_AWAITED:
         details = [clip(detail, 400) for detail in details[:_DETAILS_SHOWN]]
     if others := len(told) - len(details):
         details.append(f"{count(others, 'other message')} not shown.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lensgate.domain.calls import FailureKind
 from lensgate.domain.gaps import Gap, GapReason
+from lensgate.domain.relay import how_to_answer
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.plan import Question
 from lensgate.domain.stakeholder.result import StakeholderResult
@@ -53,7 +54,9 @@ def _fix_steps(result: ReviewResult, view: View) -> Iterator[Item]:
 
 def _gap_steps(result: ReviewResult, view: View) -> Iterator[Item]:
     gaps = result.meta.incomplete
-    if result.retryable:
+    if awaited := sum(gap.reason is GapReason.ANSWER_AWAITED for gap in gaps):
+        yield Item(how_to_answer(awaited))
+    elif result.retryable:
         failures = {kind for gap in gaps for kind in gap.failures}
         first = {
             FailureKind.PERMANENT: "First check the key and the model's name: `lensgate doctor` tries both.",

@@ -102,7 +102,8 @@ def judgement(lens: ContractLens, call: Call[Verdict], outcome: Answer[Verdict] 
             feedback=verdict.feedback or "",
             details=tuple(Detail(**point.model_dump()) for point in verdict.details),
         )
-    source = {"model": call.endpoint.model, "lens_version": lens.version, "call_key": call.request.key(call.endpoint)}
+    model = (None if isinstance(outcome, Failure) else outcome.model) or call.endpoint.model
+    source = {"model": model, "lens_version": lens.version, "call_key": call.request.key(call.endpoint)}
     return said.model_copy(update=source)
 
 

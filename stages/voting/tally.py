@@ -64,7 +64,7 @@ def harmless_failures(result: ReviewResult) -> dict[str, Failure]:
         vote.call_key: Failure(kind=vote.error_kind, detail=(vote.error or "").partition(": ")[2])
         for finding in (*result.kept, *result.discarded)
         for vote in finding.votes
-        if vote.error_kind and vote.call_key not in open_keys
+        if vote.error_kind and vote.error_kind is not FailureKind.AWAITED and vote.call_key not in open_keys
     }
 
 

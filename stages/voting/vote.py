@@ -88,7 +88,7 @@ class Ballot:
         return Vote(
             lens=self.lens.id,
             lens_version=self.lens.version,
-            model=self.call.endpoint.model,
+            model=(None if isinstance(outcome, Failure) else outcome.model) or self.call.endpoint.model,
             keep=choice.keep if choice else None,
             reasoning=choice.reasoning if choice else "",
             error=str(failure) if failure else None,
