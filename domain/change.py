@@ -129,7 +129,7 @@ class Excerpt(Frozen):
     path: str
     start: int
     end: int
-    role: Literal["diff", "enclosing", "imports", "definition", "caller"]
+    role: Literal["diff", "enclosing", "imports", "definition", "caller", "match", "lines"]
     name: str = ""
     text: str = ""
     """Lines `start` to `end`, joined by newlines. Left empty where a result only lists what was shown."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import groupby, takewhile
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from lensgate.domain.calls import estimate_tokens
 from lensgate.domain.change import Excerpt
 from lensgate.domain.code_format import format_excerpt
 
-Role = Literal["enclosing", "imports", "definition", "caller"]
+T = TypeVar("T")
+Role = Literal["enclosing", "imports", "definition", "caller", "match", "lines"]
 
 LONGEST_LINE = 1000
 """A longer line is generated or minified. It is neither searched nor shown."""
@@ -83,7 +84,7 @@ def select_excerpts(
         rows = taken.setdefault(piece.path, set())
         chosen[piece] = _fit(piece, lines_of(piece.path), rows, allowance)
         rows.update(_rows(chosen[piece]))
-        return _cost(chosen[piece])
+        return excerpt_cost(chosen[piece])
 
     best: dict[CodeRegion, CodeRegion] = {}
     for piece in sorted(pieces):
@@ -94,7 +95,7 @@ def select_excerpts(
     for piece, excerpts in list(chosen.items()):
         if piece.role == "enclosing" and (rows := _rows(excerpts)) != set(range(piece.start, piece.end + 1)):
             taken[piece.path] -= rows
-            left += _cost(excerpts)
+            left += excerpt_cost(excerpts)
             left -= place(piece, left)
     return tuple(excerpt for excerpts in chosen.values() for excerpt in excerpts)
 
@@ -103,8 +104,8 @@ def _fit(piece: CodeRegion, lines: Sequence[str], taken: set[int], allowance: in
     for shape in _row_choices(piece, most_rows=allowance // 2):
         rows = [row for row in shape if row not in taken and len(lines[row - 1]) <= LONGEST_LINE]
         if sum(len(lines[row - 1]) for row in rows) <= allowance * 3:
-            excerpts = list(_excerpts(piece, lines, rows))
-            if _cost(excerpts) <= allowance:
+            excerpts = excerpts_of(piece.path, lines, rows, piece.role, piece.name)
+            if excerpt_cost(excerpts) <= allowance:
                 return excerpts
     return []
 
@@ -130,18 +131,33 @@ def _row_choices(piece: CodeRegion, most_rows: int) -> Iterator[Sequence[int]]:
         yield focus[:1]
 
 
-def _excerpts(piece: CodeRegion, lines: Sequence[str], rows: Sequence[int]) -> Iterator[Excerpt]:
-    for _, run in groupby(enumerate(rows), key=lambda pair: pair[1] - pair[0]):
+def excerpts_of(path: str, lines: Sequence[str], rows: Iterable[int], role: Role, name: str = "") -> list[Excerpt]:
+    """Return an excerpt for each run of rows, without its blank ends or any line that is too long to show."""
+    excerpts = []
+    shown = sorted(row for row in rows if 1 <= row <= len(lines) and len(lines[row - 1]) <= LONGEST_LINE)
+    for _, run in groupby(enumerate(shown), key=lambda pair: pair[1] - pair[0]):
         if filled := [row for _, row in run if lines[row - 1].strip()]:
             start, end = filled[0], filled[-1]
             text = "\n".join(lines[start - 1 : end])
-            yield Excerpt(path=piece.path, start=start, end=end, role=piece.role, name=piece.name, text=text)
+            excerpts.append(Excerpt(path=path, start=start, end=end, role=role, name=name, text=text))
+    return excerpts
+
+
+def share_fairly(offers: Sequence[Callable[[int], T]], cost: Callable[[T], int], budget: int) -> list[T]:
+    """Call each offer with an equal share of the budget. The smallest go first, and leave the rest to the others."""
+    results = [offer(budget) for offer in offers]
+    costs = [cost(result) for result in results]
+    for served, index in enumerate(sorted(range(len(offers)), key=costs.__getitem__)):
+        if costs[index] > (share := max(budget, 0) // (len(offers) - served)):
+            results[index] = offers[index](share)
+        budget -= cost(results[index])
+    return results
 
 
 def _rows(excerpts: Iterable[Excerpt]) -> set[int]:
     return {row for excerpt in excerpts for row in range(excerpt.start, excerpt.end + 1)}
 
 
-def _cost(excerpts: Iterable[Excerpt]) -> int:
+def excerpt_cost(excerpts: Iterable[Excerpt]) -> int:
     """Estimate the tokens, with one more for the blank line after each excerpt."""
     return sum(estimate_tokens(format_excerpt(excerpt)) + 1 for excerpt in excerpts)

@@ -25,6 +25,17 @@ _DECLARING = frozenset(
 )
 _TYPE = re.compile(r"[\w>\]*&]$")
 _TYPED_DECLARATION = re.compile(r"=|\((?:[^;]*+$|.*\{)")
+_ANNOTATION = re.compile(r"@\w++(?:\([^()]*+\))?\s|\bpub\(\w++\)")
+_KEYWORD_BEFORE = re.compile(
+    rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(_DECLARING)))}|module|object|union|val|define|namespace)$"
+    r"|^(?:def|fun|function) .*[.:]$|^func \([^()]*+\)$|^typedef\b|^\}\s*+\**$|\(\*$|^define\(.$|\benum\b.*[{,]$"
+    r"|^(?:\w*attr_\w++|\w++_attribute|alias\w*+|define_method|delegate|scope|has_\w++|belongs_to)\b.*:$"
+    r"|\b(?:private|protected|public)\b[\w ?\\|]*+\$$"
+)
+_TYPES_BEFORE = re.compile(
+    r"(?!(?:return|await|new|if|import|from|throw|raise|else|use|using)\b)\w[\w\s<>\[\],.?*&:~]*+"
+)
+_ASSIGNS = re.compile(r"(?::[^=]++|\|\|)?=(?![=>~])")
 _GUARD = re.compile(
     r"valid|saniti|escape|quote|clean|check|verif|ensure|require|auth|permi|allow|safe|guard|limit|normali|admin|login",
     re.IGNORECASE,
@@ -49,6 +60,25 @@ def may_declare(name: str, line: str) -> bool:
     words = before.split()
     typed = _TYPE.search(before) and words[-1] not in ("return", "await", "new", "if", "not", "in", "and", "or")
     return words[-1] in _DECLARING or bool(typed and _TYPED_DECLARATION.match(after))
+
+
+def may_define(before: str, after: str) -> bool:
+    """Return whether a word with this text on each side may be defined there, as anything from a class to a field.
+
+    It passes more than `may_declare`, since a look-up must not miss a definition.
+    """
+    before, after = _ANNOTATION.sub("", before).strip(), after.lstrip("?!").strip()
+    if _KEYWORD_BEFORE.search(before) or assigns_member(before, after):
+        return True
+    if not before:
+        return not after.startswith((".", "->", "::")) and not (after.startswith("(") and after.endswith(");"))
+    if before.endswith("."):
+        return _ASSIGNS.match(after) is not None
+    return bool(_TYPES_BEFORE.fullmatch(before)) and (not after or after[0] in "(=;:,{[<")
+
+
+def assigns_member(before: str, after: str) -> bool:
+    return before.endswith(("self.", "this.", "this->", "@")) and _ASSIGNS.match(after.strip()) is not None
 
 
 def is_guard(name: str) -> bool:

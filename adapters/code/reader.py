@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lensgate.adapters.code.hints import find_helpers
+from lensgate.adapters.code.lookups import serve_lookups
 from lensgate.adapters.code.outline import indent
 from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.source_cache import SourceCache, batch_searches
@@ -11,6 +12,7 @@ from lensgate.adapters.code.trail import enclosing_places, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
 from lensgate.domain.surrounding_code import CodeRegion, Role, Tier, is_test, select_excerpts
+from lensgate.domain.voting.lookups import Lookup, LookupResult
 
 # No budget has room for the callers and callees of more files than this.
 _MAX_FOLLOWED_FILES = 20
@@ -53,6 +55,13 @@ class CodeReader:
         pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
         excerpts = select_excerpts(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
         return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
+
+    def look_up(self, lookups: Sequence[Lookup], near: str, budget: int) -> list[LookupResult]:
+        """Return a result for each look-up, nearest to the file `near` first. They share the budget."""
+        if not self._cache:
+            note = "The repository cannot be read."
+            return [LookupResult(kind=each.kind, query=each.query, cut=True, note=note) for each in lookups]
+        return serve_lookups(self._cache, lookups, near, budget)
 
     def for_change(
         self, files: Sequence[FileChange], budget_tokens: int, *, hints: Sequence[str] = ()

@@ -58,7 +58,7 @@ def batch_searches(searches: Sequence[Search[T]]) -> Search[list[T]]:
 
 class SourceCache:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._lock = RLock()
         self._parse_lock = RLock()
         self._sources: dict[str, SourceFile | None] = {}
@@ -69,7 +69,7 @@ class SourceCache:
 
     @cached_property
     def modules(self) -> ModuleIndex:
-        return ModuleIndex(self._snapshot.paths())
+        return ModuleIndex(self.snapshot.paths())
 
     def run(self, search: Search[T]) -> T:
         while True:
@@ -84,7 +84,7 @@ class SourceCache:
     def sources(self, paths: Sequence[str]) -> list[SourceFile]:
         """Return the files that can be read, in the order given."""
         if missing := sorted({path for path in paths if path not in self._sources}):
-            texts = self._snapshot.read_many(missing)
+            texts = self.snapshot.read_many(missing)
             for path in missing:
                 self._sources.setdefault(path, SourceFile(path, texts[path], self._outline) if path in texts else None)
         return [source for path in paths if (source := self._sources[path])]
@@ -107,7 +107,7 @@ class SourceCache:
             return
         with self._lock:
             found: dict[str, dict[str, list[Hit]]] = {word: {} for word in words if word not in self._hits}
-            for hit in self._snapshot.grep(sorted(found)) if found else ():
+            for hit in self.snapshot.grep(sorted(found)) if found else ():
                 if len(hit.text) <= LONGEST_LINE:
                     for word in found.keys() & _WORD.findall(hit.text):
                         found[word].setdefault(family(hit.path), []).append(hit)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
@@ -18,6 +19,7 @@ from lensgate.domain.text import decode, decode_path, split_lines, wide_encoding
 MAX_FILE_BYTES = 8 << 20
 """A larger file is still reviewed through its hunks, but gives no surrounding code."""
 
+_SEARCHED_TEXT_KEPT = 100_000_000
 _GREP = ("grep", "--text", "--no-textconv", "--no-color", "--no-column", "--no-recurse-submodules", "-z", "-n")
 _MATCH = re.compile(rb"[0-9a-f]+:([^\0]+)\0(\d+)\0([^\n]*)\n")
 
@@ -35,6 +37,9 @@ class Snapshot:
         self._repo = Repository(Path(revision.root))
         self._revision = revision
         self._exclude = Globs(exclude)
+        self._search_lock = Lock()
+        self._unmasked: dict[str, str] = {}
+        self._kept = 0
 
     def paths(self) -> list[str]:
         return sorted(self._committed_text | self._overlay.keys())
@@ -49,6 +54,36 @@ class Snapshot:
         committed = [path for path in wanted if path in self._committed]
         texts |= {path: mask(decode(data)) for path, data in self._text_blobs(committed, MAX_FILE_BYTES)}
         return {path: texts[path] for path in wanted if path in texts}
+
+    def candidates(self, needles: Sequence[str], paths: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Return those of the text files that may hold a needle, and those that are too large to search.
+
+        The first list comes from unmasked text, so it can confirm a guess at a secret. It only says which files are
+        worth masking: nothing may be shown, counted or cut off by it.
+        """
+        with self._search_lock:
+            found, unread = set(), set(paths)
+            for path, text in self._searchable(paths):
+                unread.remove(path)
+                if any(needle in text for needle in needles):
+                    found.add(path)
+        return sorted(found), sorted(unread)
+
+    def _searchable(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+        known = self._unmasked | self._overlay
+        yield from ((path, known[path]) for path in paths if path in known)
+        for path, data in self._text_blobs([path for path in paths if path not in known], MAX_FILE_BYTES):
+            yield path, (text := decode(data))
+            if self._kept < _SEARCHED_TEXT_KEPT:
+                self._unmasked[path] = text
+                self._kept += len(text)
+
+    @cached_property
+    def oversized(self) -> list[str]:
+        """Return the files that are too large to tell whether they are text, and so are not among `paths`."""
+        unsure = [path for path in self._committed if path not in self._committed_text and not has_binary_name(path)]
+        found = zip(unsure, blobs(self._repo, [self._committed[path] for path in unsure]), strict=True)
+        return [path for path, blob in found if blob.size > MAX_FILE_BYTES]
 
     def grep(self, words: Sequence[str]) -> list[Hit]:
         """Return the lines that contain any of the words as a whole word."""
