@@ -133,3 +133,6 @@ class Excerpt(Frozen):
     name: str = ""
     text: str = ""
     """Lines `start` to `end`, joined by newlines. Left empty where a result only lists what was shown."""
+
+    def without_text(self) -> "Excerpt":
+        return self.model_copy(update={"text": ""})

@@ -100,6 +100,21 @@ def select_excerpts(
     return tuple(excerpt for excerpts in chosen.values() for excerpt in excerpts)
 
 
+def select_uses(uses: Sequence[CodeRegion], lines_of: Callable[[str], Sequence[str]], budget: int) -> list[Excerpt]:
+    """Choose uses by rank, until one does not fit. What is left then shows the line above each, in the same order."""
+    rows: dict[tuple[str, str], set[int]] = {}
+    shown: dict[tuple[str, str], list[Excerpt]] = {}
+    ranked = sorted(uses)
+    for use, above in [(use, above) for above in (0, 1) for use in ranked]:
+        key = use.path, use.name
+        wider = rows.get(key, set()).union(range(use.start - above, use.end + 1))
+        excerpts = excerpts_of(use.path, lines_of(use.path), wider, use.role, use.name)
+        if (budget := budget - excerpt_cost(excerpts) + excerpt_cost(shown.get(key, ()))) < 0:
+            break
+        rows[key], shown[key] = wider, excerpts
+    return [excerpt for excerpts in shown.values() for excerpt in excerpts]
+
+
 def _fit(piece: CodeRegion, lines: Sequence[str], taken: set[int], allowance: int) -> list[Excerpt]:
     for shape in _row_choices(piece, most_rows=allowance // 2):
         rows = [row for row in shape if row not in taken and len(lines[row - 1]) <= LONGEST_LINE]

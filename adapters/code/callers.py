@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lensgate.adapters.code.definitions import SELF, ScopedDefinition
-from lensgate.adapters.code.imports import module_of, normalise_name
+from lensgate.adapters.code.imports import ModuleIndex, module_of, normalise_name
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.names import is_common
 from lensgate.adapters.code.outline import Definition
@@ -15,13 +15,13 @@ from lensgate.adapters.git.snapshot import Hit
 from lensgate.domain.surrounding_code import by_proximity, is_test
 
 _MAX_FILES = 8
-_CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize")
+_CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize", "__construct")
 _IMPORT = re.compile(r"""\b(?:import|from|require|use|mod|crate)\b|^\s*+(?:\w++ )?"[\w./-]++"\s*+$""")
 _GO_RECEIVER = re.compile(r"func \((?:\w++ )?\*?(\w++)")
 _ROUTE = re.compile(r"""["'`](?:[A-Z]+ )?/|@\w*(?:Mapping|Get|Post|Put|Delete|Patch)\b|\b(?:re_)?path\(""")
 
 
-class _Target(NamedTuple):
+class Target(NamedTuple):
     source: SourceFile
     definition: Definition
     owner: str
@@ -38,7 +38,7 @@ def is_route(place: ScopedDefinition) -> bool:
 
 def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[ScopedDefinition]]:
     """Find callers, best first: production code, proven links before name matches, routes, then the nearest."""
-    if not (target := _target(place)):
+    if not (target := target_of(place)):
         return []
     home, name = place.source.path, target.definition.name
     paths, rare = [home], False
@@ -63,9 +63,9 @@ def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[Sco
 
     found: dict[tuple[str, Definition], tuple[bool, ScopedDefinition]] = {}
     for source in cache.sources(paths):
-        for use, linked in _references(cache, source, target):
+        for use, linked in references(cache, cache.modules, source, target):
             scopes = source.scopes(use.line)
-            itself = source is target.source and target.definition in scopes
+            itself = source.path == target.source.path and target.definition in scopes
             inner = scopes[-1]
             exports = inner.name == "exports" or source.lines[inner.start - 1].startswith("export {")
             declares = (exports and not use.called) or inner.declares(use.name, use.line)
@@ -88,32 +88,34 @@ def _importers(cache: SourceCache, home: str, name: str, module: list[str]) -> S
     return [hit for hit in both if hit.path in importing and not is_test(hit.path)] or imports
 
 
-def _target(place: ScopedDefinition) -> _Target | None:
+def target_of(place: ScopedDefinition) -> Target | None:
     source, export = place.source, place.source.default_export
     scopes = [scope for scope in place.scopes if scope.kind not in ("route", "statement")]
     if len(scopes) > 1 and scopes[-1].name in _CONSTRUCTORS:
         scopes.pop()
     if export and place.scopes[0].start == export[0] and (not scopes or scopes[-1].name == "exports"):
-        return _Target(source, place.scopes[0]._replace(name="default"), "", local=False, default=True)
+        return Target(source, place.scopes[0]._replace(name="default"), "", local=False, default=True)
     if not scopes:
         return None
     *outer, definition = scopes
     receiver = _GO_RECEIVER.match(source.lines[definition.name_line - 1])
     owner = receiver[1] if receiver else next((scope.name for scope in reversed(outer) if scope.kind == "type"), "")
     local = bool(outer) and outer[-1].kind == "function"
-    return _Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
+    return Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
 
 
-def _references(cache: SourceCache, source: SourceFile, target: _Target) -> Iterator[tuple[Use, bool]]:
+def references(
+    cache: SourceCache, modules: ModuleIndex, source: SourceFile, target: Target
+) -> Iterator[tuple[Use, bool]]:
     """Yield each use that may mean the target, and whether the file's imports or package confirm it."""
     home, name = target.source.path, target.definition.name
-    inward = {each.local: each for each in source.bindings if home in cache.modules.imported(source.path, each)}
-    package = source is target.source or (
+    inward = {each.local: each for each in source.bindings if home in modules.imported(source.path, each)}
+    package = source.path == target.source.path or (
         family(home) in ("go", "java") and source.path.rpartition("/")[0] == home.rpartition("/")[0]
     )
     originals = (name, "default") if target.default else (name,)
     aliases = [local for local, binding in inward.items() if binding.original in originals]
-    shadowed = source is not target.source and any(len(scopes) == 1 for scopes in source.definitions(name))
+    shadowed = source.path != target.source.path and any(len(scopes) == 1 for scopes in source.definitions(name))
     for local in dict.fromkeys((name, *aliases)):
         for use in source.mentions(local):
             binding = source.bound.get(use.qualifier or "") if use.qualifier is not None else source.bound.get(local)
@@ -123,7 +125,7 @@ def _references(cache: SourceCache, source: SourceFile, target: _Target) -> Iter
                 yield use, True
             elif binding:
                 # It may have come through a package that exports it again, but not from a library.
-                if (paths := cache.modules.imported(source.path, binding)) and not _defines(cache, paths, name):
+                if (paths := modules.imported(source.path, binding)) and not _defines(cache, paths, name):
                     yield use, False
             elif use.qualifier is None:
                 if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs")):
@@ -137,12 +139,12 @@ def _defines(cache: SourceCache, paths: list[str], name: str) -> bool:
     return any(source.definitions(name) for source in cache.sources(paths[:1]))
 
 
-def _could_receive(use: Use, target: _Target, source: SourceFile) -> bool:
+def _could_receive(use: Use, target: Target, source: SourceFile) -> bool:
     """Return whether the receiver may hold the target: `user_store.get` may be `Store.get`; `options.get` is not."""
     receiver = normalise_name(use.qualifier or "")
     holder = normalise_name(target.owner or "".join(module_of(target.source.path)[-1:]))
     if use.qualifier in SELF:
-        return bool(target.owner) and (source is target.source or not is_common(use.name))
+        return bool(target.owner) and (source.path == target.source.path or not is_common(use.name))
     if receiver and holder and (receiver in holder or holder in receiver):
         return True
-    return not is_common(use.name) and (bool(target.owner) or source is not target.source)
+    return not is_common(use.name) and (bool(target.owner) or source.path != target.source.path)

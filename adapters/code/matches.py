@@ -11,7 +11,6 @@ from lensgate.domain.surrounding_code import LONGEST_LINE, by_proximity, is_test
 
 _PLACEHOLDER = re.compile(r"\[MASKED:[\w-]*+\]")
 _COMMENT = re.compile(r"\s*+(?:#(?:\s|$)|//|/\*|\*(?:\s|/|$))")
-_LONGEST_STATEMENT = 8
 
 
 class Match(NamedTuple):
@@ -32,13 +31,13 @@ class Match(NamedTuple):
         """Judged by the line alone, so that the file need not be parsed."""
         return _COMMENT.match(self.text) is not None
 
-    def statement_end(self) -> int:
+    def statement_end(self, most_lines: int = 8) -> int:
         """Return the line that closes the brackets opened after the match, so that a call shows its arguments."""
         depth = 0
-        rows = self.source.lines[self.line - 1 : self.line - 1 + _LONGEST_STATEMENT]
+        rows = self.source.lines[self.line - 1 : self.line - 1 + most_lines]
         for offset, row in enumerate([rows[0][self.column :], *rows[1:]]):
             depth += row.count("(") + row.count("[") - row.count(")") - row.count("]")
-            if depth <= 0 and not (depth == 0 and row.rstrip().endswith(",") and "(" not in self.text):
+            if depth <= 0:
                 return self.line + offset
         return self.line + len(rows) - 1
 

@@ -23,7 +23,7 @@ class QualifiedName(NamedTuple):
 
 
 def read_name(query: str) -> QualifiedName | None:
-    """Read `name`, `Class.name`, `pkg::name` or `Class#name`. A keyword before it and arguments after it are ignored."""
+    """Read `name`, `Class.name`, `pkg::name` or `Class#name`. A keyword before it and any arguments are ignored."""
     words = _DECORATION.sub("", query).partition("(")[0].split()
     parts = re.findall(r"\w++(?:-\w++)*+", words[-1]) if words else []
     return QualifiedName(parts[-1], tuple(parts[:-1])) if parts else None
@@ -43,7 +43,7 @@ def named_definitions(wanted: QualifiedName, matches: Sequence[Match]) -> tuple[
     files.sort(key=lambda file: -sum(owner in normalise_name(file[0].source.path) for owner in owners))
     files.sort(key=lambda file: not all(owner in file[0].source.text for owner in wanted.owners[-1:]))
     examined = {match for file in files[:_MAX_PARSED_FILES] for match in file}
-    found = [place for match in likely if match in examined and (place := _definition(match, name))]
+    found = [place for match in likely if match in examined and (place := definition_at(match, name))]
     best = max((owned_by(place, wanted.owners) for place in found), default=0)
     found = [place for place in found if owned_by(place, wanted.owners) == best]
     found.sort(key=lambda place: place.definition.kind == "statement")
@@ -63,17 +63,20 @@ def _sides(match: Match, name: str) -> tuple[str, str]:
     return match.text[: match.column], match.text[match.column + len(name) :]
 
 
-def _definition(match: Match, name: str) -> ScopedDefinition | None:
+def definition_at(match: Match, name: str) -> ScopedDefinition | None:
     """Return the definition at a match. What the outline does not know, such as a field, is a `statement`."""
     source, line = match.source, match.line
     scopes = source.outline.scopes(line, match.column)
-    if source.imports_at(line) or source.outline.token(line, match.column) == "text":
+    quoted = source.outline.token(line, match.column) == "text" and not match.text.lstrip().startswith("#")
+    if quoted or source.imports_at(line):
         return None
     if scopes and scopes[-1].declares(name, line):
         return ScopedDefinition(source, scopes)
     before, after = _sides(match, name)
+    if not may_define(before, after):
+        return None
     local = any(scope.kind in ("function", "route") for scope in scopes) or (scopes and scopes[-1].kind == "value")
-    called = not before.strip() and after.startswith("(") and not scopes
+    called = not before.strip() and not scopes and not after.lstrip().startswith((":", "="))
     if called or (local and not assigns_member(before, after)):
         return None
     end = max(match.statement_end(), _block_end(source.lines, line))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lensgate.adapters.code.affected import find_affected
+from lensgate.adapters.code.altered import altered_names
 from lensgate.adapters.code.hints import find_helpers
 from lensgate.adapters.code.lookups import serve_lookups
 from lensgate.adapters.code.outline import indent
@@ -11,7 +13,7 @@ from lensgate.adapters.code.source_cache import SourceCache, batch_searches
 from lensgate.adapters.code.trail import enclosing_places, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
-from lensgate.domain.surrounding_code import CodeRegion, Role, Tier, is_test, select_excerpts
+from lensgate.domain.surrounding_code import CodeRegion, Role, Tier, is_test, select_excerpts, select_uses
 from lensgate.domain.voting.lookups import Lookup, LookupResult
 
 # No budget has room for the callers and callees of more files than this.
@@ -55,6 +57,14 @@ class CodeReader:
         pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
         excerpts = select_excerpts(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
         return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
+
+    def uses_of_changed(self, files: Sequence[FileChange], budget: int) -> tuple[Excerpt, ...]:
+        """Return the uses, outside the hunks, of what the files alter or remove. A changed body's callers come last."""
+        if not (cache := self._cache) or budget <= 0:
+            return ()
+        files = [file for file in files if file.content == "text"]
+        pieces = cache.run(find_affected(cache, altered_names(cache, files), _shown_lines(files)))
+        return tuple(sorted(select_uses(pieces, cache.lines, budget), key=lambda each: (each.path, each.start)))
 
     def look_up(self, lookups: Sequence[Lookup], near: str, budget: int) -> list[LookupResult]:
         """Return a result for each look-up, nearest to the file `near` first. They share the budget."""
@@ -120,7 +130,11 @@ def _removed_text(file: FileChange) -> str:
     return "\n".join(line.text for line in file.lines() if line.sign == "-")
 
 
+def _shown_lines(files: Sequence[FileChange]) -> dict[str, set[int]]:
+    return {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
+
+
 def _not_shown(pieces: list[CodeRegion], files: list[FileChange]) -> list[CodeRegion]:
     """Leave out what the hunks already show whole."""
-    shown = {file.path: {line.number for line in file.lines() if line.sign != "-"} for file in files}
+    shown = _shown_lines(files)
     return [piece for piece in pieces if not shown.get(piece.path, set()).issuperset(range(piece.start, piece.end + 1))]

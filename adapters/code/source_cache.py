@@ -89,6 +89,10 @@ class SourceCache:
                 self._sources.setdefault(path, SourceFile(path, texts[path], self._outline) if path in texts else None)
         return [source for path in paths if (source := self._sources[path])]
 
+    def unlisted(self, path: str, text: str) -> SourceFile:
+        """Return a file that is not in the revision, such as the former version of a changed one."""
+        return SourceFile(path, text, self._outline)
+
     def lines(self, path: str) -> list[str]:
         return self.sources([path])[0].lines
 

@@ -25,7 +25,7 @@ SHOP = {
     "far/away.py": "def report(order):\n    return order.total()\n",
     "shop/test_cart.py": "def test_it():\n    assert Cart().total()\n",
     "shop/README.md": "Call total to add up.\n",
-    "net/conn.go": "package net\n\ntype Conn struct {\n\tDeadline int\n}\n\nfunc (c *Conn) total() int {\n\treturn 7\n}\n",
+    "net/conn.go": "type Conn struct {\n\tDeadline int\n}\n\nfunc (c *Conn) total() int {\n\treturn 7\n}\n",
     "bin/deploy.sh": "roll_out() {\n  echo SHELL\n}\nroll_out\n",
     "db/schema.sql": "CREATE TABLE invoices (\n  amount INT\n);\n",
     "lib/max.h": "#define BIGGER(a, b) \\\n  ((a) > (b))\n",

@@ -1,0 +1,126 @@
+import pytest
+
+from lensgate.domain.surrounding_code import excerpt_cost
+
+GAP = "\n" * 9
+
+
+def shown(project, before, after, budget=3000):
+    files = project.commit(before).edit(after)
+    excerpts = project.reader.uses_of_changed(files, budget)
+    assert excerpt_cost(excerpts) <= budget
+    return "\n".join(each.text for each in excerpts)
+
+
+SWAPS = {
+    "py": ("def transfer(ARGS):\n    return 1\n", "from bank import transfer\n\ndef pay():\n    transfer(N, 0)\n"),
+    "ts": (
+        "export function transfer(ARGS) {\n  return 1;\n}\n",
+        'import { transfer } from "./bank";\n\nconst pay = () => transfer(N, 0);\n',
+    ),
+    "go": ("package a\n\nfunc transfer(ARGS int) {\n}\n", "package a\n\nfunc payN() {\n\ttransfer(N, 0)\n}\n"),
+    "rb": ("class Bank\n  def transfer(ARGS)\n    1\n  end\nend\n", "def pay(it)\n  it.transfer(N, 0)\nend\n"),
+    "c": ("int transfer(ARGS)\n{\n  return 1;\n}\n", "void payN(void)\n{\n  transfer(N, 0);\n}\n"),
+}
+
+
+@pytest.mark.parametrize("ending", SWAPS)
+def test_all_eleven_callers_are_shown_when_two_parameters_are_swapped(project, ending):
+    definition, caller = SWAPS[ending]
+    callers = {f"pay{n}.{ending}": caller.replace("N", str(n)) for n in range(11)}
+    old, new = ({f"bank.{ending}": definition.replace("ARGS", args)} for args in ("source, sink", "sink, source"))
+    text = shown(project, callers | old, new, budget=300)
+    assert [n for n in range(11) if f"transfer({n}, 0)" in text] == list(range(11))
+
+
+LIBRARY = """\
+TIMEOUT = 30
+
+def vanish():
+    pass
+
+def tweak():
+    return 1
+
+def stays():
+    pass
+
+class Account:
+    def __init__(self, owner):
+        self.nickname = owner
+
+    def get(self, key):
+        pass
+"""
+USERS = {
+    "lib.py": LIBRARY,
+    "user.py": GAP.join(
+        [
+            "import lib\nfrom lib import Account, vanish",
+            "wait(lib.TIMEOUT)",
+            "vanish()",
+            "lib.tweak()",
+            "lib.stays()",
+            "account = Account(\n    'me',\n)",
+            "print(account.nickname)",
+            "account.get(1)",
+            "options.get(2)",
+            "class Child(Account):\n    def get(self, mine):\n        pass\n",
+        ]
+    ),
+    "stranger.py": "def vanish():\n    pass\n\nvanish('own')\n",
+}
+MARKS = [
+    "TIMEOUT",
+    "import Account",
+    "vanish()",
+    "tweak",
+    "stays",
+    "'me'",
+    "nickname",
+    "get(1)",
+    "get(2)",
+    "mine",
+    "own",
+]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("30", "30_000", ["TIMEOUT"]),
+        ("def vanish():\n    pass\n", "", ["import Account", "vanish()"]),
+        ("return 1", "return 2", ["tweak"]),
+        ("self, owner", "self, bank, owner", ["'me'"]),
+        ("self.nickname", "self.alias", ["'me'", "nickname"]),
+        ("self, key", "self, *, key", ["get(1)", "mine"]),
+        ("TIMEOUT", "# Seconds.\nTIMEOUT", []),
+        ("def stays", "def fresh():\n    pass\n\ndef stays", []),
+    ],
+)
+def test_the_uses_of_what_changed_are_shown_and_no_others(project, old, new, expected):
+    text = shown(project, USERS, {"lib.py": LIBRARY.replace(old, new)})
+    assert [mark for mark in MARKS if mark in text] == expected
+
+
+def test_a_changed_body_gets_nothing_until_a_changed_signature_is_served(project):
+    calls = {f"c{n}.py": f"import lib\n\nlib.stays({n})\n{GAP}lib.tweak()\n" for n in range(9)}
+    edited = LIBRARY.replace("return 1", "return 2").replace("stays()", "stays(x)")
+    text = shown(project, calls | {"lib.py": LIBRARY}, {"lib.py": edited}, budget=110)
+    assert (text.count("stays"), text.count("tweak")) == (8, 0)
+
+
+def test_a_deleted_module_shows_who_still_imports_and_calls_it(project):
+    text = shown(project, USERS, {"lib.py": None})
+    assert {"import lib", "vanish()", "lib.stays()"} <= set(text.split("\n"))
+
+
+def test_a_removed_field_shows_who_reads_it(project):
+    struct = "package a\n\ntype Conn struct {\n\tDeadline int\n\tPort int\n}\n"
+    before = {"conn.go": struct, "use.go": "package a\n\nfunc f(c *T) int {\n\treturn c.Deadline\n}\n"}
+    assert "c.Deadline" in shown(project, before, {"conn.go": struct.replace("\tDeadline int\n", "")})
+
+
+def test_a_new_import_shows_its_use_120_lines_below(project):
+    old = "import os\n" + "x = 1\n" * 120 + "def later():\n    return open(os.devnull)\n"
+    assert "return open(os.devnull)" in shown(project, {"a.py": old}, {"a.py": "from gzip import open\n" + old})
