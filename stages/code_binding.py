@@ -169,7 +169,7 @@ def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
 class _Binder:
     def __init__(self, change: Change, code: CodeReader) -> None:
         self._files = {file.path: file for file in change.files}
-        self._sources = SourceCache(code.snapshot) if code.snapshot else None
+        self._sources = SourceCache(code.snapshot, for_binding=True) if code.snapshot else None
         self._source = cache(self._read)
         self._names = cache(self._names_at)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 
 from lensgate.adapters.code.altered import Alteration, AlteredName
-from lensgate.adapters.code.callers import Target, references
+from lensgate.adapters.code.callers import PACKAGE_IS_FOLDER, Target, references
 from lensgate.adapters.code.imports import ModuleIndex, module_of
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
@@ -16,7 +16,6 @@ from lensgate.domain.surrounding_code import CodeRegion, by_proximity, is_test
 
 _MAX_NAMES = 40
 _MAX_USES = {
-    Alteration.REMOVED: 40,
     Alteration.DECLARATION: 40,
     Alteration.IMPORTED: 5,
     Alteration.MEMBERS: 5,
@@ -45,8 +44,10 @@ def find_affected(
         matches = (
             match for match in _uses(cache, modules, each, paths) if match.line not in shown.get(match.source.path, ())
         )
-        for order, match in enumerate(islice(matches, _MAX_USES[each.how])):
-            rank = max(each.how, Alteration.DECLARATION) * _TIER + order
+        # What a test defines can only break tests, which say so themselves.
+        how = Alteration.MEMBERS if is_test(each.target.source.path) else max(each.how, Alteration.DECLARATION)
+        for order, match in enumerate(islice(matches, _MAX_USES[how])):
+            rank = how * _TIER + order
             around = match.source.scopes(match.line)[-1].name
             pieces.append(CodeRegion(rank, match.source.path, match.line, match.statement_end(), "caller", around))
     urgent = sum(piece.rank < Alteration.BODY * _TIER for piece in pieces)
@@ -72,7 +73,7 @@ def _files(cache: SourceCache, altered: AlteredName) -> list[str]:
     target, home = altered.target, altered.target.source.path
     word = _search_word(target)
     paths = {home, *(hit.path for hit in cache.hits(word, home))} if word else {home}
-    if word and word != target.definition.name and family(home) in ("go", "java"):
+    if word and word != target.definition.name and family(home) in PACKAGE_IS_FOLDER:
         paths.update(cache.modules.siblings(home))
     if altered.how > Alteration.DECLARATION:
         return by_proximity(home, (path for path in paths if path == home or not is_test(path)))[: _FILES_PER_NAME // 6]
@@ -83,7 +84,9 @@ def _uses(cache: SourceCache, modules: ModuleIndex, altered: AlteredName, paths:
     """Yield the uses. Of a name that is common or often defined, yield few that nothing ties to this definition."""
     target, home, name = altered.target, altered.target.source.path, altered.target.definition.name
     searched = _search_word(target) == name
-    ambiguous = not searched or len(cache.declaring(name, home) - {home}) > _MAX_NAMESAKES
+    ambiguous = (
+        not searched or len(paths) == _FILES_PER_NAME or len(cache.declaring(name, home) - {home}) > _MAX_NAMESAKES
+    )
     doubtful = []
     for source in cache.sources(paths):
         for use, linked in _mentions(cache, modules, source, altered):

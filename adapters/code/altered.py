@@ -52,7 +52,8 @@ def altered_names(cache: SourceCache, files: Sequence[FileChange]) -> list[Alter
             found += (_plain(Alteration.REMOVED, gone, name, local=False) for name in module_of(gone.path)[-1:])
     best: dict[tuple[str, str, str], AlteredName] = {}
     for each in sorted(found, key=lambda each: (is_test(each.target.source.path), each.how)):
-        best.setdefault((each.target.source.path, each.target.owner, each.target.definition.name), each)
+        if each.how <= Alteration.DECLARATION or not is_test(each.target.source.path):
+            best.setdefault((each.target.source.path, each.target.owner, each.target.definition.name), each)
     return list(best.values())
 
 
@@ -68,7 +69,7 @@ def _former_text(file: FileChange, new: SourceFile) -> str:
 
 def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[AlteredName]:
     changed = [line for line in file.lines() if line.sign != " " and line.text.strip()][:_MAX_LINES]
-    imported = [each.local for each in new.bindings if each not in old.bindings and each.local != "*"]
+    imported = [name for each in new.bindings if each not in old.bindings for name in new.imported_names(each)]
     dropped = [name for name in old.bound if name not in new.bound and name != "*" and not new.definitions(name)]
     yield from (_plain(Alteration.IMPORTED, new, name, local=True) for name in imported + dropped)
 
@@ -117,7 +118,8 @@ def _declaration(place: ScopedDefinition) -> str:
     found = place.definition
     head_end = max(found.head_end, Match(place.source, found.name_line, 0).statement_end(_LONGEST_SIGNATURE))
     end = found.end if found.kind == "value" else min(head_end, found.end)
-    return _squeezed("".join(place.source.lines[found.start - 1 : end])).replace(",)", ")")
+    rows = (Match(place.source, row, 0) for row in range(found.start, end + 1))
+    return _squeezed("".join(row.text for row in rows if not row.in_comment)).replace(",)", ")")
 
 
 def _member(old: SourceFile, new: SourceFile, line: Line) -> Iterator[AlteredName]:

@@ -14,6 +14,7 @@ from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCac
 from lensgate.adapters.git.snapshot import Hit
 from lensgate.domain.surrounding_code import by_proximity, is_test
 
+PACKAGE_IS_FOLDER = ("go", "java", "cs", "php")
 _MAX_FILES = 8
 _CONSTRUCTORS = ("__init__", "__call__", "constructor", "initialize", "__construct")
 _IMPORT = re.compile(r"""\b(?:import|from|require|use|mod|crate)\b|^\s*+(?:\w++ )?"[\w./-]++"\s*+$""")
@@ -56,7 +57,7 @@ def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[Sco
         rare = not is_common(name) and sum(not is_test(path) for path in files) <= _MAX_FILES
         naming = {hit.path for hit in hits if not is_test(hit.path) and any(word in hit.text for word in handles)}
         paths += sorted(files, key=lambda path: path not in naming)[: _MAX_FILES + 1]
-        if is_common(name) and family(home) in ("go", "java"):
+        if is_common(name) and family(home) in PACKAGE_IS_FOLDER:
             paths += by_proximity(home, cache.modules.siblings(home))[:_MAX_FILES]
     paths = by_proximity(home, paths)
     yield SearchRequest(paths=paths)
@@ -68,7 +69,8 @@ def find_callers(cache: SourceCache, place: ScopedDefinition) -> Search[list[Sco
             itself = source.path == target.source.path and target.definition in scopes
             inner = scopes[-1]
             exports = inner.name == "exports" or source.lines[inner.start - 1].startswith("export {")
-            declares = (exports and not use.called) or inner.declares(use.name, use.line)
+            listed = exports or use.line in source.callbacks
+            declares = (listed and not use.called) or inner.declares(use.name, use.line)
             caller = ScopedDefinition(source, scopes, (use.line,))
             if not itself and not declares and (linked or (rare and (use.called or is_route(caller)))):
                 found.setdefault((source.path, inner), (linked, caller))
@@ -98,7 +100,8 @@ def target_of(place: ScopedDefinition) -> Target | None:
     if not scopes:
         return None
     *outer, definition = scopes
-    receiver = _GO_RECEIVER.match(source.lines[definition.name_line - 1])
+    header = source.lines[definition.name_line - 1]
+    receiver = _GO_RECEIVER.match(header) or re.search(rf"\b(\w++)::{re.escape(definition.name)}\(", header)
     owner = receiver[1] if receiver else next((scope.name for scope in reversed(outer) if scope.kind == "type"), "")
     local = bool(outer) and outer[-1].kind == "function"
     return Target(source, definition, owner, local, default=bool(export and export[1] == definition.name))
@@ -111,7 +114,7 @@ def references(
     home, name = target.source.path, target.definition.name
     inward = {each.local: each for each in source.bindings if home in modules.imported(source.path, each)}
     package = source.path == target.source.path or (
-        family(home) in ("go", "java") and source.path.rpartition("/")[0] == home.rpartition("/")[0]
+        family(home) in PACKAGE_IS_FOLDER and source.path.rpartition("/")[0] == home.rpartition("/")[0]
     )
     originals = (name, "default") if target.default else (name,)
     aliases = [local for local, binding in inward.items() if binding.original in originals]
@@ -119,7 +122,7 @@ def references(
     for local in dict.fromkeys((name, *aliases)):
         for use in source.mentions(local):
             binding = source.bound.get(use.qualifier or "") if use.qualifier is not None else source.bound.get(local)
-            if source.imports_at(use.line):
+            if source.imports_at(use.line) or _is_prototype(source, use):
                 continue
             if binding and binding.local in inward:
                 yield use, True
@@ -128,11 +131,17 @@ def references(
                 if (paths := modules.imported(source.path, binding)) and not _defines(cache, paths, name):
                     yield use, False
             elif use.qualifier is None:
-                if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs")):
+                if not shadowed and not (target.owner and family(home) in ("py", "js", "go", "rs", "php")):
                     yield use, package or "*" in inward
             elif _could_receive(use, target, source):
                 named = normalise_name(use.qualifier) == normalise_name("".join(module_of(home)[-1:]))
                 yield use, package or bool(inward) or named
+
+
+def _is_prototype(source: SourceFile, use: Use) -> bool:
+    text = source.lines[use.line - 1]
+    typed = family(source.path) == "c" and use.called and re.fullmatch(r"[\w\s*&:<>,]*+", text[: use.column])
+    return bool(typed) and all(scope.kind in ("type", "statement") for scope in source.scopes(use.line))
 
 
 def _defines(cache: SourceCache, paths: list[str], name: str) -> bool:

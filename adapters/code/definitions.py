@@ -11,7 +11,7 @@ from lensgate.adapters.code.source import SourceFile, Use
 from lensgate.adapters.code.source_cache import Search, SearchRequest, SourceCache
 from lensgate.domain.surrounding_code import CodeRegion, Role, by_proximity, is_test
 
-SELF = ("self", "this", "cls", "Self")
+SELF = ("self", "this", "cls", "Self", "static")
 _MAX_SAME_NAME = 3
 _MAX_SIBLINGS = 20
 
@@ -103,15 +103,15 @@ def _likely_files(cache: SourceCache, source: SourceFile, use: Use) -> list[str]
     paths = [other for each in source.bindings if each.local == "*" for other in modules.named(path, each.module)]
     if family(path) == "go":
         paths += by_proximity(path, modules.siblings(path))[:_MAX_SIBLINGS]
-    elif family(path) == "java" and use.name[0].isupper():
+    elif family(path) in ("java", "cs", "php", "rb") and use.name[0].isupper():
         paths += modules.named(path, [use.name])[:1]
     return paths
 
 
 def _defined(source: SourceFile, name: str, *, members: bool) -> list[ScopedDefinition]:
     found = [scopes for scopes in source.definitions(name) if all(scope.kind != "function" for scope in scopes[:-1])]
-    # Only Python and JavaScript cannot reach a member by its bare name.
-    if not members and family(source.path) in ("py", "js"):
+    # Only these languages cannot reach a member by its bare name.
+    if not members and family(source.path) in ("py", "js", "php"):
         found = [scopes for scopes in found if all(scope.kind != "type" for scope in scopes[:-1])]
     depth = min(map(len, found), default=0)
     # Python's overloads come before the implementation.

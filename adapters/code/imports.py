@@ -52,8 +52,9 @@ def import_spans(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 
 def bindings(path: str, statement: str) -> list[Binding]:
-    reader = {"py": _python, "js": _javascript, "go": _go, "java": _java, "rs": _rust}.get(family(path))
-    return list(reader(path, re.sub(r"(?<!\S)(?:#|//).*", "", statement).strip())) if reader else []
+    readers = {"py": _python, "js": _javascript, "go": _go, "java": _java, "rs": _rust, "cs": _c_sharp, "php": _php}
+    reader = (readers | {"c": _whole_file, "rb": _whole_file}).get(family(path))
+    return list(reader(path, re.sub(r"(?<!\S)(?:#|//).*", "", statement.lstrip("# \t")).strip())) if reader else []
 
 
 def _python(path: str, statement: str) -> Iterator[Binding]:
@@ -115,6 +116,29 @@ def _rust(path: str, statement: str) -> Iterator[Binding]:
         steps = []
 
 
+def _c_sharp(path: str, statement: str) -> Iterator[Binding]:
+    if found := re.match(r"using (?:static )?(?:(\w++) ?= ?)?([\w.]++);", statement):
+        *module, name = found[2].split(".")
+        yield Binding(found[1], name, tuple(module)) if found[1] else Binding("*", "", (*module, name))
+
+
+def _php(path: str, statement: str) -> Iterator[Binding]:
+    if not statement.startswith("use "):
+        return _whole_file(path, statement)
+    return _rust(path, re.sub(r"\b(?:function|const) ", "", statement))
+
+
+def _whole_file(path: str, statement: str) -> Iterator[Binding]:
+    """Read `#include` or `require`, which brings in all of a file, or Ruby's `include` of a module."""
+    if named := re.search(r"""["'<]([\w./-]++)[>"']""", statement):
+        target = re.sub(r"\.\w++$", "", named[1])
+        if target.startswith(".") or statement.startswith("require_relative"):
+            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+        yield Binding("*", "", tuple(target.strip("/").split("/")))
+    elif named := re.match(r"include (?:::)?([A-Z][\w:]*+)", statement):
+        yield Binding("*", "", tuple(named[1].split("::")))
+
+
 def normalise_name(name: str) -> str:
     """Normalise a name, so that `userService`, `user_service` and `user.service` are equal."""
     return name.lower().replace("_", "").replace("-", "").replace(".", "")
@@ -134,11 +158,16 @@ class ModuleIndex:
         # By language, then a module's last steps, last first: ("py", "models", "shop").
         self._endings: dict[tuple[str, ...], list[str]] = {}
         self._nearest: dict[tuple[str, ...], list[str]] = {}
+        # Kotlin and C# import from a package or namespace, which by custom is a folder.
+        self._namespaces: dict[tuple[str, ...], list[str]] = {}
         packages = {path.removesuffix("/__init__.py") for path in paths if path.endswith("/__init__.py")}
         for path in paths:
             language = family(path)
             self._folders.setdefault((language, path.rpartition("/")[0]), []).append(path)
             key = _key(language, module_of(path))
+            if path.endswith((".kt", ".cs")):
+                folders = re.split(r"[/.]", path.rpartition("/")[0])
+                self._namespaces.setdefault(_key(language, folders)[:3], []).append(path)
             # Inside a package, `typing.py` is not what `import typing` means.
             inside = language == "py" and path.removesuffix("/__init__.py").rpartition("/")[0] in packages
             for length in range(3 if inside else 2, len(key) + 1):
@@ -155,7 +184,10 @@ class ModuleIndex:
         inner = self._ending(origin, (*binding.module, binding.original)) if binding.original else ()
         # In `from web import util`, just any `util.py` will not do once `web` is known to be elsewhere.
         endings = (inner, outer) if len(inner) > 2 or not outer else (outer,)
-        return list(dict.fromkeys(path for ending in endings for path in self._files(origin, ending)))
+        files = [path for ending in endings for path in self._files(origin, ending)]
+        if len(inner) <= 2 and not binding.original[:1].isupper():
+            files += self._namespaces.get(_key(family(origin), binding.module)[:3], [])
+        return list(dict.fromkeys(files))
 
     def named(self, origin: str, module: Sequence[str]) -> list[str]:
         """Return the files whose path best matches the end of the module's name, nearest first."""

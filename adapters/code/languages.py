@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from lensgate.domain.binary import extension
 
+LAST_CHILD = "*"
+
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
@@ -21,6 +23,12 @@ class Grammar:
     """Nodes that belong to the definition that follows them."""
     name_fields: tuple[str, ...] = ("name",)
     """Followed from a definition, for as long as one applies, to reach its name."""
+    name_holders: frozenset[str] = frozenset()
+    """Nodes that lead to a name through a child that has no field."""
+    names: frozenset[str] = frozenset()
+    """Nodes that are names, besides identifiers."""
+    opening: str = ""
+    """A file without this text holds nothing that the grammar reads as code."""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -82,8 +90,58 @@ _RUST = Grammar(
 )
 _TYPESCRIPT = replace(_JAVASCRIPT, loader="tree_sitter_typescript:language_typescript")
 _TSX = replace(_JAVASCRIPT, loader="tree_sitter_typescript:language_tsx")
+_C = Grammar(
+    "tree_sitter_c:language",
+    functions=_set("function_definition"),
+    types=_set("struct_specifier union_specifier enum_specifier class_specifier type_definition"),
+    values=_set("declaration preproc_def preproc_function_def alias_declaration"),
+    lambdas=_set("lambda_expression"),
+    wrappers={"template_declaration": LAST_CHILD},
+    name_fields=("name", "declarator"),
+    name_holders=_set("parenthesized_declarator reference_declarator destructor_name"),
+    names=_set("operator_name preproc_arg"),
+)
+_CPP = replace(_C, loader="tree_sitter_cpp:language")
+_C_SHARP = Grammar(
+    "tree_sitter_c_sharp:language",
+    functions=_set("method_declaration constructor_declaration destructor_declaration local_function_statement"),
+    types=_set(
+        "class_declaration struct_declaration interface_declaration enum_declaration record_declaration"
+        " delegate_declaration"
+    ),
+    values=_set("field_declaration event_field_declaration property_declaration"),
+    lambdas=_set("lambda_expression anonymous_method_expression"),
+    name_holders=_set("field_declaration event_field_declaration variable_declaration"),
+)
+_KOTLIN = Grammar(
+    "tree_sitter_kotlin:language",
+    functions=_set("function_declaration"),
+    types=_set("class_declaration object_declaration"),
+    values=_set("property_declaration type_alias"),
+    lambdas=_set("lambda_literal anonymous_function anonymous_initializer secondary_constructor"),
+    name_holders=_set("property_declaration variable_declaration type_alias"),
+)
+_PHP = Grammar(
+    "tree_sitter_php:language_php",
+    functions=_set("function_definition method_declaration"),
+    types=_set("class_declaration interface_declaration trait_declaration enum_declaration"),
+    values=_set("const_declaration property_declaration enum_case"),
+    lambdas=_set("anonymous_function arrow_function"),
+    name_holders=_set("const_declaration const_element property_declaration property_element variable_name"),
+    names=_set("name"),
+    opening="<?",
+)
+_RUBY = Grammar(
+    "tree_sitter_ruby:language",
+    functions=_set("method singleton_method"),
+    types=_set("class module"),
+    values=_set("assignment"),
+    lambdas=_set("lambda block do_block"),
+    name_fields=("name", "left"),
+    names=_set("constant simple_symbol operator"),
+)
 
-GRAMMARS: Mapping[str, Grammar] = {
+BINDING_GRAMMARS: Mapping[str, Grammar] = {
     **dict.fromkeys(("py", "pyi"), _PYTHON),
     **dict.fromkeys(("js", "jsx", "mjs", "cjs"), _JAVASCRIPT),
     **dict.fromkeys(("ts", "mts", "cts"), _TYPESCRIPT),
@@ -92,12 +150,25 @@ GRAMMARS: Mapping[str, Grammar] = {
     "java": _JAVA,
     "rs": _RUST,
 }
+"""Stored decisions hash the code that these outline. Never add one: its language's decisions would lapse."""
+
+_CPP_ENDINGS = ("h", "cc", "cpp", "cxx", "hh", "hpp", "hxx")
+GRAMMARS: Mapping[str, Grammar] = {
+    **BINDING_GRAMMARS,
+    "c": _C,
+    **dict.fromkeys(_CPP_ENDINGS, _CPP),
+    "cs": _C_SHARP,
+    **dict.fromkeys(("kt", "kts"), _KOTLIN),
+    "php": _PHP,
+    **dict.fromkeys(("rb", "rake"), _RUBY),
+}
 
 _FAMILIES = {
     "pyi": "py",
     **dict.fromkeys(("jsx", "mjs", "cjs", "ts", "mts", "cts", "tsx", "vue", "svelte"), "js"),
-    **dict.fromkeys(("kt", "scala", "groovy"), "java"),
-    **dict.fromkeys(("h", "cc", "cpp", "cxx", "hpp"), "c"),
+    **dict.fromkeys(("kt", "kts", "scala", "groovy"), "java"),
+    **dict.fromkeys(_CPP_ENDINGS, "c"),
+    **dict.fromkeys(("rake", "erb", "haml", "jbuilder"), "rb"),
     **dict.fromkeys(("md", "rst", "txt", "json", "yaml", "yml", "toml", "lock", "csv", "svg", "xml", "ini"), "data"),
 }
 

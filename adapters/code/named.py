@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from lensgate.adapters.code.definitions import ScopedDefinition
 from lensgate.adapters.code.imports import normalise_name
+from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
 from lensgate.adapters.code.names import assigns_member, may_define
 from lensgate.adapters.code.outline import Definition, indent
 from lensgate.domain.binary import extension
+from lensgate.domain.surrounding_code import is_test
 
 _MAX_PARSED_FILES = 60
+_MAX_EXAMINED = 500
 _PROSE = ("md", "markdown", "rst", "txt", "adoc", "rdoc")
 _DECORATION = re.compile(r"<[^<>]*+>|^\s*+func \(\w++ |\(\*?(?=\w++\)\.)")
 
@@ -42,13 +45,25 @@ def named_definitions(wanted: QualifiedName, matches: Sequence[Match]) -> tuple[
     owners = [normalise_name(owner) for owner in (*wanted.owners, name)]
     files.sort(key=lambda file: -sum(owner in normalise_name(file[0].source.path) for owner in owners))
     files.sort(key=lambda file: not all(owner in file[0].source.text for owner in wanted.owners[-1:]))
-    examined = {match for file in files[:_MAX_PARSED_FILES] for match in file}
+    examined = set([match for file in files[:_MAX_PARSED_FILES] for match in file][:_MAX_EXAMINED])
     found = [place for match in likely if match in examined and (place := definition_at(match, name))]
     best = max((owned_by(place, wanted.owners) for place in found), default=0)
     found = [place for place in found if owned_by(place, wanted.owners) == best]
-    found.sort(key=lambda place: place.definition.kind == "statement")
+    found = [place for place in found if not any(_stands_for(other, place) for other in found)]
+    found.sort(key=lambda place: (is_test(place.source.path), place.definition.kind == "statement"))
     rest = [match for match in likely if match not in examined]
     return found, [match for match in rest if not best or wanted.owners[-1] in match.source.text]
+
+
+def _stands_for(one: ScopedDefinition, other: ScopedDefinition) -> bool:
+    """Return whether a definition makes another needless: one inside it, a later assignment, or a key in data."""
+    if one.source is not other.source:
+        return family(other.source.path) == "data" != family(one.source.path)
+    return one.definition in other.scopes[:-1] or (_is_assignment(other) and not _is_assignment(one))
+
+
+def _is_assignment(place: ScopedDefinition) -> bool:
+    return place.definition.kind == "statement" and any(scope.kind == "function" for scope in place.scopes)
 
 
 def owned_by(place: ScopedDefinition, owners: Sequence[str]) -> int:

@@ -28,13 +28,20 @@ _TYPED_DECLARATION = re.compile(r"=|\((?:[^;]*+$|.*\{)")
 _ANNOTATION = re.compile(r"@\w++(?:\([^()]*+\))?\s|\bpub\(\w++\)")
 _KEYWORD_BEFORE = re.compile(
     rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(_DECLARING)))}|module|object|union|val|define|namespace)$"
+    r"|^(?:class|module) [\w:]++$"
     r"|^(?:def|fun|function) .*[.:]$|^func \([^()]*+\)$|^typedef\b|^\}\s*+\**$|\(\*$|^define\(.$|\benum\b.*[{,]$"
     r"|^(?:\w*attr_\w++|\w++_attribute|alias\w*+|define_method|delegate|scope|has_\w++|belongs_to)\b.*:$"
     r"|\b(?:private|protected|public)\b[\w ?\\|]*+\$$"
 )
-_TYPES_BEFORE = re.compile(
-    r"(?!(?:return|await|new|if|import|from|throw|raise|else|use|using)\b)\w[\w\s<>\[\],.?*&:~]*+"
+_NAMES_A_TYPE = re.compile(
+    r"(?:struct|enum|union) [\w*&;)].*|typedef [\w*].*|\w*+ \(\*\w++\).*|(?:const|static) [\w*&][^=]*+"
 )
+_TYPES_BEFORE = re.compile(
+    r"(?!(?:return|await|new|if|import|from|throw|raise|else|use|using)\b)"
+    r"(?!.*\b(?:class|extends|implements|throws|instanceof)\b)\w[\w\s<>\[\],.?*&:~]*+(?<!<)(?<![^:]:)"
+)
+# An assignment, a member of an enum, a key, the header of a function, or a field in Go.
+_AFTER_FIRST_WORD = re.compile(r"$|[=,;{]|:(?![\w:])|\((?!.*\);$)|func\(|[\w*\[][^;(,]*+(?:$|`)")
 _ASSIGNS = re.compile(r"(?::[^=]++|\|\|)?=(?![=>~])")
 _GUARD = re.compile(
     r"valid|saniti|escape|quote|clean|check|verif|ensure|require|auth|permi|allow|safe|guard|limit|normali|admin|login",
@@ -54,8 +61,10 @@ def may_declare(name: str, line: str) -> bool:
         return False
     before, after = line[: word.start()].strip()[-80:], line[word.end() :].strip()
     if not before or before.endswith("exports."):
-        return after.startswith((":", "=")) or (after.startswith("(") and after.endswith("{"))
-    if before.startswith(("func ", "def self.")) and after.startswith("("):
+        # In C, a name starts its line when the return type is on the line above.
+        header = after.endswith("{") or (line.startswith(name) and not after.endswith(";"))
+        return after.startswith((":", "=")) or (after.startswith("(") and header)
+    if before in ("def self.", "#define", "module", "object", "}") or (before.startswith("func ") and after[:1] == "("):
         return True
     words = before.split()
     typed = _TYPE.search(before) and words[-1] not in ("return", "await", "new", "if", "not", "in", "and", "or")
@@ -68,10 +77,12 @@ def may_define(before: str, after: str) -> bool:
     It passes more than `may_declare`, since a look-up must not miss a definition.
     """
     before, after = _ANNOTATION.sub("", before).strip(), after.lstrip("?!").strip()
+    if _NAMES_A_TYPE.fullmatch(f"{before.rpartition(' ')[2].rpartition('(')[2]} {after}"):
+        return False
     if _KEYWORD_BEFORE.search(before) or assigns_member(before, after):
         return True
     if not before:
-        return not after.startswith((".", "->", "::")) and not (after.startswith("(") and after.endswith(");"))
+        return _AFTER_FIRST_WORD.match(after) is not None
     if before.endswith("."):
         return _ASSIGNS.match(after) is not None
     return bool(_TYPES_BEFORE.fullmatch(before)) and (not after or after[0] in "(=;:,{[<")

@@ -1,14 +1,14 @@
 """The interface to a file's structure, and an outline from indentation for files that cannot be parsed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from lensgate.domain.surrounding_code import LONGEST_LINE
 
 Kind = Literal["function", "type", "value", "route", "statement"]
 Token = Literal["name", "text", "other"]
-_CONTROL = (
+CONTROL = (
     "if|else|elif|elsif|unless|for|foreach|while|until|switch|match|case|when|catch|except|return|throw|raise|new"
     "|await|yield|with|using|assert|not|and|or|in|do|try|go|defer|echo|print"
 )
@@ -17,14 +17,14 @@ _HEADERS: tuple[tuple[Kind, str], ...] = (
     ("function", rf"(?:[\w()]++ ){{0,4}}?(?:defp?|fn|fun|func|function|sub) (?:\([^)]*+\) )?(?:\w++[.:])?{_NAME}"),
     ("type", rf"(?:[\w()]++ ){{0,4}}?(?:class|module|struct|enum|interface|trait|impl|object|type) {_NAME}"),
     ("function", rf"(?:export )?(?:const|let|var) {_NAME} = (?:async )?(?:function\b|\([^)]*+\)[^=]*+=>)"),
-    ("function", rf"(?!(?:{_CONTROL})\b)(?:[\w<>\[\],?*&:]++ ){{1,8}}[*&]*+(?:\w++::)?{_NAME}\([^;{{]*+(?:$|\{{)"),
-    ("function", rf"(?!(?:{_CONTROL})\b){_NAME}\([^()]*+\)(?:: [^{{]++| )?\{{"),
+    ("function", rf"(?!(?:{CONTROL})\b)(?:[\w<>\[\],?*&:]++ ){{1,8}}[*&]*+(?:\w++::)?{_NAME}\([^;{{]*+(?:$|\{{)"),
+    ("function", rf"(?!(?:{CONTROL})\b){_NAME}\([^()]*+\)(?:: [^{{]++| )?\{{"),
 )
 _VALUE = rf"(?:(?:export|pub|const|let|var|val|static) )*+{_NAME}(?:: [^=]++| )?=(?!=)"
 _CONTINUES = re.compile(r"[)\]}{]|(?:end|fi|done|esac|else|elsif|rescue|ensure|where)\b(?! ?=)")
 _DECORATOR = re.compile(r"@\w|#\[|\[[A-Z]")
 _TEXT = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|(?<!\S)(?:#(?!\[)|//|/\*|-- ).*|^\s*+\* .*""")
-_KEYWORD = re.compile(rf"(?:{_CONTROL}|def|fn|func|function|class|end|const|let|var|public|private|static)\b")
+_KEYWORD = re.compile(rf"(?:{CONTROL}|def|fn|func|function|class|end|const|let|var|public|private|static)\b")
 
 
 class Definition(NamedTuple):
@@ -64,12 +64,11 @@ class PlainOutline:
         # A block is a line, the deeper lines below it, and the brackets or `end` that close it.
         blocks: list[tuple[int, int]] = []
         previous = 0
-        for number, line in enumerate(lines, 1):
+        for number, (line, depth) in enumerate(zip(lines, self._depths(), strict=True), 1):
             if not line.strip():
                 self._parent[number] = blocks[-1][0] if blocks else 0
                 continue
-            depth = indent(line)
-            continues = bool(_CONTINUES.match(line, depth))
+            continues = depth == indent(line) and bool(_CONTINUES.match(line, depth))
             while blocks and blocks[-1][1] >= depth + continues:
                 self._end[blocks.pop()[0]] = previous
             self._parent[number] = blocks[-1][0] if blocks else 0
@@ -94,6 +93,9 @@ class PlainOutline:
             if quoted.start() <= column < quoted.end() and inside.count("{") <= inside.count("}"):
                 return "text"
         return "other" if _KEYWORD.match(text, column) and text[column - 1 : column] not in (".", ":") else "name"
+
+    def _depths(self) -> Iterator[int]:
+        return map(indent, self._lines)
 
     def _blocks(self, line: int) -> list[int]:
         header = line

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from lensgate.adapters.code.affected import find_affected
 from lensgate.adapters.code.altered import altered_names
 from lensgate.adapters.code.hints import find_helpers
+from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.lookups import serve_lookups
 from lensgate.adapters.code.outline import indent
 from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.source_cache import SourceCache, batch_searches
-from lensgate.adapters.code.trail import enclosing_places, related_code
+from lensgate.adapters.code.trail import enclosing_places, find_callbacks, related_code
 from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.change import Excerpt, FileChange, Revision
 from lensgate.domain.surrounding_code import CodeRegion, Role, Tier, is_test, select_excerpts, select_uses
@@ -50,11 +51,15 @@ class CodeReader:
         return [select_excerpts(next(found), lines, budget_tokens) if site.path in sources else () for site in sites]
 
     def around_hunks(self, files: Sequence[FileChange], budget_tokens: int) -> tuple[Excerpt, ...]:
-        """Return the enclosing definitions that the hunks do not already show whole."""
+        """Return the enclosing definitions that the hunks do not already show whole, and their Rails callbacks."""
         if not (cache := self._cache) or budget_tokens <= 0:
             return ()
         edited = _with_sources(cache, [file for file in files if file.kind != "added"])
         pieces = [piece for file, source in edited for piece in _enclosing(file, source)]
+        ruby = [(file, source) for file, source in edited if family(file.path) == "rb"]
+        places = [place for file, source in ruby for place in enclosing_places(source, _changed_lines(file, source))]
+        for found in cache.run(batch_searches([find_callbacks(cache, place, Tier.NEARBY) for place in places])):
+            pieces += found
         excerpts = select_excerpts(_not_shown(pieces, [file for file, _ in edited]), cache.lines, budget_tokens)
         return tuple(sorted(excerpts, key=lambda excerpt: (excerpt.path, excerpt.start)))
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from lensgate.adapters.code.imports import Binding, bindings, import_spans
+from lensgate.adapters.code.imports import Binding, bindings, import_spans, normalise_name
+from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.outline import Definition, Outline, indent
 from lensgate.domain.surrounding_code import LONGEST_LINE
 from lensgate.domain.text import split_lines
@@ -15,6 +16,8 @@ _USE = re.compile(r"(?<!\w)[^\W\d]\w*+")
 _QUALIFIER = re.compile(r"(\w*+)(?:\([^()]*+\))?(?:[?!]?\.|::|->)$")
 _CALL = re.compile(r"[!?]?(?:::)?(?:<[\w\s,.<>\[\]]{0,80}>)?\(|`")
 _DEFAULT_EXPORT = re.compile(r"^(?:export default|module\.exports =) (?:async |function |class |new )*+(\w*+)", re.M)
+_RUBY_LOCALS = re.compile(r"(?<![\w.@])(\w++) (?:\|\|)?= |\bdef [\w.?!=]++(.*)|\|([\w, *&()]++)\|")
+_CALLBACK = r"(?m)^[ \t]*+(?:(?:prepend_|append_|skip_)?(?:before|around|after)_\w++|protect_from_forgery)\b"
 _MAX_MENTIONS = 200
 
 
@@ -67,7 +70,7 @@ class SourceFile:
     def uses(self, lines: Iterable[int]) -> list[Use]:
         outline = self.outline
         words = (use for line in lines for use in scan(self.lines[line - 1], line))
-        return [use for use in words if outline.token(use.line, use.column) == "name"]
+        return [self._with_ruby_call(use) for use in words if outline.token(use.line, use.column) == "name"]
 
     def lines_with(self, pattern: str) -> Iterator[int]:
         line, position, last = 1, 0, 0
@@ -81,7 +84,32 @@ class SourceFile:
         """Return the uses of a name in code. A file that lacks the word is not parsed."""
         lines = list(self.lines_with(rf"{re.escape(name)}\b")) if name in self.text else []
         words = (use for line in lines for use in scan(self.lines[line - 1], line) if use.name == name)
-        return [use for use in words if self.outline.token(use.line, use.column) == "name"]
+        return [self._with_ruby_call(use) for use in words if self.outline.token(use.line, use.column) == "name"]
+
+    def _with_ruby_call(self, use: Use) -> Use:
+        """Ruby calls need no brackets, so any name but a local's is one. A symbol is one only in a callback."""
+        if use.called or family(self.path) != "rb" or use.name[0].isupper():
+            return use
+        if use.qualifier is None and self.lines[use.line - 1][: use.column].endswith(":"):
+            options = re.search(r"\b(?:only|except):", self.lines[use.line - 1][: use.column])
+            return use._replace(called=use.line in self.callbacks and not options)
+        return use._replace(called=use.qualifier is not None or use.name not in self._ruby_locals)
+
+    @cached_property
+    def _ruby_locals(self) -> frozenset[str]:
+        return frozenset(_USE.findall(" ".join(map("".join, _RUBY_LOCALS.findall(self.text)))))
+
+    @cached_property
+    def callbacks(self) -> list[int]:
+        """Return the lines such as Rails' `before_action`, which run code around the methods of their class."""
+        return list(self.lines_with(_CALLBACK)) if family(self.path) == "rb" else []
+
+    def imported_names(self, binding: Binding) -> list[str]:
+        """Return what an import is called in this file. `require "secure_random"` is taken to give `SecureRandom`."""
+        if binding.local != "*":
+            return [binding.local]
+        module = normalise_name("".join(binding.module[-1:]))
+        return sorted(word for word in set(_USE.findall(self.text)) if normalise_name(word) == module)
 
     def definitions(self, name: str) -> list[list[Definition]]:
         """Return each definition of a name, as a list of scopes that ends with it."""

@@ -11,8 +11,9 @@ from functools import cached_property
 from threading import RLock
 from typing import NamedTuple, TypeVar
 
+from lensgate.adapters.code.c_outline import COutline
 from lensgate.adapters.code.imports import ModuleIndex
-from lensgate.adapters.code.languages import GRAMMARS, family
+from lensgate.adapters.code.languages import BINDING_GRAMMARS, GRAMMARS, family
 from lensgate.adapters.code.names import may_declare
 from lensgate.adapters.code.outline import Outline, PlainOutline
 from lensgate.adapters.code.source import SourceFile
@@ -57,7 +58,9 @@ def batch_searches(searches: Sequence[Search[T]]) -> Search[list[T]]:
 
 
 class SourceCache:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, *, for_binding: bool = False) -> None:
+        """`for_binding` outlines each file as it was outlined for every stored decision, even where that is cruder."""
+        self._for_binding = for_binding
         self.snapshot = snapshot
         self._lock = RLock()
         self._parse_lock = RLock()
@@ -122,10 +125,12 @@ class SourceCache:
             if source in self._outlines:
                 self._outlines.move_to_end(source)
                 return self._outlines[source]
-            grammar, size = GRAMMARS.get(extension(source.path)), len(source.text)
+            grammar = (BINDING_GRAMMARS if self._for_binding else GRAMMARS).get(extension(source.path))
+            plain = COutline if family(source.path) == "c" and not self._for_binding else PlainOutline
+            size = len(source.text)
             minified = size > LONGEST_LINE * (len(source.lines) + 1) // 2
             parsed = grammar and size <= _LARGEST_PARSED and not minified and parse(grammar, source.text, source.lines)
-            outline = self._outlines[source] = parsed or PlainOutline(source.lines)
+            outline = self._outlines[source] = parsed or plain(source.lines)
             self._parsed += min(size, _LARGEST_PARSED)
             while self._parsed > _PARSED_TEXT_KEPT:
                 self._parsed -= min(len(self._outlines.popitem(last=False)[0].text), _LARGEST_PARSED)

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lensgate.adapters.code.languages import Grammar
+from lensgate.adapters.code.languages import LAST_CHILD, Grammar
 from lensgate.adapters.code.outline import Definition, Kind, Token
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def parse(grammar: Grammar, text: str, lines: Sequence[str]) -> "SyntaxOutline |
     from tree_sitter import Parser
 
     tree = Parser(_language(grammar.loader)).parse(text.encode())
-    return None if tree.root_node.has_error else SyntaxOutline(grammar, tree, lines)
+    return None if tree.root_node.has_error or grammar.opening not in text else SyntaxOutline(grammar, tree, lines)
 
 
 class SyntaxOutline:
@@ -52,9 +52,10 @@ class SyntaxOutline:
         return (_first_line(nodes[0]), _last_line(nodes[0])) if nodes else (line, line)
 
     def token(self, line: int, column: int) -> Token:
-        kind = self._leaf(line, column).type
-        if "identifier" in kind:
-            return "name"
+        leaf = self._leaf(line, column)
+        kind = leaf.type
+        if "identifier" in kind or kind in self._grammar.names:
+            return "other" if _is_php_local(leaf) else "name"
         return "text" if "string" in kind or "comment" in kind or kind == "jsx_text" else "other"
 
     def _leaf(self, line: int, column: int) -> "Node":
@@ -85,11 +86,15 @@ class SyntaxOutline:
         body = node.child_by_field_name("body")
         before = body.prev_sibling if body else None
         head_end = max(_first_line(name), _last_line(before) if before else 0)
-        return Definition(kind, _text(name).lstrip("#$"), self._start(outer), end, _first_line(name), head_end)
+        return Definition(
+            kind, _text(name).lstrip("#$").rstrip("?!") or "!", self._start(outer), end, _first_line(name), head_end
+        )
 
     def _unwrap(self, node: "Node") -> "Node":
         while node.type in self._grammar.wrappers:
-            if field := self._grammar.wrappers[node.type]:
+            if (field := self._grammar.wrappers[node.type]) == LAST_CHILD:
+                inner: Node | None = node.named_children[-1]
+            elif field:
                 inner = node.child_by_field_name(field)
             else:
                 inner = node.named_child(0) if node.named_child_count == 1 else None
@@ -102,8 +107,9 @@ class SyntaxOutline:
         if node.type in self._grammar.functions:
             return "function"
         if node.type in self._grammar.types:
-            return "type"
-        if node.type not in self._grammar.values:
+            # In C, `struct name` with no body only refers to a type.
+            return None if node.type.endswith("_specifier") and not node.child_by_field_name("body") else "type"
+        if node.type not in self._grammar.values or _is_prototype(node):
             return None
         value = node.child_by_field_name("value") or node.child_by_field_name("right")
         if value and value.type in self._grammar.lambdas:
@@ -111,9 +117,20 @@ class SyntaxOutline:
         return None if local or node.type == "pair" else "value"
 
     def _name(self, node: "Node") -> "Node | None":
-        while inner := next(filter(None, map(node.child_by_field_name, self._grammar.name_fields)), None):
+        while inner := self._towards_name(node):
             node = inner
-        return node if node.type.endswith("identifier") else None
+        return node if self._is_name(node) else None
+
+    def _towards_name(self, node: "Node") -> "Node | None":
+        holders = self._grammar.name_holders
+        inner = next(filter(None, map(node.child_by_field_name, self._grammar.name_fields)), None)
+        if inner or node.type not in holders:
+            return inner
+        children = node.named_children
+        return next((n for n in children if self._is_name(n) or n.type in holders or "declarator" in n.type), None)
+
+    def _is_name(self, node: "Node") -> bool:
+        return node.type.endswith("identifier") or node.type in self._grammar.names
 
     def _start(self, node: "Node") -> int:
         start = _first_line(node)
@@ -137,6 +154,21 @@ class SyntaxOutline:
     def _is_handler(self, node: "Node") -> bool:
         arguments = node.child_by_field_name("arguments")
         return any(each.type in self._grammar.lambdas for each in (node, *(arguments.children if arguments else ())))
+
+
+def _is_prototype(node: "Node") -> bool:
+    """Return whether a C declaration announces a function. One that declares a pointer to a function does not."""
+    inner = node.child_by_field_name("declarator") if node.type == "declaration" else None
+    while inner and inner.type != "function_declarator":
+        inner = inner.child_by_field_name("declarator")
+    return inner is not None and inner.children[0].type != "parenthesized_declarator"
+
+
+def _is_php_local(leaf: "Node") -> bool:
+    """Return whether this is a `$variable`, which never means a function or a property of the same name."""
+    if leaf.type != "name" or not (variable := leaf.parent) or variable.type != "variable_name":
+        return False
+    return variable.parent is not None and "property" not in variable.parent.type
 
 
 def _first_line(node: "Node") -> int:

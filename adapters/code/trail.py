@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from lensgate.adapters.code.callers import find_callers, is_route
 from lensgate.adapters.code.definitions import ScopedDefinition, find_definitions
+from lensgate.adapters.code.imports import bindings
 from lensgate.adapters.code.languages import family
+from lensgate.adapters.code.matches import Match
 from lensgate.adapters.code.names import is_common, is_guard
 from lensgate.adapters.code.outline import Definition
 from lensgate.adapters.code.source import SourceFile, Use, scan
@@ -15,6 +17,7 @@ from lensgate.domain.text import split_lines
 _MAX_PLACES = 6
 _MAX_CITED_LINES = 200
 _MAX_NAMES = 16
+_MAX_ANCESTORS = 2
 _MAX_CALLER_NAMES = 6
 _LINES_BEFORE, _LINES_AFTER = 150, 20
 # How many callers of one definition are shown, one, two and three calls up.
@@ -38,6 +41,7 @@ def related_code(
     pieces = [place.piece(Tier.ENCLOSING, "enclosing") for place in places]
     if not places or family(source.path) == "data":
         return pieces
+    pieces += _uses_of_imports(source, lines)
     places = [place for place in places if not source.imports_at(place.focus[0])][:_MAX_PLACES]
     cited = source.uses([line for place in places for line in place.focus][:_MAX_CITED_LINES])
     anchor = places[0].focus[0] if places else 1
@@ -48,6 +52,7 @@ def related_code(
         _callees(cache, source, cited, Tier.CITED, _MAX_NAMES),
         _callees(cache, source, nearby, Tier.NEARBY, _MAX_NAMES),
         *(_callers(cache, place, depth=0, delay=order) for order, place in enumerate(places)),
+        *(find_callbacks(cache, place, Tier.NEARBY) for place in places),
     ]
     pieces += _imports(source, cited + nearby)
     pieces += [piece for place in places for piece in _outer_context(place, Tier.NEARBY)]
@@ -68,6 +73,44 @@ def _imports(source: SourceFile, uses: Sequence[Use]) -> Iterator[CodeRegion]:
         focus = tuple(row for row in rows if any(use.name in names for use in scan(source.lines[row - 1], row)))
         if focus or order == 0 or not source.lines[start - 1][0].isspace():
             yield CodeRegion(Tier.IMPORTS, source.path, start, end, "imports", focus=focus)
+
+
+def _uses_of_imports(source: SourceFile, lines: Sequence[int]) -> Iterator[CodeRegion]:
+    """Yield the first uses of the names that these lines import, however far below they are."""
+    cited = [(start, end) for start, end in source.imports if any(start <= line <= end for line in lines)]
+    imported = (
+        each for start, end in cited for each in bindings(source.path, "\n".join(source.lines[start - 1 : end]))
+    )
+    names = [name for each in imported for name in source.imported_names(each)]
+    written = {use.name for line in lines if source.imports_at(line) for use in scan(source.lines[line - 1], line)}
+    for name in sorted(names, key=lambda name: name not in written)[:_MAX_CALLER_NAMES]:
+        rows = [use.line for use in source.mentions(name) if not source.imports_at(use.line)]
+        for order, place in enumerate(enclosing_places(source, rows[: _CALLERS[0]])):
+            yield place.piece(Tier.CITED + order, "caller")
+
+
+def find_callbacks(cache: SourceCache, place: ScopedDefinition, rank: int) -> Search[list[CodeRegion]]:
+    """Find the callbacks of a Ruby method's class and of its ancestors, and the methods that they name."""
+    pieces: list[CodeRegion] = []
+    if family(place.source.path) != "rb" or place.definition.kind != "function":
+        return pieces
+    classes = [ScopedDefinition(place.source, place.scopes[:-1])] if len(place.scopes) > 1 else []
+    for distance in range(_MAX_ANCESTORS + 1):
+        if not classes:
+            break
+        source, owner = classes[0].source, classes[0].definition
+        rows = [row for row in source.callbacks if source.scopes(row)[-1] == owner][:_MAX_NAMES]
+        ends = (Match(source, row, 0).statement_end() for row in rows)
+        pieces += (
+            CodeRegion(rank + distance, source.path, row, end, "caller", owner.name)
+            for row, end in zip(rows, ends, strict=True)
+        )
+        named = [use for use in source.uses(rows) if use.called and source.lines[use.line - 1][use.column - 1] == ":"]
+        pieces += yield from _callees(cache, source, named, rank + distance + 1, _MAX_CALLER_NAMES)
+        header = source.lines[owner.name_line - 1]
+        parents = [use for use in source.uses([owner.name_line]) if "<" in header[: use.column]]
+        classes = (yield from find_definitions(cache, source, parents[-1])) if parents else []
+    return pieces
 
 
 def _middleware(place: ScopedDefinition) -> list[int]:
@@ -113,6 +156,7 @@ def _callees(
     searches = [find_definitions(cache, source, use) for use in list(distinct.values())[: most * 2]]
     # Of `Checks.tidy(name)`, the method is wanted and not the rest of its class.
     holders = {use.qualifier for use in uses if use.called}
+    holders |= {source.bound[name].original for name in holders if name in source.bound}
     resolved = [
         places
         for places in (yield from batch_searches(searches))

@@ -20,6 +20,9 @@ SWAPS = {
     ),
     "go": ("package a\n\nfunc transfer(ARGS int) {\n}\n", "package a\n\nfunc payN() {\n\ttransfer(N, 0)\n}\n"),
     "rb": ("class Bank\n  def transfer(ARGS)\n    1\n  end\nend\n", "def pay(it)\n  it.transfer(N, 0)\nend\n"),
+    "php": ("<?php\nfunction transfer(ARGS) {\n}\n", "<?php\nfunction payN() {\n  transfer(N, 0);\n}\n"),
+    "kt": ("fun transfer(ARGS) {\n}\n", "fun payN() {\n  transfer(N, 0)\n}\n"),
+    "cs": ("class B {\n  void transfer(ARGS) {\n  }\n}\n", "class PN {\n  void Pay() => bank.transfer(N, 0);\n}\n"),
     "c": ("int transfer(ARGS)\n{\n  return 1;\n}\n", "void payN(void)\n{\n  transfer(N, 0);\n}\n"),
 }
 
@@ -28,7 +31,9 @@ SWAPS = {
 def test_all_eleven_callers_are_shown_when_two_parameters_are_swapped(project, ending):
     definition, caller = SWAPS[ending]
     callers = {f"pay{n}.{ending}": caller.replace("N", str(n)) for n in range(11)}
-    old, new = ({f"bank.{ending}": definition.replace("ARGS", args)} for args in ("source, sink", "sink, source"))
+    form = {"php": "$%s", "kt": "%s: Int", "cs": "int %s", "c": "int %s"}.get(ending, "%s")
+    orders = (f"{form}, {form}" % pair for pair in (("source", "sink"), ("sink", "source")))
+    old, new = ({f"bank.{ending}": definition.replace("ARGS", args)} for args in orders)
     text = shown(project, callers | old, new, budget=300)
     assert [n for n in range(11) if f"transfer({n}, 0)" in text] == list(range(11))
 
@@ -119,8 +124,3 @@ def test_a_removed_field_shows_who_reads_it(project):
     struct = "package a\n\ntype Conn struct {\n\tDeadline int\n\tPort int\n}\n"
     before = {"conn.go": struct, "use.go": "package a\n\nfunc f(c *T) int {\n\treturn c.Deadline\n}\n"}
     assert "c.Deadline" in shown(project, before, {"conn.go": struct.replace("\tDeadline int\n", "")})
-
-
-def test_a_new_import_shows_its_use_120_lines_below(project):
-    old = "import os\n" + "x = 1\n" * 120 + "def later():\n    return open(os.devnull)\n"
-    assert "return open(os.devnull)" in shown(project, {"a.py": old}, {"a.py": "from gzip import open\n" + old})

@@ -337,7 +337,173 @@ RUBY = {
     "lib/service.rb": "def find_user(name)\n  vet(name)\n  lookup(name)\nend\n",
     "lib/web.rb": 'get "/ROUTE" do\n  signed_in(session)\n  find_user(params[:name])\nend\n',
 }
+C = {
+    "src/db.c": """
+        #include "checks.h"
+
+        int
+        lookup(char *name)
+        {
+          name = shorten(name);
+          return run_sql("SINK", tidy(name));
+        }
+    """,
+    "src/checks.h": "char *shorten(char *value);\nint lookup(char *UNRELATED);\n",
+    "src/checks.c": """
+        #define WIDTH "CONSTANT"
+        char *
+        tidy(char *value)
+        {
+          return join("CITED", WIDTH);
+        }
+        char *shorten(char *value) { return "EARLIER"; }
+        char *unused(char *value) { return "UNRELATED"; }
+    """,
+    "src/vet.c": 'void\nvet(char *value)\n{\n  puts("BY CALLER");\n}\nvoid signed_in(void) { puts("MIDDLEWARE"); }\n',
+    "src/service.c": "int find_user(char *name) {\n  vet(name);\n  return lookup(name);\n}\n",
+    "src/web.c": 'void serve(void) {\n  signed_in();\n  route("/ROUTE", find_user(query()));\n}\n',
+}
+CPP = {
+    "src/db.cpp": """
+        #include "checks.hpp"
+
+        Row &Db::lookup(std::string name) {
+          name = Checks::shorten(name);
+          return run_sql("SINK" + tidy(name));
+        }
+    """,
+    "src/checks.hpp": """
+        constexpr auto WIDTH = "CONSTANT";
+        template <class T>
+        T tidy(T value) { return join("CITED", WIDTH); }
+        class Checks {
+        public:
+          static std::string shorten(std::string value) { return "EARLIER"; }
+          void unused() { puts("UNRELATED"); }
+        };
+    """,
+    "src/vet.cc": 'namespace a {\nvoid vet(S s) { puts("BY CALLER"); }\nvoid signed_in() { puts("MIDDLEWARE"); }\n}\n',
+    "src/service.cpp": "Row find_user(S name) {\n  vet(name);\n  return db->lookup(name);\n}\n",
+    "src/web.cpp": 'void serve() {\n  route("/ROUTE", [] {\n    signed_in();\n    find_user(query());\n  });\n}\n',
+}
+C_SHARP = {
+    "Shop/Data/Db.cs": """
+        using Neat = Shop.Rules.Checks;
+
+        namespace Shop.Data;
+        public class Db {
+            public Row Lookup(string name) {
+                name = Neat.Shorten(name);
+                return Run("SINK" + Neat.Tidy(name));
+            }
+        }
+    """,
+    "Shop/Rules/Checks.cs": """
+        static class Checks {
+            const string WIDTH = "CONSTANT";
+            public static string Tidy(string value) => "CITED" + WIDTH;
+            public static string Shorten(string value) => "EARLIER";
+            public static string Unused(string value) => "UNRELATED";
+            public static string Vet(string value) => "BY CALLER";
+        }
+    """,
+    "Shop/Services/Users.cs": """
+        using Shop.Data;
+        class Users {
+            public Row Find(string name) {
+                Checks.Vet(name);
+                return db.Lookup(name);
+            }
+        }
+    """,
+    "Shop/Web/Pages.cs": """
+        using Shop.Services;
+        class Pages {
+            Users users;
+            [HttpGet("/ROUTE")]
+            [RequireLogin]
+            public Row Show(string name) => users.Find(name);
+            public Row Other() => rows.Find("UNRELATED");
+        }
+    """,
+    "Shop/Web/RequireLogin.cs": 'class RequireLogin {\n    string why = "MIDDLEWARE";\n}\n',
+}
+KOTLIN = {
+    "shop/data/Db.kt": """
+        import shop.rules.tidy as neat
+        import shop.rules.Limits
+
+        fun lookup(raw: String): Row {
+            val name = Limits.shorten(raw)
+            return runSql("SINK" + neat(name))
+        }
+    """,
+    "shop/rules/Checks.kt": """
+        const val WIDTH = "CONSTANT"
+        fun tidy(value: String) = "CITED" + WIDTH
+        fun unused(value: String) = "UNRELATED"
+        fun vet(value: String) = "BY CALLER"
+        fun signedIn() = "MIDDLEWARE"
+    """,
+    "shop/rules/Limits.kt": 'object Limits {\n    fun shorten(value: String) = "EARLIER"\n}\n',
+    "shop/users/Service.kt": """
+        import shop.data.lookup
+        import shop.rules.*
+
+        fun findUser(name: String): Row {
+            vet(name)
+            return lookup(name)
+        }
+    """,
+    "shop/users/Web.kt": '@GetMapping("/ROUTE")\nfun show(n: S) {\n  signedIn()\n  findUser(n)\n}\n',
+}
+PHP = {
+    "app/Data/Db.php": r"""
+        <?php
+        use App\Rules\{Checks as Neat};
+
+        class Db {
+            public function lookup($name) {
+                $name = Neat::shorten($name);
+                return run_sql("SINK" . Neat::tidy($name));
+            }
+        }
+    """,
+    "app/Rules/Checks.php": """
+        <?php
+        const WIDTH = "CONSTANT";
+        class Checks {
+            public static function tidy($value) { return "CITED" . WIDTH; }
+            public static function shorten($value) { return "EARLIER"; }
+            public static function unused($lookup) { return "UNRELATED"; }
+        }
+        function vet($value) { return "BY CALLER"; }
+        function signed_in() { return "MIDDLEWARE"; }
+    """,
+    "app/Users.php": r"""
+        <?php
+        use App\Data\Db;
+        require_once __DIR__ . '/Rules/Checks.php';
+
+        class Users {
+            public function find($name) {
+                vet($name);
+                return $this->db->lookup($name);
+            }
+        }
+    """,
+    "routes/web.php": r"""
+        <?php
+        use App\Users;
+
+        Route::get('/ROUTE', function (Users $users) {
+            signed_in();
+            return $users->find(request('name'));
+        });
+    """,
+}
 PROJECTS = {"py": PYTHON, "js": JAVASCRIPT, "ts": TYPESCRIPT, "go": GO, "java": JAVA, "rs": RUST, "rb": RUBY}
+PROJECTS |= {"c": C, "cpp": CPP, "cs": C_SHARP, "kt": KOTLIN, "php": PHP}
 WANTED = ("SINK", "CITED", "CONSTANT", "EARLIER", "BY CALLER", "/ROUTE", "MIDDLEWARE")
 
 
@@ -387,6 +553,18 @@ ENCLOSING = [
     ("a.rs", "f", "impl A {\n  #[HERE]\n  fn f() {\n  }\n}"),
     ("a.c", "f", "int x;\nstatic char *f(int a)\n{\n  if (a) {\n    HERE();\n  }\n}\nint y;"),
     ("a.php", "f", "class A {\n  public function f($a) {\n    HERE($a);\n  }\n}"),
+    ("a.c", "f", "int x;\nint f(void)\n{\n  goto out;\nout:\n  HERE();\n}\nint y;"),
+    ("a.c", "f", "int x;\nstatic struct s *\nf(int a)\n{\n  HERE();\n}\nint y;"),
+    ("a.c", "f", "BROKEN BY A MACRO;\nint f(void) {\n#if A\n  g();\n#endif\ndone:\n  struct s v = {HERE};\n}\nint y;"),
+    ("a.c", "f", "BROKEN BY A MACRO;\nstatic struct s *\nf(int a,\n  int b)\n{\nout:\n  HERE();\n}\nint y;"),
+    ("a.c", "f", "BROKEN BY A MACRO;\nstatic HERE *\nf(int a)\n{\n}\nint y;"),
+    ("a.h", "t", "BROKEN BY A MACRO;\ntypedef struct {\n#if A\n  int HERE;\n#endif\n} t;\nint y;"),
+    ("a.h", "M", "int x;\n#define M(a) \\\n  HERE(a)\nint y;"),
+    ("a.cpp", "f", "namespace n {\ntemplate <class HERE>\nint &A::f() {\n  return x;\n}\n}"),
+    ("a.cs", "P", "class A {\n  [One]\n  int P {\n    get => HERE;\n  }\n}"),
+    ("a.kt", "f", "class A {\n  @One\n  fun String.f() {\n    run { HERE() }\n  }\n}"),
+    ("a.php", "f", "<?php class A {\n  #[One]\n  function f() {\n    echo <<<X\nHERE\nX;\n  }\n}"),
+    ("a.rb", "f", "class A\n  def self.f?\n    <<X\nHERE\nX\n  end\nend"),
     ("a.yaml", "", "a: 1\nb:\n  c: HERE\nd: 2"),
 ]
 
@@ -398,6 +576,33 @@ def test_the_enclosing_definition(project, path, name, text):
     lines = text.split("\n")
     assert (found.name, found.start, found.end) == (name, 2, len(lines) - 1)
     assert found.text == "\n".join(lines[1:-1])
+
+
+def test_a_rails_action_comes_with_its_callbacks_and_those_that_it_inherits(project):
+    base = "class BaseController\n  before_action :sign_in\n\n  def sign_in\n    INHERITED\n  end\nend\n"
+    orders = (
+        "class OrdersController < BaseController\n  before_action :load_order, only: [:show, :other]\n\n"
+        "  def other\n    UNRELATED\n  end\n\n\n\n  def show\n    render OLD\n  end\n\n\n\n"
+        "  def load_order\n    OWN\n  end\nend\n"
+    )
+    project.commit({"app/base_controller.rb": base, "app/orders_controller.rb": orders})
+    files = project.edit({"app/orders_controller.rb": orders.replace("OLD", "HERE")})
+    for_finder = "\n".join(each.text for each in project.reader.around_hunks(files, 2000))
+    for shown in (for_finder, project.shown("app/orders_controller.rb", "HERE")):
+        wanted = ("before_action :load_order", "OWN", "before_action :sign_in", "INHERITED")
+        assert [word for word in wanted if word not in shown] == []
+        assert "UNRELATED" not in shown
+
+
+@pytest.mark.parametrize(
+    ("path", "statement", "use"),
+    [("a.py", "from gzip import open", "open(name)"), ("a.rb", 'require "securerandom"', "SecureRandom.hex")],
+)
+def test_an_import_comes_with_its_use_120_lines_below(project, path, statement, use):
+    code = "x = 1\n" * 120 + f"y = {use}\n"
+    files = project.commit({path: code}).edit({path: f"{statement}\n{code}"})
+    assert use in project.shown(path, statement)
+    assert use in project.reader.uses_of_changed(files, 500)[0].text
 
 
 @pytest.mark.parametrize("language", PROJECTS)

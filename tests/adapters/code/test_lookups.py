@@ -29,6 +29,8 @@ SHOP = {
     "bin/deploy.sh": "roll_out() {\n  echo SHELL\n}\nroll_out\n",
     "db/schema.sql": "CREATE TABLE invoices (\n  amount INT\n);\n",
     "lib/max.h": "#define BIGGER(a, b) \\\n  ((a) > (b))\n",
+    "lib/peer.h": "struct peer;\nint greet(struct peer *to);\nstruct peer {\n  struct peer *next;\n};\n",
+    "Shape.java": "class Shape {\n  Shape() {}\n}\nclass Box extends Shape {\n  Shape inner;\n}\n",
     "lib/user.rb": "class User\n  attr_reader :email\n\n  def admin?\n    RUBY\n  end\nend\n",
 }
 
@@ -51,6 +53,8 @@ def test_a_definition_is_found_however_its_name_is_written(project):
         "`LIMIT`": "LIMIT = 10",
         "Cart.coupon": "        self.coupon = None",
         "Deadline": "\tDeadline int",
+        "struct peer": "struct peer {\n  struct peer *next;\n};",
+        "Shape": "class Shape {\n  Shape() {}\n}",
         "email": "  attr_reader :email",
         "BIGGER": "#define BIGGER(a, b) \\\n  ((a) > (b))",
         "function roll_out": "roll_out() {\n  echo SHELL\n}",
