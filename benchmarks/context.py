@@ -10,10 +10,12 @@ from typing import TypeVar
 
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.change import FileChange, Hunk, Revision
+from lensgate.domain.voting.lookups import Lookup
 
 T = TypeVar("T")
 
 FEATURES, FINDINGS, EDITED = 2500, 50, 300
+SIGNATURES, ROUNDS = 20, 10
 PYTHON = {
     "checks": "def vet_N(value):\n    return value.isalnum()\n",
     "store": "from fN.checks import vet_N\n\ndef lookup_N(name):\n    vet_N(name)\n"
@@ -70,6 +72,33 @@ def measure(name: str, target_s: float, work: Callable[[], T]) -> tuple[T, bool]
     return result, wall < target_s
 
 
+def measure_uses(revision: Revision) -> bool:
+    features = range(0, 2 * SIGNATURES, 2)
+    hunks = {
+        n: Hunk(old_start=3, new_start=3, rows=(f"-def lookup_{n}():", f"+def lookup_{n}(name):")) for n in features
+    }
+    files = [FileChange(path=store_path(feature), hunks=(hunk,)) for feature, hunk in hunks.items()]
+    uses, met = measure(
+        f"uses of {SIGNATURES} signatures", 2, lambda: CodeReader(revision, ()).uses_of_changed(files, 3000)
+    )
+    if {each.name for each in uses} != {f"find_{feature}" for feature in features}:
+        sys.exit("a changed signature's caller was not selected")
+    return met
+
+
+def measure_lookups(revision: Revision, features: list[int]) -> bool:
+    reader = CodeReader(revision, ())
+
+    def one_round(feature: int) -> list[str]:
+        asked = [Lookup(kind="definition", query=f"vet_{feature}"), Lookup(kind="uses", query=f"find_{feature}")]
+        return [each.excerpts[0].path for each in reader.look_up(asked, store_path(feature), 6000)]
+
+    found, met = measure(f"{ROUNDS} rounds of two look-ups", 2, lambda: list(map(one_round, features[:ROUNDS])))
+    if not all("/checks." in definition and "/web." in use for definition, use in found):
+        sys.exit("a look-up gave the wrong file")
+    return met
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as root:
         revision = generate(root)
@@ -93,7 +122,8 @@ def main() -> int:
         )
         if len(around) != EDITED:
             sys.exit(f"{len(around)} enclosing definitions for {EDITED} hunks")
-    return 0 if votes_met and finder_met else 1
+        others_met = [measure_uses(revision), measure_lookups(revision, features)]
+    return 0 if votes_met and finder_met and all(others_met) else 1
 
 
 if __name__ == "__main__":

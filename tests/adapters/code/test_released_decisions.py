@@ -26,7 +26,6 @@ def flag_every_run(seen):
     return findings(*(proposal(path, number, text.strip()) for path, number, text in lines if "run(" in text))
 
 
-@pytest.mark.slow
 async def test_decisions_from_before_a_grammar_hold_until_the_code_changes(reviewer, repo):
     repo.commit({".lensgate/decisions.yaml": Path(__file__).with_name("released_decisions.yaml").read_text()})
     repo.branch()
@@ -38,4 +37,4 @@ async def test_decisions_from_before_a_grammar_hold_until_the_code_changes(revie
 
     repo.commit({path: text.replace("clean(", "dirty(") for path, text in FILES.items()})
     result = await reviewer.review(base="main")
-    assert {each.file for each in result.kept if each.decision.standing == "code_changed"} == set(FILES)
+    assert {each.file for each in result.kept if each.gating} == set(FILES)
