@@ -30,6 +30,7 @@ class Alteration(IntEnum):
     IMPORTED = 2
     """A name is imported anew, which changes what it means in the rest of its file."""
     MEMBERS = 3
+    """A type gains or loses members, or a definition's annotations change."""
     BODY = 4
 
 
@@ -107,18 +108,23 @@ def _compare(
     lost = [place for place in before if _declaration(place) not in kept]
     if not before or not (lost or directly) or not (target := target_of((lost or after)[0])):
         return
-    if lost:
+    if lost and {_declaration(place, annotated=False) for place in lost} <= {
+        _declaration(place, annotated=False) for place in after
+    }:
+        yield AlteredName(Alteration.MEMBERS, target)
+    elif lost:
         yield AlteredName(Alteration.DECLARATION if after else Alteration.REMOVED, target)
     elif before[0].definition.kind != "value":
         yield AlteredName(Alteration.MEMBERS if before[0].definition.kind == "type" else Alteration.BODY, target)
 
 
-def _declaration(place: ScopedDefinition) -> str:
+def _declaration(place: ScopedDefinition, *, annotated: bool = True) -> str:
     """Return what the users of a definition depend on: all of a value, and the head of anything else."""
     found = place.definition
     head_end = max(found.head_end, Match(place.source, found.name_line, 0).statement_end(_LONGEST_SIGNATURE))
     end = found.end if found.kind == "value" else min(head_end, found.end)
     rows = (Match(place.source, row, 0) for row in range(found.start, end + 1))
+    rows = (row for row in rows if annotated or row.line >= found.name_line or row.text.lstrip()[:1] not in "@#[")
     return _squeezed("".join(row.text for row in rows if not row.in_comment)).replace(",)", ")")
 
 

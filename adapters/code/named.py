@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from lensgate.adapters.code.definitions import ScopedDefinition
+from lensgate.adapters.code.definitions import SELF, ScopedDefinition
 from lensgate.adapters.code.imports import normalise_name
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
@@ -29,7 +29,7 @@ def read_name(query: str) -> QualifiedName | None:
     """Read `name`, `Class.name`, `pkg::name` or `Class#name`. A keyword before it and any arguments are ignored."""
     words = _DECORATION.sub("", query).partition("(")[0].split()
     parts = re.findall(r"\w++(?:-\w++)*+", words[-1]) if words else []
-    return QualifiedName(parts[-1], tuple(parts[:-1])) if parts else None
+    return QualifiedName(parts[-1], tuple(part for part in parts[:-1] if part not in SELF)) if parts else None
 
 
 def named_definitions(wanted: QualifiedName, matches: Sequence[Match]) -> tuple[list[ScopedDefinition], list[Match]]:

@@ -124,3 +124,9 @@ def test_a_removed_field_shows_who_reads_it(project):
     struct = "package a\n\ntype Conn struct {\n\tDeadline int\n\tPort int\n}\n"
     before = {"conn.go": struct, "use.go": "package a\n\nfunc f(c *T) int {\n\treturn c.Deadline\n}\n"}
     assert "c.Deadline" in shown(project, before, {"conn.go": struct.replace("\tDeadline int\n", "")})
+
+
+def test_a_new_annotation_shows_only_a_few_uses(project):
+    calls = {f"c{n}.py": f"import lib\n\nlib.stays({n})\n" for n in range(9)}
+    edited = LIBRARY.replace("def stays", "@deprecated\ndef stays")
+    assert shown(project, calls | {"lib.py": LIBRARY}, {"lib.py": edited}).count("stays") == 5

@@ -52,6 +52,7 @@ def test_a_definition_is_found_however_its_name_is_written(project):
         "User#admin?": "  def admin?\n    RUBY\n  end",
         "`LIMIT`": "LIMIT = 10",
         "Cart.coupon": "        self.coupon = None",
+        "self.coupon": "        self.coupon = None",
         "Deadline": "\tDeadline int",
         "struct peer": "struct peer {\n  struct peer *next;\n};",
         "Shape": "class Shape {\n  Shape() {}\n}",
