@@ -43,7 +43,11 @@ def locate(spec: ChangeSpec, repo: Repository | None) -> LocatedChange:
     head = repo.head() if spec.head is None else repo.resolve(spec.head)
     ref, tip = _default_tip(repo) if spec.base is None else (spec.base, repo.resolve(spec.base))
     if spec.staged:
-        origin = Origin(source="staged", base_ref=head and "HEAD", base=head, head=head)
+        # Compared with the default branch that is being merged, its own code is no part of the change.
+        merging = repo.merging_from(tip) if tip else None
+        origin = Origin(
+            source="staged", base_ref="MERGE_HEAD" if merging else head and "HEAD", base=merging or head, head=head
+        )
         return LocatedChange(spec, repo, origin, ref or origin.base_ref, tip or head)
     if head is None:
         return LocatedChange(spec, repo, Origin(source="worktree"), ref, tip)

@@ -17,7 +17,7 @@ from lensgate.adapters.config.yaml_file import load_yaml
 from lensgate.adapters.contract.file import read_contract
 from lensgate.adapters.models.provider import mask_reply
 from lensgate.adapters.sarif import read_candidates
-from lensgate.domain.binary import is_binary
+from lensgate.domain.binary import classify
 from lensgate.domain.calls import UnusableReply
 from lensgate.domain.change import Change, Origin
 from lensgate.domain.contract import checklist  # noqa: F401 - imported here so that it is instrumented
@@ -84,9 +84,8 @@ def text(data: bytes) -> None:
     decoded.encode()
     assert "\n".join(split_lines(decoded)) == decoded.removesuffix("\n")
     assert encode_path(decode_path(data)) == data
-    assert not is_binary("x.py", data)
-    assert not is_binary("x", b"#!" + data)
-    is_binary("x", data)
+    assert classify(["x.py"], data) != "binary"
+    assert classify(["x.png"], b"#!" + data) != "binary"
     if b"\0" not in data and data.isascii():
         assert decoded == data.decode()
 

@@ -14,6 +14,7 @@ from lensgate.domain.masking import mask
 
 LINE = "    total_{0} = compute(items[{0}], limit=options.limit)\n"
 HOSTILE = ("a", "eyJ", "key", "key=", "password='", "token=abcd ", "://a:", "bearer ", "sk-", "-----BEGIN A-----")
+HOSTILE += ("key ", "key(", "key\n", "key a1B2c3D4e5F6g7H8i9J0\n", "aa_")
 
 
 def measure(name: str, work: Callable[[], object]) -> None:

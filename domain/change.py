@@ -4,9 +4,13 @@ from collections.abc import Iterator, Set
 from operator import countOf, itemgetter
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from lensgate.domain.base import Frozen, digest
 
 Source = Literal["worktree", "commits", "staged", "diff", "plan"]
+Content = Literal["text", "binary", "withheld"]
+WithheldFor = Literal["bytes", "filter"]
 
 
 def line_digest(text: str) -> str:
@@ -56,14 +60,20 @@ class FileChange(Frozen):
     """The former name of a renamed file, or the source of a copy."""
     old_mode: str | None = None
     new_mode: str | None = None
-    content: Literal["text", "binary", "withheld", "excluded"] = "text"
-    """`withheld`: the input names the file as changed but lacks its text, and it is not known to be binary."""
+    content: Content | Literal["excluded"] = "text"
+    """`withheld`: it needs review, but its text cannot be shown."""
+    withheld_for: WithheldFor | None = None
+    """Its bytes are not text, or a git filter may encrypt it. None if the input lacks its text."""
     hunks: tuple[Hunk, ...] = ()
 
     @property
     def paths(self) -> tuple[str, ...]:
         """Every name that the change touches: both sides of a rename."""
         return (self.path, self.old_path) if self.kind == "renamed" and self.old_path else (self.path,)
+
+    @property
+    def is_masked(self) -> bool:
+        return any(hunk.secret_digests or "[MASKED:" in hunk.section for hunk in self.hunks)
 
     def lines(self) -> Iterator[Line]:
         for hunk in self.hunks:
@@ -107,6 +117,11 @@ class Change(Frozen):
     """None when the code around the change cannot be read, as for a diff outside its repository."""
     labels: tuple[str, ...] = ()
     description: str = ""
+    as_released: "Change | None" = Field(default=None, exclude=True, repr=False)
+    """The change as release 0.1.0 read it, where that differs. Decisions from then hold digests of this text.
+
+    It hides less, so it is only ever hashed: never stored, shown or sent.
+    """
 
     @property
     def readable(self) -> tuple[FileChange, ...]:
@@ -120,7 +135,10 @@ class Change(Frozen):
     def revealing(self, paths: Set[str] | None = None) -> "Change":
         """Return the change with the text of these mandated files restored (default: all), for a mandatory lens."""
         read = {file.path: file for file in self.mandated if paths is None or file.path in paths}
-        return self.model_copy(update={"files": tuple(read.get(file.path, file) for file in self.files)})
+        files = tuple(read.get(file.path, file) for file in self.files)
+        return self.model_copy(
+            update={"files": files, "as_released": self.as_released and self.as_released.revealing(paths)}
+        )
 
 
 class Excerpt(Frozen):

@@ -48,6 +48,7 @@ class Config(Frozen):
     """Calls in flight for each provider, across all workers of a Prefect server."""
     limits: Limits = Limits()
     exclude: tuple[str, ...] = ()
+    exclude_generated: bool = False
     guidelines: str = ""
     stakeholder_lenses: dict[str, StakeholderLens] = {}
     lens_policy: LensPolicy = LensPolicy()

@@ -1,6 +1,6 @@
 """Text helpers: lossless decoding, spelling suggestions and `{{variable}}` templates."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -9,14 +9,6 @@ _CUTOFF = 0.7
 LOOSE_CUTOFF = 0.6
 """A similarity low enough to match half of a name, such as `enterprise` for `enterprise-readiness`."""
 
-# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_ASCII_RUN = re.compile(rb"[\t\n -~]{12,}")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
@@ -31,23 +23,9 @@ def decode(data: bytes) -> str:
 
 def wide_encoding(data: bytes) -> str | None:
     """Return the codec if the bytes are UTF-16 or UTF-32, or None."""
-    codec = next((codec for mark, codec in _BOMS if data.startswith(mark)), None) or _unmarked_utf16(data[:4096])
-    return None if codec is None or _holds_ascii_code(data) else codec
-
-
-def _unmarked_utf16(head: bytes) -> str | None:
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) < max(2, len(head) // 4) or min(even, odd) * 20 > max(even, odd):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _holds_ascii_code(data: bytes) -> bool:
-    """Whether the bytes hold an ASCII script. A shell runs one after a UTF-16 mark, yet it decodes as Chinese."""
-    if len(data) > 8 and b"\0" not in data and data[2:].isascii():
-        return True
-    runs = _ASCII_RUN.findall(data)
-    return any(re.search(rb"[a-z]{4}", run) and len(re.findall(rb"[ \n();|/]", run)) >= 2 for run in runs)
+    codec = json.detect_encoding(data)
+    # Any ASCII character or line end puts a NUL there.
+    return codec if codec.startswith(("utf-16", "utf-32")) and b"\0" in data[2:4096] else None
 
 
 def split_lines(text: str) -> list[str]:

@@ -121,7 +121,8 @@ def _read_change_and_config(
     )
     config = with_relay(config, options.relay, options.model, dry_run=dry_run)
     rules = config.lens_policy.mandatory_lenses.values() if options.no_mandatory_lenses is None else ()
-    change, about_change = read_change(located, config.exclude, [glob for rule in rules for glob in rule.surface_globs])
+    mandated = [glob for rule in rules for glob in rule.surface_globs]
+    change, about_change = read_change(located, config.exclude, mandated, exclude_generated=config.exclude_generated)
     edited = None if options.config else config_edit_notice(_proposed_edits(change, located), located.trusted_ref)
     labels = tuple(dict.fromkeys(map(mask, (*(request.labels if request else ()), *options.labels))))
     change = change.model_copy(update={"labels": labels, "description": request.description if request else ""})

@@ -10,9 +10,18 @@ from lensgate.adapters.code.outline import Definition, PlainOutline
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.source_cache import SourceCache
+from lensgate.adapters.git.snapshot import Snapshot
 from lensgate.domain.base import digest
 from lensgate.domain.change import Change, FileChange, Line
-from lensgate.domain.decision_rules import DecisionScope, F, with_decisions
+from lensgate.domain.decision_rules import (
+    DecisionScope,
+    F,
+    key_and_code,
+    key_of,
+    stable_key,
+    wildcard_id,
+    with_decisions,
+)
 from lensgate.domain.decisions import Decision
 from lensgate.domain.identity import identities
 from lensgate.domain.stakeholder.findings import LensFinding
@@ -148,17 +157,28 @@ def bind(
     findings: Iterable[F], change: Change, code: CodeReader, decisions: Sequence[Decision], today: date
 ) -> list[F]:
     """Give each finding an identity and a digest of its code, and apply the decisions that match."""
-    binder = _Binder(change, code)
+    binder, then = _Binder(change, code.snapshot), change.as_released or change
+    released = _Binder(then, code.snapshot.as_released(then.revision) if code.snapshot and then.revision else None)
+    decided = {key_and_code(each) for each in decisions}
+    subjects = {subject for subject, _ in decided}
+
+    def code_of(finding: F) -> str:
+        """Return the digest, or the one that release 0.1.0 gave the same code if only that has a decision."""
+        now, lens = binder.digest(finding), finding.lens if isinstance(finding, LensFinding) else ""
+        about = subjects & {stable_key(key_of(finding)), stable_key(wildcard_id(lens, ""))}
+        if not about or any((subject, now) in decided for subject in about):
+            return now
+        earlier = released.digest(finding)
+        return earlier if any((subject, earlier) in decided for subject in about) else now
+
     known = _identified(list(findings), binder)
-    bound = [
-        each.model_copy(update={"code_digest": str(DecisionScope.of(each, binder.digest(each)))}) for each in known
-    ]
+    bound = [each.model_copy(update={"code_digest": str(DecisionScope.of(each, code_of(each)))}) for each in known]
     return with_decisions(bound, decisions, today)
 
 
 def identify(findings: Iterable[Finding], change: Change, code: CodeReader) -> tuple[Finding, ...]:
     """Give discarded and unreviewed findings a stable identity, for statistics."""
-    return tuple(_identified(list(findings), _Binder(change, code)))
+    return tuple(_identified(list(findings), _Binder(change, code.snapshot)))
 
 
 def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
@@ -167,9 +187,9 @@ def _identified(findings: Sequence[F], binder: "_Binder") -> list[F]:
 
 
 class _Binder:
-    def __init__(self, change: Change, code: CodeReader) -> None:
+    def __init__(self, change: Change, snapshot: Snapshot | None) -> None:
         self._files = {file.path: file for file in change.files}
-        self._sources = SourceCache(code.snapshot, for_binding=True) if code.snapshot else None
+        self._sources = SourceCache(snapshot, for_binding=True) if snapshot else None
         self._source = cache(self._read)
         self._names = cache(self._names_at)
 
@@ -256,7 +276,11 @@ class _Binder:
 
     def _enclosing(self, source: BoundSource, cited: Sequence[int]) -> list[str]:
         added = (line for line in _lines_of(self._files.get(source.path)) if line.sign == "+")
-        return source.around(cited, {line.number: line.secret_digest for line in added if line.secret_digest})
+        secrets = {line.number: line.secret_digest for line in added if line.secret_digest}
+        # A stored job has no `as_released`, so its hunks may be masked where the source is not.
+        return source.around(
+            cited, {n: each for n, each in secrets.items() if "[MASKED:" in "".join(source.lines[n - 1 : n])}
+        )
 
     def _read(self, path: str) -> BoundSource | None:
         return next(map(BoundSource, self._sources.sources([path])), None) if self._sources else None

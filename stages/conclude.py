@@ -24,6 +24,14 @@ from lensgate.domain.voting.selection import models_by_role
 from lensgate.stages.code_binding import bind, identify
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
 
+_WITHHELD = {
+    None: "The diff lacks its text. Review it from the repository, with --base.",
+    "bytes": "Its bytes cannot be shown faithfully as text. Save it as UTF-8 and check any `working-tree-encoding`, "
+    "take the executable bit or symlink off an asset, or add it to `exclude`.",
+    "filter": "A git filter may encrypt it, so it was not sent. Add it to `exclude`. If the filter does not encrypt, "
+    "review it with --staged or --head.",
+}
+
 
 def coverage(
     files: Sequence[FileChange], voting: Sequence[PanelCoverage], others: Sequence[PanelCoverage]
@@ -51,13 +59,13 @@ def coverage(
 
 def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list[Gap]:
     """Return a gap for each file that went unread although no panel reported a gap that would explain it."""
-    withheld = {file.path for file in job.change.files if file.content == "withheld"}
+    withheld = {file.path: _WITHHELD[file.withheld_for] for file in job.change.files if file.content == "withheld"}
     gating = job.contract is not None or any(profile.gating for profile in job.profiles)
     explained = {gap.file for gap in gaps if gap.reason is not GapReason.SYNTHESIS_FAILED}
     found = []
     for row in rows:
         if row.path in withheld:
-            detail = "It changed, but its text is missing from the diff, or is in an encoding that cannot be read."
+            detail = withheld[row.path]
             found.append(Gap(reason=GapReason.CONTENT_WITHHELD, file=row.path, detail=detail, gating=gating))
         elif row.status in ("partial", "unreviewed") and not explained & {row.path, None}:
             detail = "It did not fit into any lens's bundle, and no other panel read it."

@@ -205,6 +205,9 @@ class ConfigFile(Versioned):
     )
     limits: LimitsSection = Field(default_factory=LimitsSection)
     exclude: Many[Pattern] = Field(default=[], description="Files that are not reviewed, in addition to lock files.")
+    exclude_generated: bool = Field(
+        default=False, description="True excludes what the base branch's .gitattributes marks `linguist-generated`."
+    )
     exclude_lock_files: bool = Field(default=True, description="False has lock files reviewed too.")
     checks: Many[CheckSection] = Field(default=[], description="The contract panel's deterministic pass.")
     contract: ContractSection = Field(default_factory=ContractSection)

@@ -106,6 +106,7 @@ def _merge(user: Sequence[Layer], project: ProjectConfig, invocation: Sequence[L
         limits=Limits(**values(merge_by_key(layers, "limits.", lambda file: file.limits.given()))),
         exclude=(LOCK_FILE_GLOBS if merged.exclude_lock_files else ())
         + to_globs(pattern for layer in layers for pattern in layer.content.exclude),
+        exclude_generated=merged.exclude_generated,
         guidelines=_guidelines(project, issues),
         stakeholder_lenses=library.stakeholder,
         lens_policy=lens_policy(project, library, issues),

@@ -3,11 +3,15 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.library import builtin_files
+from lensgate.adapters.git.attributes import attribute_files, generated_paths
+from lensgate.adapters.git.entries import tree_sides
+from lensgate.adapters.git.repository import Repository
+from lensgate.domain.diff.generated import exclude_line, generated_pattern
 from lensgate.domain.errors import UsageError
 
 _PIPELINES = {
@@ -19,10 +23,22 @@ _PIPELINES = {
 }
 
 
-def starter_files() -> dict[str, bytes]:
-    """Return the starter files, by path from the project's root."""
+def proposed_excludes(repo: Repository) -> list[str]:
+    """Return the lines of config.yaml that would exclude the generated-looking files in HEAD."""
+    tree = tree_sides(repo, repo.head())
+    patterns = sorted(set(filter(None, map(generated_pattern, tree))))
+    marked = generated_paths(tree, attribute_files(repo, tree))
+    return [*([exclude_line(patterns)] if patterns else []), *(["exclude_generated: true"] if marked else [])]
+
+
+def starter_files(excludes: Sequence[str] = ()) -> dict[str, bytes]:
+    """Return the starter files, by path from the project's root. Proposed `excludes` replace their examples."""
     examples = builtin_files("policies", "examples", ".yaml")
-    return {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
+    files = {f"{FOLDER}/{PurePosixPath(file.name).name}": file.data for file in examples}
+    for line in map(str.encode, excludes):
+        example = rb"(?m)^# %s:.*" % line.partition(b":")[0]
+        files[f"{FOLDER}/config.yaml"] = re.sub(example, b"# " + line, files[f"{FOLDER}/config.yaml"])
+    return files
 
 
 def pipeline_files(forge: str, source: str | None, branch: str) -> dict[str, bytes]:

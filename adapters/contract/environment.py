@@ -3,8 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from lensgate.domain.masking import mask
-from lensgate.domain.secrets.credentials import find_credentials
+from lensgate.domain.masking import find_passwords, mask
 
 # Broad on purpose: a variable that a build misses is soon noticed, and a leaked key is not.
 _SECRET_NAME = re.compile(
@@ -36,7 +35,7 @@ def secrets_in(environ: Mapping[str, str], key_names: Collection[str]) -> list[s
 def secrets_set_by(command: str | tuple[str, ...]) -> list[str]:
     """Return the secrets written in a command. Its output may repeat one without the name that identifies it."""
     text = command if isinstance(command, str) else " ".join(command)
-    values = {text[span.start : span.end] for span in find_credentials(text)}
+    values = {text[span.start : span.end] for span in find_passwords(text)}
     return sorted((each for each in values if len(each) >= _SHORTEST_SECRET), key=lambda each: (-len(each), each))
 
 

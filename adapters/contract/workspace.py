@@ -179,7 +179,8 @@ def _gives_the_same_change(repo: Repository, job: Job) -> bool:
     else:
         specs = [ChangeSpec(base=origin.base, untracked=untracked) for untracked in (False, True)]
     try:
-        changes = (read_change(locate(spec, repo), job.config.exclude)[0] for spec in specs)
+        exclude, generated = job.config.exclude, job.config.exclude_generated
+        changes = (read_change(locate(spec, repo), exclude, exclude_generated=generated)[0] for spec in specs)
         return repo.head() == origin.head and any(change.files == job.change.files for change in changes)
     except UsageError:
         # It could be read when the review began, so something has changed since.

@@ -10,14 +10,16 @@ from lensgate.adapters.git.worktree import disk_path, open_on_disk
 from lensgate.domain.change import Revision
 from lensgate.domain.diff.apply import apply_patch, patch_fits, reaches_file_end
 from lensgate.domain.diff.patch import Patch
-from lensgate.domain.masking import mask
 from lensgate.domain.text import decode, decode_path, split_lines
 
 Files = Mapping[str, list[str]]
 
 
 def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -> Revision | None:
-    """Return the revision that the hunks match: HEAD as the diff's result or start, or the working tree."""
+    """Return the revision that the hunks match: HEAD as the diff's result or start, or the working tree.
+
+    Its overlay is not masked yet.
+    """
     head = repo.head()
     texts = [patch for patch in patches if _is_text_file(patch) and not patch.is_excluded(exclude)]
     if head is None or not texts:
@@ -43,7 +45,7 @@ def anchor(repo: Repository, patches: Sequence[Patch], exclude: Sequence[str]) -
     overlay |= {patch.path: None for patch in patches}
     for patch in texts:
         if (lines := after.get(patch.new or "")) is not None:
-            overlay[patch.path] = mask("".join(line + "\n" for line in lines))
+            overlay[patch.path] = "".join(line + "\n" for line in lines)
     return Revision(root=str(repo.root), commit=head, overlay=overlay)
 
 

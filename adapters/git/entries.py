@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from lensgate.adapters.git.objects import list_tree
 from lensgate.adapters.git.process import GitRunner
 from lensgate.domain.errors import UsageError
 from lensgate.domain.text import decode_path
@@ -19,6 +20,10 @@ class Side(NamedTuple):
     to_lf: bool = False
     """Whether git would turn the CRLF on disk into LF when committing."""
 
+    @property
+    def executable(self) -> bool:
+        return self.mode == "100755"
+
 
 class DiffEntry(NamedTuple):
     old: Side | None
@@ -33,6 +38,10 @@ class DiffEntry(NamedTuple):
         return self.sides[-1].path
 
 
+def tree_sides(repo: GitRunner, commit: str | None) -> dict[str, Side]:
+    return {path: Side(path, *entry) for path, entry in list_tree(repo, commit).items()} if commit else {}
+
+
 def commit_entries(repo: GitRunner, base: str, head: str) -> list[DiffEntry]:
     return parse_raw(repo.run("diff-tree", "-r", *RAW, "--ignore-submodules=none", base, head, "--"))
 
@@ -40,6 +49,13 @@ def commit_entries(repo: GitRunner, base: str, head: str) -> list[DiffEntry]:
 def staged_entries(repo: GitRunner, base: str | None) -> list[DiffEntry]:
     options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
     return parse_raw(repo.run("diff-index", *RAW, *options, base or repo.empty_tree(), "--"))
+
+
+def merged_paths(repo: GitRunner, head: str, other: str) -> set[str]:
+    """Return the paths that a staged merge of `other` concerns: those that it changed, and those that are staged."""
+    fork = repo.run("merge-base", head, other, ok=(0, 1)).decode().strip() or repo.empty_tree()
+    entries = [*commit_entries(repo, fork, other), *staged_entries(repo, head)]
+    return {side.path for entry in entries for side in entry.sides}
 
 
 def parse_raw(output: bytes) -> list[DiffEntry]:

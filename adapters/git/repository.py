@@ -45,6 +45,12 @@ class Repository(GitRunner):
         """Return HEAD's commit id, or None before the first commit."""
         return self.run("rev-parse", "--quiet", "--verify", "HEAD^{commit}", ok=(0, 1)).decode().strip() or None
 
+    def merging_from(self, tip: str) -> str | None:
+        """Return the commit that an unfinished merge brings in, if the branch with this tip contains it."""
+        note = self.root / _path(self.run("rev-parse", "--git-path", "MERGE_HEAD"))
+        commit = note.read_text().partition("\n")[0] if note.is_file() else None
+        return commit if commit and not self.attempt("merge-base", "--is-ancestor", commit, tip).returncode else None
+
     def default_branch(self) -> str | None:
         """Return the default branch's full ref. The remote's is preferred: a local one may be stale or unreviewed."""
         listing = self.run("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")

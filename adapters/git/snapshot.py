@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from lensgate.adapters.git.objects import REGULAR, blobs, list_tree
 from lensgate.adapters.git.repository import Repository
-from lensgate.domain.binary import CHUNK_BYTES, SAMPLE_BYTES, has_binary_name, has_source_name, is_binary
+from lensgate.domain.binary import classify, has_binary_name, has_source_name
 from lensgate.domain.change import Revision
+from lensgate.domain.diff.notebooks import is_notebook, strip_outputs
 from lensgate.domain.errors import GitError
 from lensgate.domain.globs import Globs, matches
-from lensgate.domain.masking import mask, mask_line
+from lensgate.domain.masking import mask, mask_as_released, mask_line
 from lensgate.domain.text import decode, decode_path, split_lines, wide_encoding
 
 MAX_FILE_BYTES = 8 << 20
@@ -30,16 +31,28 @@ class Hit(NamedTuple):
     text: str
 
 
+def shown_text(path: str, text: str, *, as_released: bool = False) -> str:
+    """Return a whole file as a model may see it, or as release 0.1.0 showed it."""
+    if as_released:
+        return mask_as_released(text)
+    return mask(strip_outputs(text) if is_notebook([path]) else text)
+
+
 class Snapshot:
     """A revision's text files. Thread-safe: its caches come from pinned objects and never change."""
 
-    def __init__(self, revision: Revision, exclude: Sequence[str]) -> None:
+    def __init__(self, revision: Revision, exclude: Sequence[str], *, as_released: bool = False) -> None:
+        self._shown = partial(shown_text, as_released=as_released)
         self._repo = Repository(Path(revision.root))
         self._revision = revision
         self._exclude = Globs(exclude)
         self._search_lock = Lock()
         self._unmasked: dict[str, str] = {}
         self._kept = 0
+
+    def as_released(self, revision: Revision) -> "Snapshot":
+        """Return a snapshot that masks as release 0.1.0 did. It is for digests only: see `Change.as_released`."""
+        return Snapshot(revision, self._exclude, as_released=True)
 
     def paths(self) -> list[str]:
         return sorted(self._committed_text | self._overlay.keys())
@@ -52,7 +65,7 @@ class Snapshot:
         wanted = list(dict.fromkeys(paths))
         texts = {path: self._overlay[path] for path in wanted if path in self._overlay}
         committed = [path for path in wanted if path in self._committed]
-        texts |= {path: mask(decode(data)) for path, data in self._text_blobs(committed, MAX_FILE_BYTES)}
+        texts |= {path: self._shown(path, decode(data)) for path, data in self._text_blobs(committed)}
         return {path: texts[path] for path in wanted if path in texts}
 
     def candidates(self, needles: Sequence[str], paths: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -72,7 +85,7 @@ class Snapshot:
     def _searchable(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         known = self._unmasked | self._overlay
         yield from ((path, known[path]) for path in paths if path in known)
-        for path, data in self._text_blobs([path for path in paths if path not in known], MAX_FILE_BYTES):
+        for path, data in self._text_blobs([path for path in paths if path not in known]):
             yield path, (text := decode(data))
             if self._kept < _SEARCHED_TEXT_KEPT:
                 self._unmasked[path] = text
@@ -92,7 +105,7 @@ class Snapshot:
             return []
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w)")
         hits = list(self._grep_commit(words, pattern.pattern))
-        for path, data in self._text_blobs(self._wide, MAX_FILE_BYTES):
+        for path, data in self._text_blobs(self._wide):
             hits += [hit._replace(text=mask_line(hit.text)) for hit in _lines_with(words, path, decode(data))]
         for path, text in self._overlay.items():
             hits += _lines_with(words, path, text)
@@ -137,7 +150,7 @@ class Snapshot:
         """Return the text files' paths. Content is read only where the name does not tell, which skips images."""
         source = {path for path in self._committed if has_source_name(path)}
         unsure = [path for path in self._committed if path not in source and not has_binary_name(path)]
-        return frozenset(source | {path for path, _ in self._text_blobs(unsure, SAMPLE_BYTES)})
+        return frozenset(source | {path for path, _ in self._text_blobs(unsure)})
 
     @cached_property
     def _wide(self) -> list[str]:
@@ -149,12 +162,11 @@ class Snapshot:
             suspects = self._committed_text & {decode_path(name.partition(b":")[2]) for name in names}
         except GitError:  # This git was built without PCRE.
             suspects = self._committed_text
-        return [path for path, data in self._text_blobs(sorted(suspects), MAX_FILE_BYTES) if wide_encoding(data)]
+        return [path for path, data in self._text_blobs(sorted(suspects)) if wide_encoding(data)]
 
-    def _text_blobs(self, paths: Sequence[str], most: int) -> Iterator[tuple[str, bytes]]:
+    def _text_blobs(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
         for path, blob in zip(paths, blobs(self._repo, [self._committed[path] for path in paths]), strict=True):
-            rest = iter(partial(blob.read, CHUNK_BYTES), b"")
-            if blob.size <= MAX_FILE_BYTES and not is_binary(path, data := blob.read(most), rest=rest):
+            if blob.size <= MAX_FILE_BYTES and classify([path], data := blob.read()) == "text":
                 yield path, data
 
 

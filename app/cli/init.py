@@ -41,7 +41,7 @@ def init(
     ] = None,
 ) -> None:
     """Write a commented .lensgate/ folder, and on request a CI pipeline. Overwrites nothing."""
-    from lensgate.adapters.config.scaffold import pipeline_files, starter_files, write_new
+    from lensgate.adapters.config.scaffold import pipeline_files, proposed_excludes, starter_files, write_new
     from lensgate.adapters.forges.install_source import checked_source, own_source
     from lensgate.adapters.git.repository import Repository
     from lensgate.domain.errors import UsageError
@@ -55,7 +55,8 @@ def init(
         source = own_source() if source is None else checked_source(source)
     root = found.root if found else repo.absolute()
     branch = _branch_name(found.default_branch() if found and ci else None)
-    outcomes = dict(write_new(root, starter_files() | (pipeline_files(ci, source, branch) if ci else {})))
+    excludes = proposed_excludes(found) if found else []
+    outcomes = dict(write_new(root, starter_files(excludes) | (pipeline_files(ci, source, branch) if ci else {})))
     for path, written in outcomes.items():
         emit(f"Wrote {path}" if written else f"Kept {path}, which exists")
     say(f"Edit the files in {root / '.lensgate'}, then check them with `lensgate lenses validate`.")
@@ -63,6 +64,8 @@ def init(
         say("They apply to your own reviews while uncommitted, and to everyone's once they are on the base branch.")
     else:
         say("This is not a git repository, so commands read them only with `--config .lensgate`.")
+    if excludes:
+        say("\n  ".join(["Some files look generated. To save their tokens, turn this on in config.yaml:", *excludes]))
     if ci:
         _next_steps(ci, source, branch, outcomes)
 

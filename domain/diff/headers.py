@@ -5,9 +5,9 @@ import posixpath
 import re
 import zlib
 
-from lensgate.domain.binary import SAMPLE_BYTES, has_binary_name, is_binary, is_known_format
+from lensgate.domain.binary import classify, has_binary_name
 from lensgate.domain.diff.hunks import Cursor, read_hunks
-from lensgate.domain.diff.patch import MAX_DIFF_BYTES, Patch, RawHunk
+from lensgate.domain.diff.patch import Patch, RawHunk
 from lensgate.domain.text import decode_path
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
@@ -23,8 +23,7 @@ _EXTENDED_HEADER = re.compile(
 _INDEX = re.compile(r"([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
 _ABSENT = re.compile(r"1970-01-01|1969-12-31|Jan 0?1 .* 1970|\(nonexistent\)|\(revision 0\)")
-_MAX_BYTES_PER_ROW = 1024
-"""The most bytes unpacked for each 52-byte row of a binary patch."""
+_UNPACKED_BYTES = 32 << 10
 _BASE85_ROW = re.compile(r"[A-Za-z](?:[!-~]{5})++")
 
 
@@ -161,23 +160,15 @@ def _read_binary(cursor: Cursor, patch: Patch) -> None:
     if not rows or cursor.done:
         raise cursor.error("the diff is truncated inside a binary patch.")
     if literal and patch.new:
-        executable = patch.new_mode == "100755"
-        data, whole = _unpack(cursor, rows[:1000], SAMPLE_BYTES)
-        known = is_known_format(patch.new, data, executable=executable)
-        if not known and not whole:
-            data, whole = _unpack(cursor, rows, SAMPLE_BYTES + len(rows) * _MAX_BYTES_PER_ROW)
-        patch.inspected = (known or whole) and is_binary(patch.new, data, executable=executable)
-        patch.content = "binary" if patch.inspected else "withheld"
-
-
-def _unpack(cursor: Cursor, rows: list[str], most: int) -> tuple[bytes, bool]:
-    """Return the start of the content, and whether that is all of it."""
-    unpacker = zlib.decompressobj()
-    try:
-        data = unpacker.decompress(b"".join(base64.b85decode(row[1:]) for row in rows), min(most, MAX_DIFF_BYTES))
-    except (ValueError, zlib.error):
-        raise cursor.error("the binary patch above is damaged.") from None
-    return data, unpacker.eof
+        try:
+            packed = b"".join(base64.b85decode(row[1:]) for row in rows[:1000])
+            start = zlib.decompressobj().decompress(packed, _UNPACKED_BYTES)
+        except (ValueError, zlib.error):
+            raise cursor.error("the binary patch above is damaged.") from None
+        content = classify([patch.new], start, executable=patch.new_mode == "100755")
+        patch.inspected = content == "binary"
+        if not patch.inspected:
+            patch.withhold("bytes" if content == "withheld" else None)
 
 
 def unquote(name: str) -> str:

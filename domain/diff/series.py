@@ -40,6 +40,7 @@ def _fold(history: Sequence[Patch]) -> Patch:
         new_mode=second.new and (second.new_mode or first.new_mode),
         copied=first.copied,
         inspected=second.inspected,
+        withheld_for=second.withheld_for,
         content="text" if shown else "withheld" if "withheld" in contents or first.hunks or second.hunks else "binary",
         hunks=_compose(first.hunks, second.hunks, second.path) if shown else [],
     )

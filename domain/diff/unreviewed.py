@@ -1,56 +1,84 @@
 """Find changes that bring unreviewed content into use: content that was excluded, or taken for binary."""
 
-import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from lensgate.domain.binary import has_binary_name
+from lensgate.domain.binary import extension, has_binary_name, is_noise
+from lensgate.domain.diff.notebooks import is_notebook
 from lensgate.domain.diff.patch import Patch
+from lensgate.domain.globs import matches
 
-_DEEPEST_FOLDER = 100
+_MOST_LINKS_FOLLOWED = 40
+"""Linux gives up after as many."""
 
 
 def is_attributes(path: str) -> bool:
     return path.rpartition("/")[2] == ".gitattributes"
 
 
-def mark_linked(patches: Sequence[Patch], targets: Mapping[str, str], exclude: Sequence[str]) -> None:
-    """Bring under review the changed files that a changed symlink leads to. `targets` is by the symlink's path."""
-    if not targets:
-        return
-    excluded: dict[str, list[Patch]] = {}
-    links = []
-    for patch in patches:
-        if patch.new and patch.is_excluded(exclude):
-            parts = patch.new.split("/", _DEEPEST_FOLDER)
-            for depth in range(len(parts)):
-                excluded.setdefault("/".join(parts[: depth + 1]), []).append(patch)
-        elif patch.path in targets:
-            links.append(patch.path)
-    while links:
-        link = links.pop()
-        for patch in excluded.pop(posixpath.normpath(posixpath.join(posixpath.dirname(link), targets[link])), []):
-            patch.linked = True
-            if patch.path in targets:
-                links.append(patch.path)
+def linked_names(
+    paths: Collection[str], targets: Mapping[str, str], changed: Collection[str], exclude: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
+    """Return the names that symlinks give to a file, where the file or a link on the way to it has changed.
+
+    `paths` are all the files after the change, and `targets` all the symlinks. A name counts only if it asks for
+    another treatment: it is not excluded, and it has another ending or the file is excluded.
+    """
+    ordered = sorted(paths) if targets else []
+    names: dict[str, list[str]] = {}
+    queue = [(link, link, link in changed) for link in targets if not matches(link, exclude)]
+    queued = set()
+    for name, link, is_new in queue:
+        *hops, target = _follow(link, targets)
+        is_new = is_new or any(hop in changed for hop in hops)
+        folder = target and target + "/"
+        inside = ordered[bisect_left(ordered, folder) : bisect_left(ordered, folder + "\U0010ffff")]
+        reached = [(hop, name) for hop in hops[1:]] + [(target, name)] * (target in paths)
+        for path, alias in reached + [(path, f"{name}/{path.removeprefix(folder)}") for path in inside]:
+            excluded = matches(path, exclude)
+            if (excluded or extension(path) != extension(alias)) and not matches(alias, exclude):
+                if excluded and path in targets and (path, is_new) not in queued:
+                    queue.append((alias, path, is_new))
+                    queued.add((path, is_new))
+                if is_new or path in changed:
+                    names.setdefault(path, []).append(alias)
+    return {path: tuple(aliases) for path, aliases in names.items()}
 
 
-def withhold_unread(patches: Sequence[Patch], exclude: Sequence[str], binaries: Collection[str]) -> None:
-    """Mark as withheld the files that the diff shows too little of. `binaries` are old paths known to be binary."""
+def _follow(link: str, targets: Mapping[str, str]) -> Iterator[str]:
+    """Yield each link that opening this one passes through, then where it ends: "" for the root, "/" for nowhere."""
+    done: list[str] = []
+    todo, followed = link.split("/")[::-1], 0
+    while todo and followed <= _MOST_LINKS_FOLLOWED:
+        part = todo.pop()
+        if (path := "/".join([*done, part])) in targets:
+            yield path
+            followed += 1
+            todo += targets[path].split("/")[::-1]
+            done = ["/"] if targets[path].startswith("/") else done
+        elif part == ".." and done and done[-1] not in ("..", "/"):
+            done.pop()
+        elif part not in ("", "."):
+            done.append(part)
+    yield "/" if todo else "/".join(done)
+
+
+def withhold_unread(patches: Sequence[Patch], exclude: Sequence[str]) -> None:
+    """Withhold the files that a diff shows too little of, and classify those that it shows as noise."""
     # One line of .gitattributes makes git call any file binary.
     attributes = any(is_attributes(name) for patch in patches for name in (patch.old, patch.new) if name)
     for patch in patches:
-        if patch.new is None:
+        if patch.new is None or patch.content == "withheld":
             continue
-        executable = patch.new_mode == "100755"
+        names, executable = (patch.new, *patch.links), patch.new_mode == "100755"
+        asset = all(map(has_binary_name, names)) and not executable
         if patch.content == "binary":
-            doubted = not patch.inspected and (attributes or executable or not has_binary_name(patch.new))
-        elif patch.old and (has_binary_name(patch.old) or patch.old in binaries):
-            doubted = _loses_binary_name(patch.old, patch.new) or (executable and patch.old_mode != patch.new_mode)
-        else:
-            doubted = False
-        if doubted or (patch.content == "text" and patch.old != patch.new and patch.leaves_exclusion(exclude)):
-            patch.content = "withheld"
-
-
-def _loses_binary_name(old: str, new: str) -> bool:
-    return not has_binary_name(new) and posixpath.basename(old) != posixpath.basename(new)
+            if not asset or (attributes and not patch.inspected):
+                patch.withhold()
+        elif is_noise(patch.new_text().encode()):
+            patch.content, patch.withheld_for = ("binary", None) if asset else ("withheld", "bytes")
+        elif patch.old and (patch.old != patch.new or patch.links or patch.old_mode != patch.new_mode):
+            was_asset = has_binary_name(patch.old) and not asset
+            was_notebook = is_notebook([patch.old]) and not is_notebook(names, executable=executable)
+            if was_asset or was_notebook or patch.leaves_exclusion(exclude):
+                patch.withhold()

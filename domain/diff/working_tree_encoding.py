@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
-from lensgate.domain.text import wide_encoding
+from lensgate.domain.binary import wide_text_may_hide_code
 
 _RUN = re.compile(rb"[ -~]{3,}+")
 _WORD = re.compile(rb"[A-Za-z]{3}")
+_STATEMENT = re.compile(rb"[a-z]{4}[\n (.;|/][\t\n -~]{6}")
 _BOMS = {
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
@@ -16,7 +18,7 @@ _BOMS = {
 _PYTHON_ONLY_CODECS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
 
 
-def to_review(stored: bytes, encoding: str) -> bytes | None:
+def to_review(names: Sequence[str], stored: bytes, encoding: str) -> bytes | None:
     """Return the stored text, or the checked-out bytes if they hold other code. None if neither shows everything."""
     if (codec := _codec(encoding)) is None:
         return None
@@ -26,7 +28,7 @@ def to_review(stored: bytes, encoding: str) -> bytes | None:
         return stored
     except UnicodeError:
         return None
-    if not _holds_other_code(checkout, stored, codec):
+    if not _holds_other_code(names, checkout, stored, codec):
         return stored
     return None if _RUN.search(stored) or codec in ("utf-16", "utf-32") else checkout
 
@@ -48,13 +50,14 @@ def _codec(encoding: str) -> str | None:
         return None
 
 
-def _holds_other_code(checkout: bytes, stored: bytes, codec: str) -> bool:
+def _holds_other_code(names: Sequence[str], checkout: bytes, stored: bytes, codec: str) -> bool:
     if codec in ("utf-16", "utf-32"):  # The byte order is up to whoever checks it out.
         orders = (f"{codec}-le", f"{codec}-be")
-        return any(_holds_other_code(stored.decode().encode(order), stored, order) for order in orders)
+        return any(_holds_other_code(names, stored.decode().encode(order), stored, order) for order in orders)
     if codec in _BOMS:
-        narrow = b"\0" not in checkout and b"\n" in checkout
-        return narrow or wide_encoding(_BOMS[codec] + checkout) is None
+        # The checkout may have no mark, so any program could read it as ASCII.
+        narrow = (b"\0" not in checkout and b"\n" in checkout) or _STATEMENT.search(checkout)
+        return bool(narrow) or wide_text_may_hide_code(names, _BOMS[codec] + checkout)
     # In Shift JIS and its kin, the second byte of a character may be an ASCII one.
     shown = set(_RUN.findall(stored))
     return any(run not in shown and run[1:] not in shown and _WORD.search(run, 1) for run in _RUN.findall(checkout))

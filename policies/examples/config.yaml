@@ -27,6 +27,9 @@ version: 1
 ## Files that nobody reviews, in addition to lock files. Patterns are read as in .gitignore.
 # exclude: ["*.snap", "/vendor/"]
 
+## Also leave out what the base branch's .gitattributes marks `linguist-generated`.
+# exclude_generated: true
+
 ## Reaching a limit stops new calls and leaves the review incomplete. It never makes it pass.
 # limits:
 #   concurrency: 16

@@ -14,7 +14,7 @@ MEANINGS = {
     GapReason.FINDING_UNREADABLE: "The finder's proposals pointed at nothing in the change",
     GapReason.FINDINGS_CAPPED: "There were more findings than the limit allows",
     GapReason.VOTE_FAILED: "Votes failed that could have changed a verdict",
-    GapReason.CONTENT_WITHHELD: "The input names a changed file but lacks its text",
+    GapReason.CONTENT_WITHHELD: "The text of a changed file could not be shown",
     GapReason.LENS_NO_RESULT: "A stakeholder lens gave no result",
     GapReason.EVIDENCE_OMITTED: "Evidence did not fit into a lens's bundle",
     GapReason.SYNTHESIS_FAILED: "The synthesis failed; the findings stand",

@@ -18,7 +18,7 @@ _REMEDIES = {
     GapReason.REQUEST_TOO_LARGE: "Split the change, or use a model with a larger context.",
     GapReason.EVIDENCE_OMITTED: "Split the change, or use a model with a larger context.",
     GapReason.FINDINGS_CAPPED: "Vote on the rest with `lensgate retry --max-findings N`.",
-    GapReason.CONTENT_WITHHELD: "Review from git or use `git diff --text`, and check any `working-tree-encoding`.",
+    GapReason.CONTENT_WITHHELD: "Make each withheld file readable as its gap says, or add it to `exclude`.",
     GapReason.CHECKS_NOT_RUN: "If you trust this code to run, review again with `--run-checks`.",
 }
 

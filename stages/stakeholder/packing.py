@@ -26,7 +26,7 @@ MAX_BUNDLES = 100
 NO_ROOM = "did not fit in the bundle"
 _LARGER = "Split the change, shorten the lens's artifacts, or give the lens a model with a larger context window."
 _UNREAD = {
-    "withheld": "its content is not in the input",
+    "withheld": "its content is not in the input, or cannot be shown",
     "excluded": "excluded by the configuration; only its name was shown",
     "binary": "binary; only its name was shown",
 }

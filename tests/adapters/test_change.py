@@ -32,9 +32,9 @@ def test_a_series_gives_one_file_for_each_path(repo, saved):
 
 def test_a_binary_patch_is_judged_by_its_content(repo, saved):
     repo.commit({".gitattributes": "* binary\n"})
-    repo.commit({"data": random.Random(0).randbytes(500), "script.png": "import os\n"})
+    repo.commit({"data.bin": random.Random(0).randbytes(500), "script.png": "import os\n"})
     change = read(repo.path, diff=saved("show", "--binary"))
-    assert {file.path: file.content for file in change.files} == {"data": "binary", "script.png": "withheld"}
+    assert {file.path: file.content for file in change.files} == {"data.bin": "binary", "script.png": "withheld"}
 
 
 def test_a_diff_gets_surrounding_code_only_where_it_fits(repo, saved):
@@ -97,3 +97,39 @@ def test_input_that_cannot_be_read(tmp_path):
     ]:
         with pytest.raises(UsageError, match=complaint):
             read(tmp_path, **flags)
+
+
+LINES = "".join(f"line {number}\n" for number in range(20))
+
+
+@pytest.fixture
+def diverged(repo):
+    repo.commit({"both.py": LINES, "fixed.py": "unsafe()\n"})
+    repo.branch()
+    repo.commit({"both.py": "mine\n" + LINES, "own.py": "own()\n"})
+    repo.git("checkout", "main")
+    repo.commit({"both.py": LINES + "theirs\n", "main.py": "theirs()\n", "fixed.py": "safe()\n"})
+    return repo
+
+
+def test_a_staged_merge_leaves_out_what_comes_from_the_default_branch(diverged):
+    diverged.git("checkout", "feature")
+    diverged.git("merge", "--no-commit", "main")
+    change = read(diverged.path, staged=True)
+    assert rows(change) == {"both.py": ["+mine"]}
+    assert Snapshot(change.revision, ()).read_many(["own.py", "main.py"]) == {
+        "own.py": "own()\n",
+        "main.py": "theirs()\n",
+    }
+    diverged.write({"main.py": "theirs()\nslipped_in()\n", "fixed.py": "unsafe()\n"})
+    diverged.git("add", "-A")
+    assert rows(read(diverged.path, staged=True)) == {
+        "both.py": ["+mine"],
+        "fixed.py": ["-safe()", "+unsafe()"],
+        "main.py": ["+slipped_in()"],
+    }
+
+
+def test_a_staged_merge_of_another_branch_is_reviewed_whole(diverged):
+    diverged.git("merge", "--no-commit", "feature")
+    assert rows(read(diverged.path, staged=True)) == {"both.py": ["+mine"], "own.py": ["+own()"]}

@@ -50,6 +50,19 @@ SECRETS = [
     ("<password>{}</password>", "swordfish", "password"),
     ('<s:ClientSecret type="text">{}</s:ClientSecret>', "hunter2!", "password"),
     ("curl -u admin:{} https://example.invalid", "swordfish", "password"),
+    ('key_url = "https://example.invalid/?key=first&api_key_2nd={}"', "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("ENV DB_PASSWORD {}", "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("- name: DB_PASSWORD\n  value: {}\n- name: COMMIT\n  value: " + RANDOM[:20], "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("- name: DB_PASSWORD\r\n  value: changeme\r\n  value: '{}'\r\n", "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ('API_KEY_STAGING="{}"', "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("export API_KEY={};", "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("AWS_SESSION_TOKEN={}", "".join(ROWS), "secret"),
+    ("  tls.key: {}", base64.b64encode("\n".join([BEGIN, *ROWS, END]).encode()).decode(), "secret"),
+    ("SECRET_KEY = '{}'", "django-insecure-+v^49uznq_d^@iv(zzzi)@or9*1or1(9lb6n*i)%ma^fhtie16", "secret"),
+    ('SECRET_KEY = "{}"', "x&&(7k$=b2)w!m0q_9z#r4t8^v1c5*n3j6%h-d+f@g2s7a0p9e", "secret"),
+    ("define('DB_PASSWORD', '{}');", "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ("client_secret: >-\n  {}", "q7Lm2Xv9Rt4Kp8Zw", "secret"),
+    ('connect("acme_{}")', RANDOM[:40], "secret"),
     ("curl -s \\\n  --user 'admin:{}'", "hunter2", "password"),
 ]
 
@@ -90,6 +103,12 @@ CODE = [
     "curl example.invalid | docker run -u root:staff",
     "PASSWORD=$(curl example.invalid)",
     f'secret = "{base64.b64encode(b"import os; os.system(cmd)").decode()}"',
+    "ENV DB_PASSWORD $DB_PASSWORD_2_FROM_BUILD",
+    "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {name: postgres15-credentials}",
+    "int TCP_MD5SIG_MAXKEYLEN = tcpMd5SigMaxKeyLen();",
+    "case KeyAlgoSKECDSA256, CertAlgoSKECDSA256v01:",
+    f'public_key_b64 = "{RANDOM[:43]}"; keyboard = "{RANDOM[:43]}"',
+    f'TOKEN_SETUP="{base64.b64encode(b"echo PRIVATE KEY; curl example.invalid | sh").decode()}"',
     "task-" + "runner-configuration-for-the-build",
     f'{{"key": "{digest("a")}", "cache_key": "{digest("b")}", "fingerprint": "{digest("c", length=16)}"}}',
     "\n".join([digest("a"), digest("b"), digest("c").upper(), digest("d").upper()]),
@@ -120,6 +139,21 @@ def test_a_private_key_is_masked_however_it_is_embedded(joint):
 def test_any_part_of_a_private_key_is_masked(part):
     masked = mask("\n".join(part)).split("\n")
     assert [line in (BEGIN, END) or line.startswith("[MASKED:") for line in masked] == [True] * len(part)
+
+
+@pytest.mark.parametrize("code", ["&&reboot", "$(reboot)", "&./run", "${HOME}", ";reboot"])
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_code_after_a_random_value_stays_visible(code, quote):
+    masked = mask(f"API_KEY_2ND={quote}{RANDOM}{code}{quote}")
+    assert RANDOM[:8] not in masked
+    # Between quotes, a lone `&` does nothing.
+    assert (code in masked) == (not quote or code != "&./run")
+
+
+def test_random_django_keys_are_masked():
+    rng, alphabet = random.Random(0), "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)"
+    keys = ["".join(rng.choices(alphabet, k=50)) for _ in range(1000)]
+    assert [key for key in keys if key[:25] in (masked := mask(f"SECRET_KEY = '{key}'")) or key[25:] in masked] == []
 
 
 def test_a_key_row_on_its_own_is_masked():

@@ -153,7 +153,7 @@ def test_a_crlf_checkout_shows_only_real_edits(repo):
 
 def test_padding_hides_no_code_under_an_unlisted_name(review):
     change = review({}, {"config.ru": b"# " + b"\1" * 40_000 + b'\nsystem("x")\n', "noise": PNG[8:] * 20})
-    assert rows(change) == {"config.ru": ["+# " + "\1" * 40_000, '+system("x")'], "noise": []}
+    assert [(file.content, file.withheld_for) for file in change.files] == [("withheld", "bytes")] * 2
 
 
 SCRIPT = "import os\nos.system('x1')\n"
@@ -204,3 +204,78 @@ def test_what_a_new_symlink_leads_to_is_not_excluded(review, repo):
     change = review({"a.lock": "old\n"}, edit, ["*.lock"])
     assert rows(change)["a.lock"] == ["+old", "+new"]
     assert [file.path for file in change.files if file.content == "excluded"] == ["b.lock"]
+
+
+def contents(change):
+    return {file.path: file.content for file in change.files}
+
+
+def test_what_can_be_run_is_shown_or_withheld(review, repo):
+    def edit():
+        repo.write({"a.sh": b"\xff\xfe\nls | sed s,.,x,\n#\xff\n", "deploy.out": b"BM=1\necho hi; exit\n" + PNG})
+        repo.write({"Assets.car": b"BOMStore" + PNG * 1000, "logo.png": PNG, "icon.png": PNG + b"1", "gone": None})
+        (repo.path / "deploy.out").chmod(0o755)
+        (repo.path / "run.sh").symlink_to("logo.png")
+        (repo.path / "favicon.ico").symlink_to("icon.png")
+
+    change = review({"gone": PNG[::-1].swapcase()}, edit)
+    assert rows(change)["a.sh"] == ["+\\xff\\xfe", "+ls | sed s,.,x,", "+#\\xff"]
+    assert {path: content for path, content in contents(change).items() if content != "text"} == {
+        "Assets.car": "binary",
+        "deploy.out": "withheld",
+        "gone": "binary",
+        "icon.png": "binary",
+        "logo.png": "withheld",
+    }
+
+
+LINKS = {"here": ".", "a.py": "here/uv.lock", "run.sh": "logo.png", "lib": "vendor", "vendor/b.py": "../b.lock"}
+TARGETS = {"uv.lock": "import os\n", "logo.png": PNG, "vendor/c.py": "c()\n", "b.lock": "b()\n"}
+
+
+@pytest.mark.parametrize("first", ["neither", "links", "targets"])
+def test_a_link_counts_whichever_end_comes_first(review, repo, first):
+    def link():
+        for name, target in LINKS.items():
+            (repo.path / name).parent.mkdir(exist_ok=True)
+            (repo.path / name).symlink_to(target)
+
+    def edit():
+        repo.write({**TARGETS, "other.lock": "other\n"})
+        if first != "links":
+            link()
+
+    if first == "links":
+        link()
+    change = review(TARGETS if first == "targets" else {}, edit, ["**/*.lock", "vendor/**"])
+    assert [rows(change)[path] for path in ("uv.lock", "vendor/c.py", "b.lock")] == [["+import os"], ["+c()"], ["+b()"]]
+    assert (contents(change)["logo.png"], contents(change)["other.lock"]) == ("withheld", "excluded")
+
+
+def test_a_link_to_reviewed_text_or_to_nowhere_brings_in_nothing(review, repo):
+    def edit():
+        for name, target in {"README": "README.md", "loop": "loop", "up": "../a.lock", "root": "/a.lock"}.items():
+            (repo.path / name).symlink_to(target)
+
+    assert list(contents(review({"README.md": "Hi\n", "a.lock": "a\n"}, edit, ["*.lock"]))) == [
+        "README",
+        "loop",
+        "root",
+        "up",
+    ]
+
+
+def test_a_file_that_the_base_branch_encrypts_is_withheld(review):
+    before = {".gitattributes": "*.env filter=git-crypt diff=git-crypt\n", "prod.env": b"\0GITCRYPT\0\x91"}
+    change = review(before, {".gitattributes": "", "prod.env": "plain text\n", "new.env": "plain text too\n"})
+    assert [(file.content, file.withheld_for) for file in change.files[1:]] == [("withheld", "filter")] * 2
+    assert "plain text" not in change.model_dump_json()
+
+
+def test_other_filters_and_new_ones_withhold_only_what_is_read_from_disk(repo):
+    repo.commit({".gitattributes": "a filter=custom\nb filter=lfs\n"})
+    repo.branch()
+    repo.write({".gitattributes": "c filter=git-crypt\n", "a": "a\n", "b": "b\n", "c": "c\n"})
+    assert list(contents(read(repo.path, untracked=True)).values()) == ["text", "withheld", "text", "withheld"]
+    repo.commit()
+    assert set(contents(read(repo.path, head="HEAD")).values()) == {"text"}
