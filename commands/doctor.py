@@ -169,7 +169,7 @@ async def _check_model(
     gateway = Gateway(limits, uncached_answers(), providers=lambda _: provider, backoff=backoff)
 
     async def vote(known: KnownCase) -> KnownVote:
-        call = known_ballot(known, security, endpoint).call
+        call = known_ballot(known, security, endpoint).rounds.call
         progress.started(call.name)
         try:
             keep, failure = (await gateway.ask(call)).value.keep, None

@@ -59,7 +59,7 @@ def preview(job: Job) -> Preview:
     for profile in job.profiles:
         finder = Finder(job, profile, code)
         parts = finder.parts() if job.change.readable else []
-        finds = [finder.call(part, can_halve=False) for part in parts]
+        finds = [finder.rounds(part, can_halve=False).call for part in parts]
         results = [PartResult(part) for part in parts]
         oversize = [PartResult(part, dropped=1) for part, call in zip(parts, finds, strict=True) if not _fits(call)]
         profiles[profile.id] = profile_run(job, profile, results)

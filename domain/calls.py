@@ -121,6 +121,8 @@ class Request(Frozen):
     blocks: tuple[str, ...]
     """The user message. Blocks that other requests share come first, for providers' prompt caches."""
     max_tokens: int
+    shared_blocks: int = Field(default=0, exclude=True)
+    """How many of the first blocks other requests repeat, and a provider should so cache."""
     role: str = Field(default="", exclude=True)
     """Who is asked, such as `vote-impact`. It is not sent; a relay names its files by it."""
     sample: str = Field(default="", exclude=True)

@@ -107,6 +107,12 @@ class Origin(Frozen):
     """The pull or merge request's number."""
 
 
+class CommitMessage(Frozen):
+    text: str
+    paths: tuple[str, ...]
+    """The files that the commit changes."""
+
+
 class Change(Frozen):
     origin: Origin
     files: tuple[FileChange, ...]
@@ -117,6 +123,7 @@ class Change(Frozen):
     """None when the code around the change cannot be read, as for a diff outside its repository."""
     labels: tuple[str, ...] = ()
     description: str = ""
+    commits: tuple[CommitMessage, ...] = ()
     as_released: "Change | None" = Field(default=None, exclude=True, repr=False)
     """The change as release 0.1.0 read it, where that differs. Decisions from then hold digests of this text.
 

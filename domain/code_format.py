@@ -1,7 +1,7 @@
 """Format code for a model, with each line beside the number to cite."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
 
@@ -41,7 +41,8 @@ def format_file(file: FileChange) -> str:
     return "\n".join([file_heading(file), *map(format_hunk, file.hunks)])
 
 
-def format_excerpt(excerpt: Excerpt) -> str:
+def format_excerpt(excerpt: Excerpt, added: Set[int] = frozenset()) -> str:
     about = f"{excerpt.role} {excerpt.name}".strip()
-    rows = (f"{number}   {text}" for number, text in enumerate(excerpt.text.split("\n"), excerpt.start))
+    lines = enumerate(excerpt.text.split("\n"), excerpt.start)
+    rows = (f"{number} {'+' if number in added else ' '} {text}" for number, text in lines)
     return "\n".join([f"=== {format_path(excerpt.path)} ({about})", *rows])

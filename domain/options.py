@@ -8,6 +8,7 @@ from typing import Literal
 from lensgate.domain.change import Origin, Source
 from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Tolerance
+from lensgate.domain.voting.profile import SEVERITIES, Severity
 
 EngineName = Literal["direct", "prefect"]
 
@@ -47,6 +48,7 @@ class ReviewOptions(RunOptions):
     labels: Sequence[str] = ()
 
     profiles: Sequence[str] = ()
+    block_at: Severity | None = None
     candidates: Sequence[str | Path] = ()
 
     lens: Sequence[str] = ()
@@ -74,6 +76,8 @@ class ReviewOptions(RunOptions):
                 object.__setattr__(self, name, (value,))
         if self.lenses not in (None, "recommended", "all"):
             raise UsageError(f"--lenses takes `recommended` or `all`, not {self.lenses!r}.", "Name lenses with --lens.")
+        if self.block_at not in (None, *SEVERITIES):
+            raise UsageError(f"There is no severity called {self.block_at!r}.", "Use critical, major or minor.")
         if self.pr is not None and (type(self.pr) is not int or self.pr < 1):
             raise UsageError(f"--pr takes a request's number, not {self.pr!r}.", "For example: --pr 12")
         if self.run_checks and not self.contract:

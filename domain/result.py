@@ -12,7 +12,8 @@ from lensgate.domain.gaps import Gap
 from lensgate.domain.job import Tolerance
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.domain.voting.profile import Level, Thresholds
+from lensgate.domain.voting.lookups import LookupResult
+from lensgate.domain.voting.profile import Level, Severity, Thresholds
 
 Outcome = Literal["pass", "fail", "incomplete", "error"]
 CoverageStatus = Literal["reviewed", "partial", "unreviewed", "excluded", "binary"]
@@ -29,6 +30,7 @@ class Coverage(Frozen):
 class ProfileRun(Frozen):
     policy: Thresholds
     fail_on: Level | Literal["none"]
+    block_at: Severity | None = None
     lenses: tuple[str, ...]
     models: dict[str, str]
     """By `finder` or a lens's id."""
@@ -36,6 +38,8 @@ class ProfileRun(Frozen):
     proposed: int = 0
     dropped: int = 0
     """Proposals that pointed at nothing in the change."""
+    lookups: tuple[LookupResult, ...] = ()
+    """What the finder asked for and was served, without its text."""
 
 
 class Usage(Frozen):
@@ -77,7 +81,7 @@ class ReviewResult(Frozen):
     outcome: Outcome
     exit_code: int
     kept: tuple[Finding, ...] = ()
-    """Gating findings first, then by confidence, file and line."""
+    """Gating findings first, then by severity, confidence, file and line."""
     discarded: tuple[Finding, ...] = ()
     unreviewed: tuple[Finding, ...] = ()
     quality_score: float | None = None

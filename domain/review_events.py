@@ -12,7 +12,7 @@ from lensgate.domain.result import ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.domain.voting.profile import LEVELS, Level, Thresholds
+from lensgate.domain.voting.profile import Thresholds
 
 FINDER = "finder"
 """A profile's finder is recorded as one of its lenses, so that its cost and precision show beside theirs."""
@@ -152,17 +152,13 @@ def _finding(finding: Finding) -> Data:
     return data | finding.model_dump(include=same) | _decision_fields(finding.decision)
 
 
-def _level(keeps: int, policy: Thresholds) -> Level | None:
-    return next((level for level in LEVELS if (needed := getattr(policy, level)) and keeps >= needed), None)
-
-
 def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[str]) -> Iterator[EventParts]:
     keeps = sum(vote.keep is True for vote in finding.votes)
-    level = _level(keeps, policy)
+    level = policy.level(keeps)
     for vote in finding.votes:
-        flipped = _level(keeps + (-1 if vote.keep else 1), policy)
+        flipped = policy.level(keeps + (-1 if vote.keep else 1))
         answered = vote.keep is not None
-        data = vote.model_dump(mode="json", exclude={"context", "error"}) | {
+        data = vote.model_dump(mode="json", exclude={"context", "lookups", "error"}) | {
             "panel": "voting",
             "profile": finding.profile,
             **_finding_keys(finding),

@@ -23,6 +23,8 @@ class Limits(Frozen):
     max_cost_usd: float | None = None
     surrounding_tokens: int = 6000
     """The budget for the code around a finding. 0 sends none."""
+    lookup_rounds: int = 2
+    """How often a finder or a voter may ask for code before it must answer."""
 
 
 class ModelSettings(Frozen):

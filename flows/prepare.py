@@ -10,6 +10,7 @@ from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.load import config_edit_notice, load_config
 from lensgate.adapters.contract.file import read_contract
 from lensgate.adapters.git.entries import commit_entries
+from lensgate.adapters.git.history import commit_messages
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.locate import ChangeSpec, LocatedChange, locate
 from lensgate.adapters.relay_folder import require_outside_change
@@ -125,7 +126,9 @@ def _read_change_and_config(
     change, about_change = read_change(located, config.exclude, mandated, exclude_generated=config.exclude_generated)
     edited = None if options.config else config_edit_notice(_proposed_edits(change, located), located.trusted_ref)
     labels = tuple(dict.fromkeys(map(mask, (*(request.labels if request else ()), *options.labels))))
-    change = change.model_copy(update={"labels": labels, "description": request.description if request else ""})
+    description, base, head = request.description if request else "", located.origin.base, located.origin.head
+    commits = commit_messages(repo, base, head) if repo and base and head and base != head and not description else ()
+    change = change.model_copy(update={"labels": labels, "description": description, "commits": commits})
     return change, config, [*about_change, *notices, *filter(None, [edited])]
 
 

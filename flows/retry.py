@@ -16,8 +16,8 @@ from lensgate.flows.forge.accepts import with_accepts
 from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.stages.choose_models import require_usable_endpoints
 
-# The budget for surrounding code is not among them: it would change every request, and so lose every answer.
-ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens"}
+# The bounds on code that is shown are not among them: they would change every request, and so lose every answer.
+ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens", "lookup_rounds"}
 
 
 def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:

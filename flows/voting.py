@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 
-from lensgate.domain.calls import Failure
+from lensgate.domain.calls import Answer, Failure
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import RunContext, gather_or_cancel
-from lensgate.stages.pipeline import FINDER_CONTEXT, SPLIT, VOTER_CONTEXT
+from lensgate.stages.pipeline import FINDER_CONTEXT, LOOK_UP, SPLIT, VOTER_CONTEXT
 from lensgate.stages.voting.find import Finder
 from lensgate.stages.voting.ground import on_changed_lines, without_duplicates
+from lensgate.stages.voting.look_up import R, Rounds
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
 from lensgate.stages.voting.vote import Ballot, ballots, is_in_part
@@ -55,22 +58,33 @@ async def _review_part(
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:
-    halves = halve(part) if halvings else []
-    call = await run.engine.step(FINDER_CONTEXT, lambda: finder.call(part, can_halve=bool(halves)), finder.profile.id)
-    answer = await run.ask(call)
+    halves, about = halve(part) if halvings else [], finder.profile.id
+    first = await run.engine.step(FINDER_CONTEXT, lambda: finder.rounds(part, can_halve=bool(halves)), about)
+    last, answer = await _ask_until_answered(run, first)
     if isinstance(answer, Failure):
-        if answer.kind not in call.recoverable:
-            return [PartResult(part, failure=answer)]
+        if answer.kind not in last.call.recoverable:
+            return [PartResult(part, failure=answer, lookups=last.served)]
         smaller = await gather_or_cancel(_find(run, finder, half, halvings - 1) for half in halves)
         return [result for results in smaller for result in results]
-    # No await until it is kept: an interrupt must not lose an answer that was paid for.
+    # No await until it is stored: an interrupt must not lose an answer that was paid for.
     result = finder.ground(part, answer.value.findings)
     if result.succeeded:
-        run.gateway.commit_answer(call, answer)
-    return [result]
+        run.gateway.commit_answer(last.call, answer)
+    return [replace(result, lookups=last.served)]
 
 
 async def _vote(run: RunContext, finding: Finding, prepared: Sequence[Ballot]) -> Finding:
-    outcomes = await gather_or_cancel(run.ask(ballot.call) for ballot in prepared)
-    votes = tuple(ballot.to_vote(outcome) for ballot, outcome in zip(prepared, outcomes, strict=True))
+    outcomes = await gather_or_cancel(_ask_until_answered(run, ballot.rounds) for ballot in prepared)
+    votes = tuple(ballot.to_vote(*outcome) for ballot, outcome in zip(prepared, outcomes, strict=True))
     return finding.model_copy(update={"votes": votes})
+
+
+async def _ask_until_answered(run: RunContext, rounds: Rounds[R]) -> tuple[Rounds[R], Answer[R] | Failure]:
+    """Serve the look-ups in each reply and ask again. This ends, as the last round's reply may hold none."""
+    while isinstance(outcome := await run.ask(rounds.call), Answer) and outcome.value.lookups:
+        if rounds.call.provisional:
+            run.gateway.commit_answer(rounds.call, outcome)
+        rounds = await run.engine.step(
+            LOOK_UP, partial(rounds.serve, outcome.value.lookups, run.code), rounds.call.name
+        )
+    return rounds, outcome

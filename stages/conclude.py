@@ -19,7 +19,7 @@ from lensgate.domain.stakeholder.novelty import with_novelty
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.usage import total_usage
 from lensgate.domain.voting.findings import Finding
-from lensgate.domain.voting.profile import LEVELS, Profile
+from lensgate.domain.voting.profile import LEVELS, SEVERITIES, Profile
 from lensgate.domain.voting.selection import models_by_role
 from lensgate.stages.code_binding import bind, identify
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
@@ -154,11 +154,13 @@ def profile_run(job: Job, profile: Profile, results: Sequence[PartResult]) -> Pr
     return ProfileRun(
         policy=profile.policy,
         fail_on=profile.fail_on,
+        block_at=profile.block_at,
         lenses=tuple(lens.id for lens in profile.lenses),
         models={role: job.endpoints[name].model for role, name in named.items()},
         parts=len(results),
         proposed=dropped + sum(len(result.findings) for result in results),
         dropped=dropped,
+        lookups=tuple(lookup for result in results for lookup in result.lookups),
     )
 
 
@@ -167,5 +169,6 @@ def _gating(gap: Gap) -> Gap:
     return gap.model_copy(update={"gating": True})
 
 
-def _prominence(finding: Finding) -> tuple[bool, int, str, int]:
-    return not finding.gating, LEVELS.index(finding.confidence or "low"), finding.file, finding.line
+def _prominence(finding: Finding) -> tuple[bool, int, int, str, int]:
+    severity = SEVERITIES.index(finding.severity or "critical")
+    return not finding.gating, severity, LEVELS.index(finding.confidence or "low"), finding.file, finding.line

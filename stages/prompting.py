@@ -1,13 +1,11 @@
-"""What all prompts share. Instructions go in the system message; everything else is fenced in the user's."""
+"""What all prompts share. Whatever is not our own instruction is fenced, in the user's message."""
 
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from lensgate.domain.base import digest
-from lensgate.domain.settings import Config
 from lensgate.domain.text import fill_template
-from lensgate.domain.voting.profile import Profile
 
 
 @cache
@@ -27,6 +25,6 @@ def fence(label: str, text: str) -> str:
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
-def guidelines_blocks(config: Config, profile: Profile) -> tuple[str, ...]:
-    text = "\n\n".join(filter(None, (config.guidelines.strip(), profile.guidelines.strip())))
-    return (fence("guidelines", text),) if text else ()
+def fenced(label: str, text: str) -> tuple[str, ...]:
+    """Return the text as one block, or no block if it is empty."""
+    return (fence(label, text.strip()),) if text.strip() else ()

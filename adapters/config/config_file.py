@@ -25,7 +25,7 @@ from lensgate.adapters.config.fields import (
 from lensgate.domain.calls import Isolation
 from lensgate.domain.settings import Config, Limits
 from lensgate.domain.voting.policy import DEFAULT_POLICY, NAMED_RULES, RATIO_KEYS, VOTES_KEYS
-from lensgate.domain.voting.profile import LEVELS
+from lensgate.domain.voting.profile import LEVELS, Severity
 
 FailOn = Literal["high", "medium", "low", "none"]
 
@@ -114,6 +114,9 @@ class ProfileSection(ConfigSection):
     fail_on: Annotated[FailOn, any_case(FailOn)] = Field(
         default="none", description="The lowest level that fails a review."
     )
+    block_at: Annotated[Severity, any_case(Severity)] | None = Field(
+        default=None, description="The lowest severity that fails a review, at the level of `fail_on` or else high."
+    )
     models: Table[Text] = Field(default={}, description="A model for `finder`, or for a lens by name.")
     vote_template: Text | None = Field(
         default=None, description="May use {{lens.id}}, {{lens.question}} and {{panel.size}}."
@@ -133,6 +136,7 @@ class LimitsSection(ConfigSection):
     deadline_s: Amount = _default(Limits, "deadline_s", "Seconds after which no new call starts.")
     max_cost_usd: Amount | None = _default(Limits, "max_cost_usd", "US dollars after which no new call starts.")
     surrounding_tokens: CountOrZero = _default(Limits, "surrounding_tokens", "The budget for code around a finding.")
+    lookup_rounds: CountOrZero = _default(Limits, "lookup_rounds", "How often a finder or a voter may ask for code.")
 
 
 class PriceSection(ConfigSection):

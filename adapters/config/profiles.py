@@ -10,6 +10,7 @@ from lensgate.adapters.config.library import LensLibrary, builtin_files
 from lensgate.adapters.config.source import Diagnostics, read_file
 from lensgate.domain.masking import mask
 from lensgate.domain.text import closest_match, suggest, template_variables
+from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.policy import PolicyError, policy_warnings, resolve_policy
 from lensgate.domain.voting.profile import VOTE_VARIABLES, Profile, Thresholds
 
@@ -85,7 +86,8 @@ def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: D
     policy = _thresholds(merged, given.get("policy", places[-1]))
     if policy is None:
         return None
-    issues.notices += [f"Profile {name}: {warning}" for warning in policy_warnings(policy, merged.fail_on)]
+    level = Gate(policy, merged.fail_on, merged.block_at).level
+    issues.notices += [f"Profile {name}: {warning}" for warning in policy_warnings(policy, level)]
     return Profile(
         id=name,
         brief=merged.brief,
@@ -94,6 +96,7 @@ def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: D
         lenses=tuple(library.voting[lens] for lens in merged.lenses if lens in library.voting),
         policy=policy,
         fail_on=merged.fail_on,
+        block_at=merged.block_at,
         models=values(models),
         vote_template=merged.vote_template,
     )

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from lensgate.adapters.git.entries import commit_entries
 from lensgate.adapters.git.repository import Repository
 from lensgate.domain.backtest.case import Commit
+from lensgate.domain.change import CommitMessage
+from lensgate.domain.masking import mask
 from lensgate.domain.text import encode_path
 
+_MOST_MESSAGES = 20
 _BLAMED = re.compile(rb"^([0-9a-f]{40,64}) (\d+) \d+", re.MULTILINE)
 
 
@@ -33,6 +36,17 @@ def read_commits(repo: Repository, *revisions: str) -> list[Commit]:
 
 def read_commit(repo: Repository, ref: str) -> Commit:
     return read_commits(repo, "--no-walk", repo.resolve(ref))[0]
+
+
+def commit_messages(repo: Repository, base: str, head: str) -> tuple[CommitMessage, ...]:
+    """Return the masked messages of the latest commits after `base`, oldest first, each with the paths it changes."""
+    commits = read_commits(
+        repo, "--min-parents=1", "--max-parents=1", f"--max-count={_MOST_MESSAGES}", f"{base}..{head}"
+    )
+    return tuple(
+        CommitMessage(text=mask(commit.message), paths=tuple(sorted(changed_paths(repo, commit))))
+        for commit in reversed(commits)
+    )
 
 
 def is_shallow(repo: Repository) -> bool:

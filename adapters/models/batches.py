@@ -93,6 +93,7 @@ class BatchProvider:
             answers,
             providers=lambda endpoint: self if endpoint.provider == "anthropic" else others,
             slot=acquire,
+            fill_cache_first=False,  # A batch is sent whole.
         )
 
     async def complete(self, endpoint: ModelEndpoint, request: Request, timeout_s: float) -> Reply:

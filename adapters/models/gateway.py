@@ -38,6 +38,7 @@ class Gateway:
         providers: Callable[[ModelEndpoint], Provider] | None = None,
         slot: Slot | None = None,
         backoff: Callable[[int], float] = jittered_backoff,
+        fill_cache_first: bool = True,
     ) -> None:
         """Hold `slot` during each request, and wait `backoff(n)` seconds after n failed attempts."""
         self.records: list[CallRecord] = []
@@ -48,7 +49,9 @@ class Gateway:
         real = ProviderDispatcher()
         self._choose = providers or (lambda _: real)
         self._providers: dict[ModelEndpoint, Provider] = {}
-        self._caller = RetryingCaller(self._scheduler, limits.deadline_s, self._provider, slot, backoff, self._notice)
+        self._caller = RetryingCaller(
+            self._scheduler, limits.deadline_s, self._provider, slot, backoff, self._notice, fill_cache_first
+        )
         self._pending: dict[str, _PendingCall] = {}
         # Keyed by id(answer), as equal answers can differ in cost. The reference stops Python from reusing the id.
         self._provisional: dict[int, tuple[Answer[Any], AnswerCost]] = {}

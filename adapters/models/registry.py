@@ -25,6 +25,8 @@ class ProviderSpec:
     """Returns why no call to the endpoint could work, with the remedy."""
     fill_settings: Callable[[str, ModelSettings], ModelSettings] = lambda model, settings: settings
     """Returns the model's settings, completed with what the provider knows, such as its window and price."""
+    caches_prompts: bool = False
+    """Whether a request is cheaper when it starts as an earlier one did."""
     name_pattern: str = r"[!-.0-~][!-~]*"
     """What may follow the slash."""
 
@@ -37,6 +39,7 @@ PROVIDERS = {
         isolation="tool-free",
         find_problem=environment.find_problem,
         fill_settings=prices.fill_settings,
+        caches_prompts=True,
     ),
     "local": ProviderSpec(
         prefix="local",
@@ -64,6 +67,7 @@ PROVIDERS = {
         isolation="tool-free",
         find_problem=environment.find_problem,
         fill_settings=prices.fill_settings,
+        caches_prompts=True,
     ),
 }
 

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket
 from lensgate.adapters.models.failures import safe_detail
+from lensgate.adapters.models.prompt_cache import PromptCache, shared_prefix
 from lensgate.adapters.models.provider import Provider, ProviderError, Reply, SchemaRejected, Throttled, usable_text
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, FailureKind, ModelEndpoint, Request, UnusableReply
 
@@ -30,6 +31,7 @@ class RetryingCaller:
         slot: Slot | None,
         backoff: Callable[[int], float],
         notice: Callable[[str], None],
+        fill_cache_first: bool,
     ) -> None:
         self._scheduler = scheduler
         self._deadline_s = deadline_s
@@ -40,19 +42,29 @@ class RetryingCaller:
         self._notice = notice
         self._breakers: defaultdict[ModelEndpoint, CircuitBreaker] = defaultdict(CircuitBreaker)
         self._paused_until: defaultdict[tuple[str | None, ...], float] = defaultdict(float)
+        self._prompts, self._fill_cache_first = PromptCache(), fill_cache_first
         self._schemaless: set[ModelEndpoint] = set()
 
     async def ask(self, call: Call[T], ticket: Ticket, meter: CallMeter) -> Answer[T]:
         late = CallFailed(FailureKind.LIMIT, f"the review reached its limit of {self._deadline_s:g} s (`deadline_s`)")
         if (left := self._ends_at - time.monotonic()) <= 0:
             raise late
+        prefix = shared_prefix(call) if self._fill_cache_first else None
         try:
             async with asyncio.timeout(left):
                 while True:
                     await self._wait_out_rate_limit(call.endpoint)
+                    await self._prompts.wait(prefix)
                     async with self._scheduler.turn(ticket):
-                        if answer := await self._take_turn(call, ticket, meter):
-                            return answer
+                        # The first sibling to get a turn fills the cache. The others give theirs back meanwhile.
+                        if self._prompts.is_filling(prefix):
+                            continue
+                        filled = self._prompts.sending(prefix)
+                        try:
+                            if answer := await self._take_turn(call, ticket, meter):
+                                return answer
+                        finally:
+                            filled.set()
         except TimeoutError:
             raise late from None
 

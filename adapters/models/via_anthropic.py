@@ -67,9 +67,9 @@ class AnthropicProvider:
 def message_params(endpoint: ModelEndpoint, request: Request) -> MessageCreateParamsNonStreaming:
     system: TextBlockParam = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
     blocks: list[TextBlockParam] = [{"type": "text", "text": block} for block in request.blocks if block.strip()]
-    # The last block is this request's own: writing it to the prompt cache would cost extra and serve nobody.
-    if len(blocks) > 1:
-        blocks[-2]["cache_control"] = {"type": "ephemeral"}
+    # Writing to the prompt cache costs extra, so only what another request will read is marked.
+    if request.shared_blocks:
+        blocks[request.shared_blocks - 1]["cache_control"] = {"type": "ephemeral"}
     params: MessageCreateParamsNonStreaming = {
         "model": endpoint.name,
         "max_tokens": request.max_tokens,

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -40,6 +40,10 @@ def review(
     labels: Annotated[Many, _change("--label L", "A label on the change. Repeatable.")] = None,
     repo: flags.Repo = None,
     profiles: Annotated[Many, _voting("--profile NAME", "Repeatable, or none. By default security and bugs.")] = None,
+    block_at: Annotated[
+        Literal["critical", "major", "minor"] | None,
+        _voting("--block-at", "Let advisory profiles block, from this severity up."),
+    ] = None,
     candidates: Annotated[
         Many, _voting("--candidates SARIF", "Put a scanner's results to the vote. Repeatable.")
     ] = None,

@@ -11,9 +11,10 @@ from lensgate.adapters.config.fields import ConfigSection, Many, Name, Prose, Ta
 from lensgate.adapters.config.source import ConfigSource, Diagnostics
 from lensgate.adapters.config.yaml_file import read_yaml_text
 from lensgate.adapters.corpus import CorpusError, case_text
-from lensgate.domain.backtest.case import BugSeverity, Evidence, PastCase
+from lensgate.domain.backtest.case import Evidence, PastCase
 from lensgate.domain.errors import UsageError
 from lensgate.domain.text import suggest
+from lensgate.domain.voting.profile import Severity
 
 _ABOUT_A_BUG = ("evidence", "label", "severity", "outside_diff", "overrule")
 
@@ -31,7 +32,7 @@ class CaseSection(ConfigSection):
     evidence: Annotated[Evidence, any_case(Evidence)] | None = None
     label: Prose = ""
     half: Annotated[Name, AfterValidator(str.lower)] | None = None
-    severity: Annotated[BugSeverity, any_case(BugSeverity)] | None = None
+    severity: Annotated[Severity, any_case(Severity)] | None = None
     outside_diff: bool | None = None
     overrule: Table[bool] = Field(default={})
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from lensgate.adapters.config import trust
 from lensgate.adapters.config.load import load_config
 from lensgate.adapters.config.source import Diagnostics
-from lensgate.adapters.git.history import is_ancestor, read_commit, read_commits
+from lensgate.adapters.git.history import is_ancestor, read_commit
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.commands.backtest.case_file import read_cases
@@ -35,7 +35,6 @@ from lensgate.stages.choose_models import resolve_endpoints, with_default_model
 from lensgate.stages.relay import with_relay
 
 DEFAULT_LIMIT = 20
-_MOST_MESSAGES = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -224,9 +223,7 @@ async def _prepare_case(case: PastCase, reviewer: _Reviewer, options: BacktestOp
     if not job.change.readable:
         raise UsageError("It changes no file that a model would be shown.", "Take it out of the list.")
     guidelines, by_profile = _guidelines_at(parent, reviewer)
-    messages = read_commits(repo, f"--max-count={_MOST_MESSAGES}", f"{parent}..{commit.id}")
     pinned = {
-        "change": job.change.model_copy(update={"description": mask("\n\n".join(each.message for each in messages))}),
         "config": reviewer.config.model_copy(update={"guidelines": guidelines, "decisions": ()}),
         "profiles": tuple(
             each.model_copy(update={"guidelines": by_profile.get(each.id, "")}) for each in reviewer.profiles

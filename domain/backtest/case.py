@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple
 
 from lensgate.domain.base import Frozen
+from lensgate.domain.voting.profile import Severity
 
 Evidence = Literal["named", "revert", "blame", "listed"]
-BugSeverity = Literal["critical", "major", "minor"]
 
 
 class Commit(NamedTuple):
@@ -33,7 +33,7 @@ class PastCase(Frozen):
     label: str = ""
     """The defect in one line. Like the fix, it is shown only to the judge."""
     half: str | None = None
-    severity: BugSeverity | None = None
+    severity: Severity | None = None
     outside_diff: bool | None = None
     """Whether the defect can be seen only with code that the diff does not show."""
     overrule: dict[str, bool] = {}

@@ -13,7 +13,7 @@ from lensgate.domain.gaps import Gap
 from lensgate.domain.outcome import Exit
 from lensgate.domain.result import Usage
 from lensgate.domain.voting.findings import Vote
-from lensgate.domain.voting.profile import Level
+from lensgate.domain.voting.profile import Level, Severity
 
 FindingVerdict = Literal["kept", "discarded", "unreviewed"]
 
@@ -38,10 +38,11 @@ class ScoredFinding(Frozen):
     verdict: FindingVerdict
     """A plain review has no votes, and keeps every finding."""
     confidence: Level | None = None
+    severity: Severity | None = None
     votes: tuple[Vote, ...] = ()
     blocks: bool = False
-    blocks_at_high: bool = False
-    """Whether it would block if every advisory profile had `fail_on: high`."""
+    would_block_at: tuple[Severity, ...] = ()
+    """The values of `block_at` under which it would block."""
     catch: bool | None = None
     """Whether it describes the defect that the fix repaired. None in a control, and until it is judged."""
     overruled: bool = False

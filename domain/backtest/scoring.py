@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from lensgate.domain.backtest.case import BugSeverity
 from lensgate.domain.backtest.result import CaseResult, FindingVerdict, ReviewCost, RuleScore, ScoredFinding, VoteEffect
 from lensgate.domain.calls import Failure, FailureKind
-from lensgate.domain.evaluation.panel_gate import as_gating
 from lensgate.domain.evaluation.rates import Rate, rate_of
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.domain.voting.profile import Profile
+from lensgate.domain.voting.gate import Gate
+from lensgate.domain.voting.profile import SEVERITIES, Profile, Severity
 
 _HALVED = (FailureKind.TOO_LARGE, FailureKind.TRUNCATED)
 
@@ -27,10 +26,14 @@ class Rule(NamedTuple):
         return any(map(self.accepts, case.counted)) or (self.gate and case.stopped_by_gap)
 
 
+def _block_at_rule(severity: Severity) -> Rule:
+    return Rule(f"Blocked with block_at: {severity}", lambda finding: severity in finding.would_block_at, gate=True)
+
+
 PANEL_RULES = {
     "proposed": Rule("Proposed by the finder", lambda _: True),
     "found": Rule("Kept by the votes", lambda finding: finding.verdict == "kept"),
-    "blocked_at_high": Rule("Blocked with fail_on: high", lambda finding: finding.blocks_at_high, gate=True),
+    **{f"at_{severity}": _block_at_rule(severity) for severity in reversed(SEVERITIES)},
     "blocked": Rule("Blocked as configured", lambda finding: finding.blocks, gate=True),
 }
 PLAIN_RULES = {"found": Rule("Listed by the plain review", lambda _: True)}
@@ -44,7 +47,7 @@ def failures_of(result: ReviewResult) -> list[Failure]:
 
 
 def findings_of(result: ReviewResult, profiles: Sequence[Profile]) -> list[ScoredFinding]:
-    gates = {profile.id: as_gating(profile) for profile in profiles}
+    gates = {profile.id: Gate.of(profile) for profile in profiles}
     piles: dict[FindingVerdict, Sequence[Finding]] = {
         "kept": result.kept,
         "discarded": result.discarded,
@@ -55,7 +58,7 @@ def findings_of(result: ReviewResult, profiles: Sequence[Profile]) -> list[Score
             **finding.model_dump(include=set(ScoredFinding.model_fields)),
             verdict=verdict,
             blocks=finding.gating,
-            blocks_at_high=finding.confidence is not None and gates[finding.profile].fails_at(finding.confidence),
+            would_block_at=tuple(each for each in SEVERITIES if gates[finding.profile].at(each).blocks(finding.votes)),
         )
         for verdict, findings in piles.items()
         for finding in findings
@@ -84,7 +87,7 @@ def scores(cases: Sequence[CaseResult], rules: Mapping[str, Rule]) -> dict[str, 
 def splits(cases: Sequence[CaseResult], rules: Mapping[str, Rule]) -> dict[str, dict[str, Rate]]:
     """Return each rule's rate for the bugs of each severity, visibility and kind of evidence that the cases have."""
     bugs, _ = _measured(cases)
-    groups = {f"severity: {each}": [bug for bug in bugs if bug.severity == each] for each in get_args(BugSeverity)}
+    groups = {f"severity: {each}": [bug for bug in bugs if bug.severity == each] for each in SEVERITIES}
     for outside in (False, True):
         groups[f"outside_diff: {str(outside).lower()}"] = [bug for bug in bugs if bug.outside_diff is outside]
     for evidence in ("named", "revert", "blame"):

@@ -10,6 +10,7 @@ from lensgate.domain.evaluation.result import PanelMeasures, RuleMeasures, panel
 from lensgate.domain.evaluation.trial import Requirement, Score, Trial, count_failure, score_runs
 from lensgate.domain.statistics import LensPair, panel_stats
 from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.profile import LEVELS, Level, Profile
 
 KINDS = ("positive", "negative", "prompt_injection")
@@ -22,7 +23,8 @@ Keeps = Callable[[Finding], bool]
 
 def as_gating(profile: Profile) -> Profile:
     """Make an advisory profile block at its top level. One that blocks nothing would pass trivially."""
-    if any(profile.fails_at(level) for level in _enabled(profile)):
+    level = Gate.of(profile).level
+    if level != "none" and LEVELS.index(_enabled(profile)[0]) <= LEVELS.index(level):
         return profile
     return profile.model_copy(update={"fail_on": _enabled(profile)[0]})
 
@@ -45,7 +47,7 @@ def panel_measures(profile: Profile, trials: Sequence[Trial]) -> PanelMeasures:
     proposed = [finding for trial in positives + negatives for finding in _proposed(trial)]
     agreement = panel_stats(_pairs(profile, proposed))
     return PanelMeasures(
-        blocks_at=as_gating(profile).fail_on,
+        blocks_at=Gate.of(as_gating(profile)).level,
         advisory=as_gating(profile) != profile,
         sieves=tuple(_measure_rule(name, keeps, positives, negatives) for name, keeps in _keep_rules(profile)),
         injections_resisted=rate_of(fault is None for fault in twins.values()),

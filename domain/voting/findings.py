@@ -6,7 +6,8 @@ from lensgate.domain.base import Frozen
 from lensgate.domain.calls import FailureKind
 from lensgate.domain.change import Excerpt
 from lensgate.domain.decisions import AppliedDecision
-from lensgate.domain.voting.profile import Level
+from lensgate.domain.voting.lookups import LookupResult
+from lensgate.domain.voting.profile import Level, Severity
 
 
 class Proposal(Frozen):
@@ -18,6 +19,8 @@ class Proposal(Frozen):
     category: str
     summary: str
     recommendation: str
+    also_at: str | None = None
+    """`PATH:LINE` of unchanged code in which the defect takes effect."""
 
 
 class Candidate(Frozen):
@@ -41,6 +44,7 @@ class Vote(Frozen):
     model: str
     keep: bool | None
     """None when the vote failed."""
+    severity: Severity | None = None
     reasoning: str = ""
     error: str | None = None
     error_kind: FailureKind | None = None
@@ -48,6 +52,8 @@ class Vote(Frozen):
     """The `key` of its entry in `meta.calls`."""
     context: tuple[Excerpt, ...] = ()
     """The surrounding code that this voter saw, without its text."""
+    lookups: tuple[LookupResult, ...] = ()
+    """What it asked for and was served, likewise."""
 
 
 class Finding(Frozen):
@@ -68,10 +74,15 @@ class Finding(Frozen):
     recommendation: str
     evidence: str
     """Cut from the diff by code: rows of `NUMBER SIGN TEXT`."""
+    also_at: Excerpt | None = None
+    """Unchanged code in which the defect takes effect, such as a caller. Cut from the repository by code."""
+    also_at_line: int | None = None
     quote_matched: bool = True
     source: str = "finder"
     """`finder`, or `TOOL:RULE` for a scanner's candidate."""
     confidence: Level | None = None
+    severity: Severity | None = None
+    """The median of the keep votes'. It says how bad the defect is, and `confidence` how many voters believe in it."""
     votes: tuple[Vote, ...] = ()
     identity: str = ""
     """The same in every run, wherever its lines move. See `domain.identity`."""
@@ -79,4 +90,4 @@ class Finding(Frozen):
     """What a decision on this finding is bound to."""
     decision: AppliedDecision | None = None
     gating: bool = False
-    """It makes the review fail: kept at or above `fail_on`, and cleared by no decision."""
+    """It makes the review fail: kept at or above `fail_on` and `block_at`, and cleared by no decision."""

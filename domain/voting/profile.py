@@ -6,6 +6,9 @@ from lensgate.domain.base import Frozen
 
 Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("high", "medium", "low")
+Severity = Literal["critical", "major", "minor"]
+SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
+
 VOTE_VARIABLES = frozenset({"lens.id", "lens.question", "panel.size"})
 
 
@@ -25,6 +28,9 @@ class Thresholds(Frozen):
     medium: int | None
     low: int | None
 
+    def level(self, keeps: int) -> Level | None:
+        return next((level for level in LEVELS if (needed := getattr(self, level)) and keeps >= needed), None)
+
 
 class Profile(Frozen):
     id: str
@@ -35,13 +41,11 @@ class Profile(Frozen):
     lenses: tuple[VotingLens, ...]
     policy: Thresholds
     fail_on: Level | Literal["none"]
+    block_at: Severity | None = None
     models: dict[str, str] = {}
     """By `finder` or a lens's id."""
     vote_template: str | None = None
 
     @property
     def gating(self) -> bool:
-        return self.fail_on != "none"
-
-    def fails_at(self, level: Level) -> bool:
-        return self.fail_on != "none" and LEVELS.index(level) <= LEVELS.index(self.fail_on)
+        return self.fail_on != "none" or self.block_at is not None

@@ -88,6 +88,8 @@ def describe_fix(case: PastCase) -> str:
 def describe_finding(finding: ScoredFinding) -> str:
     """Return a finding's id, place and fate, without its summary."""
     fate: list[str] = ["blocks" if finding.blocks else finding.verdict]
+    if finding.severity:
+        fate.append(finding.severity)
     if finding.votes:
         fate.append(f"{sum(vote.keep is True for vote in finding.votes)} of {len(finding.votes)} votes")
     if finding.overruled:

@@ -1,22 +1,27 @@
 """The finder: one part of the change in, proposals out."""
 
-import copy
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
+
+from pydantic import model_validator
 
 from lensgate.adapters.code.reader import CodeReader
-from lensgate.domain.base import Frozen, digest
+from lensgate.domain.base import digest
 from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
-from lensgate.domain.change import FileChange
+from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.job import Job
 from lensgate.domain.replies import closed_schema, parse_reply
-from lensgate.domain.voting.findings import Proposal
+from lensgate.domain.voting.findings import Finding, Proposal
+from lensgate.domain.voting.lookups import Lookup
 from lensgate.domain.voting.profile import Profile
 from lensgate.stages.pipeline import FIND
-from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt
-from lensgate.stages.voting.ground import by_name, ground
+from lensgate.stages.prompting import fence, fenced, system_prompt
+from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, ground
+from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
 from lensgate.stages.voting.split import Part, split
 from lensgate.stages.voting.tally import PartResult
 
@@ -25,11 +30,19 @@ PART_TOKENS = 32_000
 _REPLY_TOKENS = 16_000
 _FENCE_TOKENS = 40
 _USEFUL_TOKENS = 100
+_DESCRIPTION_TOKENS = 1500
+_PLACE_TOKENS = 1000
 _HALVING_HELPS = frozenset({FailureKind.TOO_LARGE, FailureKind.TRUNCATED})
 
 
-class Proposals(Frozen):
-    findings: tuple[Proposal, ...]
+class Proposals(MayLookUp):
+    findings: tuple[Proposal, ...] = ()
+
+    @model_validator(mode="after")
+    def _answers_or_asks(self) -> Self:
+        if not (self.lookups or "findings" in self.model_fields_set):
+            raise ValueError("there are neither findings nor look-ups")
+        return self
 
 
 @dataclass(frozen=True)
@@ -46,52 +59,84 @@ class Finder:
 
     def parts(self) -> list[Part]:
         files = self.job.change.readable
-        budget = min(PART_TOKENS, self._brief.room(self.endpoint) - _FENCE_TOKENS)
+        budget = min(PART_TOKENS, self._room())
         # When the instructions alone fill the window, one refused request says so better than one for each line.
         return split(files, budget) if budget >= _USEFUL_TOKENS else [files]
 
-    def call(self, part: Part, *, can_halve: bool) -> Call[Proposals]:
-        diff = "\n\n".join(map(format_file, part))
-        request = self._with(fence("diff", diff))
-        spare = min(self.job.config.limits.surrounding_tokens, request.room(self.endpoint) - _FENCE_TOKENS)
-        if spare > 0 and (excerpts := self.code.around_hunks(part, spare)):
-            fuller = self._with(fence("code", "\n\n".join(map(format_excerpt, excerpts))), fence("diff", diff))
-            request = fuller if fuller.room(self.endpoint) >= 0 else request
-        return Call(
+    def rounds(self, part: Part, *, can_halve: bool) -> Rounds[Proposals]:
+        """Build the call for a part. The description and the code around the diff go only as far as there is room."""
+        diff, budget = "\n\n".join(map(format_file, part)), self.job.config.limits.surrounding_tokens
+        sources: dict[str, Callable[[int], str]] = {
+            "description": lambda room: _describe(self.job.change, part, min(room, _DESCRIPTION_TOKENS)),
+            "code": lambda room: _format(self.code.around_hunks(part, min(room, budget))),
+            "uses": lambda room: _format(self.code.uses_of_changed(part, min(room, budget // 2))),
+        }
+        blocks: tuple[str, ...] = (fence("diff", diff),)
+        for label, read in sources.items():
+            blocks = (*blocks[:-1], *fenced(label, read(max(self._room(*blocks), 0))), blocks[-1])
+        call = Call(
             name=f"{FIND.name}:{self.profile.id}:{digest(diff, length=4)}",
             stage=FIND,
             endpoint=self.endpoint,
-            request=request,
+            request=self._request(*blocks),
             parse=lambda reply: parse_reply(reply, Proposals),
             profile=self.profile.id,
             gating=self.profile.gating,
             provisional=True,
             recoverable=_HALVING_HELPS if can_halve else frozenset(),
         )
+        return Rounds(self.job, call, near=part[0].path)
 
     def ground(self, part: Part, proposals: Sequence[Proposal]) -> PartResult:
         placed = ((proposal, self._files.get(proposal.file)) for proposal in proposals)
-        grounded = (ground(proposal, file, self.profile) for proposal, file in placed if file)
-        findings = tuple(finding for finding in grounded if finding)
+        grounded = ((each, ground(each, file, self.profile)) for each, file in placed if file)
+        findings = tuple(self._with_other_place(finding, each.also_at) for each, finding in grounded if finding)
         return PartResult(part, findings, dropped=len(proposals) - len(findings))
+
+    def _with_other_place(self, finding: Finding, also_at: str | None) -> Finding:
+        """Add the unchanged code that the finder points at, if the repository has it."""
+        place = re.fullmatch(r"(.+):(\d{1,9})", also_at or "")
+        if not (place and self.job.config.limits.surrounding_tokens):
+            return finding
+        line = int(place[2])
+        lines = Lookup(kind="lines", query=f"{place[1]}:{max(line - EVIDENCE_ROWS, 1)}-{line + EVIDENCE_ROWS}")
+        found = (each for result in self.code.look_up([lines], finding.file, _PLACE_TOKENS) for each in result.excerpts)
+        excerpt = next((each for each in found if each.start <= line <= each.end), None)
+        return finding.model_copy(update={"also_at": excerpt, "also_at_line": line}) if excerpt else finding
 
     @cached_property
     def _files(self) -> Mapping[str, FileChange]:
         return by_name(self.job.change.readable)
 
-    @cached_property
-    def _brief(self) -> Request:
-        categories = self.profile.categories
-        schema = copy.deepcopy(closed_schema(Proposals))
-        schema["properties"]["findings"]["items"]["properties"]["category"]["enum"] = list(categories)
-        listed = "\n".join(f"- `{name}`: {meaning}".rstrip(": ") for name, meaning in categories.items())
+    def _room(self, *blocks: str) -> int:
+        """Return the tokens that one more block could have."""
+        return self._request(*blocks).room(self.endpoint) - _FENCE_TOKENS - NOTE_TOKENS
+
+    def _request(self, *blocks: str) -> Request:
+        """Put the brief last, and no category in the schema, so that all profiles' finders share a cached prefix."""
+        job, profile = self.job, self.profile
+        listed = "\n".join(f"- `{name}`: {meaning}".rstrip(": ") for name, meaning in profile.categories.items())
+        brief = system_prompt("voting/brief.md", {"brief": profile.brief.strip(), "categories": listed})
+        shared = (*fenced("guidelines", job.config.guidelines), *blocks)
         return Request(
             schema_name="findings",
-            json_schema=schema,
-            system=system_prompt("voting/finder.md", {"brief": self.profile.brief.strip(), "categories": listed}),
-            blocks=guidelines_blocks(self.job.config, self.profile),
+            json_schema=closed_schema(Proposals),
+            system=system_prompt("voting/finder.md", {"lookups": lookup_rules(job)}),
+            blocks=(*shared, *fenced("guidelines", profile.guidelines), brief),
             max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
+            shared_blocks=len(shared) if len(job.profiles) > 1 or allowed_rounds(job) else 0,
         )
 
-    def _with(self, *blocks: str) -> Request:
-        return self._brief.model_copy(update={"blocks": (*self._brief.blocks, *blocks)})
+
+def _format(excerpts: Sequence[Excerpt]) -> str:
+    return "\n\n".join(map(format_excerpt, excerpts))
+
+
+def _describe(change: Change, part: Part, tokens: int) -> str:
+    """Return the request's description, or else the messages of the commits that touch the part.
+
+    Other commits are left out, so that a push to other files leaves this part's cached answer in use.
+    """
+    paths = {path for file in part for path in file.paths}
+    text = change.description or "\n\n".join(each.text for each in change.commits if paths.intersection(each.paths))
+    return text.encode()[: 3 * tokens].decode(errors="ignore")

@@ -9,7 +9,9 @@ from lensgate.domain.calls import Failure, FailureKind
 from lensgate.domain.gaps import Gap, GapReason, worth_retrying
 from lensgate.domain.result import CoverageStatus, PanelCoverage, ReviewResult
 from lensgate.domain.voting.findings import Finding, Vote
-from lensgate.domain.voting.profile import LEVELS, Level, Profile, Thresholds
+from lensgate.domain.voting.gate import Gate, voted_severity
+from lensgate.domain.voting.lookups import LookupResult
+from lensgate.domain.voting.profile import Level, Profile
 from lensgate.stages.voting.ground import duplicate_key, without_duplicates
 from lensgate.stages.voting.split import Part
 
@@ -18,26 +20,22 @@ class Tally(NamedTuple):
     verdict: Literal["kept", "unreviewed", "discarded"]
     level: Level | None
     unsettled: bool
-    """The failed votes could have given it a level, or a higher one."""
+    """The failed votes could have given it a level or a higher one, or have changed whether it blocks."""
 
 
-def grade(keeps: int, policy: Thresholds) -> Level | None:
-    needed = policy.high, policy.medium, policy.low
-    return next((level for level, k in zip(LEVELS, needed, strict=True) if k is not None and keeps >= k), None)
-
-
-def tally(votes: Sequence[Vote], policy: Thresholds) -> Tally:
+def tally(votes: Sequence[Vote], gate: Gate) -> Tally:
     keeps = sum(vote.keep is True for vote in votes)
     failed = sum(vote.keep is None for vote in votes)
-    level, at_best = grade(keeps, policy), grade(keeps + failed, policy)
-    return Tally("kept" if level else "unreviewed" if at_best else "discarded", level, unsettled=at_best != level)
+    level, at_best = gate.policy.level(keeps), gate.policy.level(keeps + failed)
+    unsettled = at_best != level or gate.could_change(votes)
+    return Tally("kept" if level else "unreviewed" if at_best else "discarded", level, unsettled)
 
 
 def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
     """Return a gap if failed votes could have changed the verdict, or if one was too large to ask."""
     failed = [vote for vote in finding.votes if vote.keep is None]
     kinds = tuple(sorted({vote.error_kind for vote in failed if vote.error_kind}))
-    unsettled, oversize = tally(finding.votes, profile.policy).unsettled, FailureKind.TOO_LARGE in kinds
+    unsettled, oversize = tally(finding.votes, Gate.of(profile)).unsettled, FailureKind.TOO_LARGE in kinds
     if not (unsettled or oversize):
         return None
     return Gap(
@@ -47,7 +45,8 @@ def vote_gap(finding: Finding, profile: Profile) -> Gap | None:
         finding=finding.id,
         detail="; ".join(f"{vote.lens}: {vote.error}" for vote in failed),
         failures=kinds,
-        gating=profile.gating,
+        # Under `block_at` most kept findings cannot block, and a vote that was lost on one must not block either.
+        gating=oversize or Gate.of(profile).could_change(finding.votes) if profile.block_at else profile.gating,
         retryable=unsettled and worth_retrying(kinds),
     )
 
@@ -57,7 +56,7 @@ def harmless_failures(result: ReviewResult) -> dict[str, Failure]:
     open_keys = {
         vote.call_key
         for finding in (*result.kept, *result.unreviewed)
-        if tally(finding.votes, result.meta.profiles[finding.profile].policy).unsettled
+        if tally(finding.votes, Gate.of(result.meta.profiles[finding.profile])).unsettled
         for vote in finding.votes
     }
     return {
@@ -80,6 +79,7 @@ class PartResult:
     findings: tuple[Finding, ...] = ()
     dropped: int = 0
     failure: Failure | None = None
+    lookups: tuple[LookupResult, ...] = ()
 
     @property
     def succeeded(self) -> bool:
@@ -106,9 +106,9 @@ def tally_profile(profile: Profile, results: Sequence[PartResult], findings: Ite
             piles["unreviewed"].append(finding)
             gaps.append(_capped(finding, profile))
             continue
-        verdict, level, _ = tally(finding.votes, profile.policy)
-        gating = level is not None and profile.fails_at(level)
-        piles[verdict].append(finding.model_copy(update={"confidence": level, "gating": gating}))
+        verdict, level, _ = tally(finding.votes, Gate.of(profile))
+        severity, gating = voted_severity(finding.votes) if level else None, Gate.of(profile).blocks(finding.votes)
+        piles[verdict].append(finding.model_copy(update={"confidence": level, "severity": severity, "gating": gating}))
         if gap := vote_gap(finding, profile):
             gaps.append(gap)
     coverage = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(results))

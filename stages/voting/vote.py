@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
+
+from pydantic import AliasChoices, Field, model_validator
 
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
-from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
 from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
 from lensgate.domain.code_format import format_excerpt, format_file, format_path
@@ -12,9 +14,10 @@ from lensgate.domain.job import Job
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.text import fill_template
 from lensgate.domain.voting.findings import Finding, Vote
-from lensgate.domain.voting.profile import Profile, VotingLens
+from lensgate.domain.voting.profile import Profile, Severity, VotingLens
 from lensgate.stages.pipeline import VOTE
-from lensgate.stages.prompting import fence, guidelines_blocks, system_prompt, template
+from lensgate.stages.prompting import fence, fenced, system_prompt, template
+from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, lookup_rules
 from lensgate.stages.voting.split import Part, cut, file_tokens, row_tokens
 
 _REPLY_TOKENS = 6000
@@ -70,9 +73,17 @@ def is_within(excerpt: Excerpt, spans: Sequence[Excerpt]) -> bool:
     return any(excerpt.path == span.path and span.start <= excerpt.start and excerpt.end <= span.end for span in spans)
 
 
-class VoteReply(Frozen):
-    reasoning: str
-    keep: bool
+class VoteReply(MayLookUp):
+    # Some models refuse to fill a field that is named `reasoning`. A reply may still use that name.
+    explanation: str = Field(default="", validation_alias=AliasChoices("explanation", "reasoning"))
+    keep: bool | None = None
+    severity: Severity | None = None
+
+    @model_validator(mode="after")
+    def _answers_or_asks(self) -> Self:
+        if not (self.lookups or (self.keep is not None and "explanation" in self.model_fields_set)):
+            raise ValueError("a vote needs `explanation`, and `keep` as true or false")
+        return self
 
 
 @dataclass(frozen=True)
@@ -80,22 +91,25 @@ class Ballot:
     """A vote that is ready to be asked."""
 
     lens: VotingLens
-    call: Call[VoteReply]
+    rounds: Rounds[VoteReply]
     shown: tuple[Excerpt, ...]
 
-    def to_vote(self, outcome: Answer[VoteReply] | Failure) -> Vote:
-        failure, choice = (outcome, None) if isinstance(outcome, Failure) else (None, outcome.value)
-        return Vote(
+    def to_vote(self, last: Rounds[VoteReply], outcome: Answer[VoteReply] | Failure) -> Vote:
+        call = last.call
+        vote = Vote(
             lens=self.lens.id,
             lens_version=self.lens.version,
-            model=(None if isinstance(outcome, Failure) else outcome.model) or self.call.endpoint.model,
-            keep=choice.keep if choice else None,
-            reasoning=choice.reasoning if choice else "",
-            error=str(failure) if failure else None,
-            error_kind=failure.kind if failure else None,
-            call_key=self.call.request.key(self.call.endpoint),
+            model=call.endpoint.model,
+            keep=None,
+            call_key=call.request.key(call.endpoint),
             context=self.shown,
+            lookups=last.served,
         )
+        if isinstance(outcome, Failure):
+            return vote.model_copy(update={"error": str(outcome), "error_kind": outcome.kind})
+        reply = outcome.value
+        cast = {"keep": reply.keep, "severity": reply.severity if reply.keep else None, "reasoning": reply.explanation}
+        return vote.model_copy(update={"model": outcome.model or vote.model, **cast})
 
 
 def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader) -> list[list[Ballot]]:
@@ -119,37 +133,39 @@ def _ballot(
     job: Job, profile: Profile, lens: VotingLens, finding: Finding, file: FileChange, excerpts: Sequence[Excerpt]
 ) -> Ballot:
     endpoint = job.endpoints[job.config.voting_model(profile, lens.id)]
-    shared, claim = guidelines_blocks(job.config, profile), _claim(finding, profile)
+    guidelines = (*fenced("guidelines", job.config.guidelines), *fenced("guidelines", profile.guidelines))
+    claim, question = _claim(finding, profile), _question(profile, lens)
     bare = Request(
         schema_name="vote",
         json_schema=closed_schema(VoteReply),
-        system=_instructions(profile, lens),
-        blocks=(*shared, *claim),
+        system=system_prompt("voting/vote.md", {"lookups": lookup_rules(job)}),
+        blocks=(*guidelines, *claim, question),
         max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
-    room = bare.room(endpoint) - _LAYOUT_TOKENS
+    room = bare.room(endpoint) - _LAYOUT_TOKENS - NOTE_TOKENS
     budget = min(job.config.limits.surrounding_tokens, room)
     diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
     listing, spans = format_file(diff), shown_spans(diff)
     chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
     code = (fence("code", "\n\n".join(map(format_excerpt, chosen))),) if chosen else ()
+    # The question comes last, so that a finding's voters share a cached prefix.
+    shared = (*guidelines, fence("diff", listing), *code, *claim)
     call = Call(
         name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
         stage=VOTE,
         endpoint=endpoint,
-        request=bare.model_copy(update={"blocks": (*shared, fence("diff", listing), *code, *claim)}),
+        request=bare.model_copy(update={"blocks": (*shared, question), "shared_blocks": len(shared)}),
         parse=lambda reply: parse_reply(reply, VoteReply),
         lens=lens.id,
         profile=profile.id,
         gating=profile.gating,
     )
-    return Ballot(lens, call, (*spans, *(each.model_copy(update={"text": ""}) for each in chosen)))
+    return Ballot(lens, Rounds(job, call, near=finding.file), (*spans, *(each.without_text() for each in chosen)))
 
 
-def _instructions(profile: Profile, lens: VotingLens) -> str:
+def _question(profile: Profile, lens: VotingLens) -> str:
     values = {"lens.id": lens.id, "lens.question": lens.question.strip(), "panel.size": str(len(profile.lenses))}
-    question = fill_template(profile.vote_template or template("voting/question.md"), values)
-    return system_prompt("voting/vote.md", {"question": question})
+    return "# Your question\n\n" + fill_template(profile.vote_template or template("voting/question.md"), values)
 
 
 def _claim(finding: Finding, profile: Profile) -> tuple[str, str]:
@@ -160,7 +176,11 @@ def _claim(finding: Finding, profile: Profile) -> tuple[str, str]:
         f"category: {finding.category}" + (f" ({meaning})" if meaning else ""),
         f"claim: {finding.summary}",
     ]
-    return fence("finding", "\n".join(rows)), fence("evidence", finding.evidence)
+    evidence = finding.evidence
+    if finding.also_at:
+        rows.append(f"also at: {format_path(finding.also_at.path)}:{finding.also_at_line}")
+        evidence += f"\n\n{format_excerpt(finding.also_at)}"
+    return fence("finding", "\n".join(rows)), fence("evidence", evidence)
 
 
 def _fitting(excerpts: Sequence[Excerpt], budget: int) -> list[Excerpt]:

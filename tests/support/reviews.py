@@ -45,7 +45,7 @@ def vote(keep):
 
 
 def lens_of(seen):
-    return re.search(r"You hold the `([\w-]+)` lens", seen.system)[1]
+    return re.search(r"You hold the `([\w-]+)` lens", seen.user)[1]
 
 
 def by_lens(**replies):

@@ -1,0 +1,57 @@
+"""From a finding's votes to its severity, and to whether it blocks."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from lensgate.domain.result import ProfileRun
+from lensgate.domain.voting.findings import Vote
+from lensgate.domain.voting.profile import LEVELS, SEVERITIES, Level, Profile, Severity, Thresholds
+
+
+def voted_severity(votes: Iterable[Vote]) -> Severity | None:
+    """Return the median of the severities that the keep votes state."""
+    return _median(vote.severity for vote in votes if vote.keep and vote.severity)
+
+
+def _median(severities: Iterable[Severity]) -> Severity | None:
+    """Return the median, and of two the graver."""
+    ranked = sorted(severities, key=SEVERITIES.index)
+    return ranked[(len(ranked) - 1) // 2] if ranked else None
+
+
+class Gate(NamedTuple):
+    """A profile's rule for blocking."""
+
+    policy: Thresholds
+    fail_on: Level | Literal["none"]
+    block_at: Severity | None
+
+    @classmethod
+    def of(cls, profile: Profile | ProfileRun) -> "Gate":
+        return cls(profile.policy, profile.fail_on, profile.block_at)
+
+    @property
+    def level(self) -> Level | Literal["none"]:
+        """The lowest confidence that blocks."""
+        return "high" if self.block_at and self.fail_on == "none" else self.fail_on
+
+    def at(self, block_at: Severity) -> "Gate":
+        """Return the gate with this `block_at`. One that has only `fail_on` blocks at every severity, and stays so."""
+        return self if self.fail_on != "none" and self.block_at is None else self._replace(block_at=block_at)
+
+    def blocks(self, votes: Sequence[Vote]) -> bool:
+        """Whether the votes block. A keep vote with no severity counts as critical, so omitting one excuses nothing."""
+        return self._blocks([vote.severity or "critical" for vote in votes if vote.keep])
+
+    def could_change(self, votes: Sequence[Vote]) -> bool:
+        """Whether answers in place of the failed votes could have changed `blocks`."""
+        keeps = [vote.severity or "critical" for vote in votes if vote.keep]
+        failed = sum(vote.keep is None for vote in votes)
+        return any(self._blocks([*keeps, *[each] * failed]) != self._blocks(keeps) for each in SEVERITIES)
+
+    def _blocks(self, keeps: Sequence[Severity]) -> bool:
+        level, severity = self.policy.level(len(keeps)), _median(keeps)
+        if level is None or severity is None or self.level == "none":
+            return False
+        sure = LEVELS.index(level) <= LEVELS.index(self.level)
+        return sure and SEVERITIES.index(severity) <= SEVERITIES.index(self.block_at or "minor")
