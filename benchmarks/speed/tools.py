@@ -42,9 +42,9 @@ sys.exit(os.waitstatus_to_exitcode(status))
 # Reviews one after another in one process, writing the CPU time of each to a file.
 _IN_ONE_PROCESS = """\
 import json, os, sys, time
-from lensgate.adapters.garbage import collect_seldom
+from lensgate.adapters.garbage import tune_gc
 from lensgate.cli.main import app
-collect_seldom()
+tune_gc()
 taken = []
 for arguments in json.loads(sys.argv[2]):
     began = time.process_time()
@@ -82,7 +82,7 @@ class Tools:
     def lensgate(self, diff: str | None, model: str = SDK, *flags: str, home: str = "", **env: str) -> Sample:
         """Run a review, or `--help` with no diff. The home is new by default, so that nothing is cached."""
         args = [*_REVIEW, "--diff", self._saved(diff), "--model", model] if diff else ["--help"]
-        return self._run([LENSGATE, *args, *flags], env | {"LENSGATE_HOME": home or self.new_home()})
+        return self.run([LENSGATE, *args, *flags], env | {"LENSGATE_HOME": home or self.new_home()})
 
     def after_start_up(self, diffs: Sequence[str], *flags: str) -> list[float]:
         """Return the CPU time of each review, in a process that has already reviewed the first of them."""
@@ -90,7 +90,7 @@ class Tools:
         reviews = [[*_REVIEW, "--diff", name, "--model", SDK, "--no-cache", *flags] for name in names]
         taken = self.folder / "each.json"
         command = [sys.executable, "-c", _IN_ONE_PROCESS, str(taken), json.dumps(reviews)]
-        self._run(command, {"LENSGATE_HOME": self.new_home()})
+        self.run(command, {"LENSGATE_HOME": self.new_home()})
         return json.loads(taken.read_text())[1:]
 
     def pr_agent(self, diff: str | None) -> Sample:
@@ -102,13 +102,13 @@ class Tools:
         # Its tokenizer would otherwise be downloaded on every run, into our throwaway home.
         bundled = self.pr_agent_program.parent.parent.glob("lib/*/site-packages/litellm/litellm_core_utils/tokenizers")
         settings["TIKTOKEN_CACHE_DIR"] = str(next(bundled))
-        return self._run([str(self.pr_agent_program), *args], _OFFLINE | settings)
+        return self.run([str(self.pr_agent_program), *args], _OFFLINE | settings)
 
     def _saved(self, diff: str, name: str = "change.diff") -> str:
         (self.folder / name).write_text(diff)
         return name
 
-    def _run(self, command: list[str], env: dict[str, str]) -> Sample:
+    def run(self, command: list[str], env: dict[str, str]) -> Sample:
         self.server.requests.clear()
         taken = self.folder / "taken.json"
         own = {"PATH": os.environ["PATH"], "HOME": str(self.folder), "GIT_CEILING_DIRECTORIES": str(self.folder.parent)}

@@ -85,7 +85,7 @@ def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_pipeline(server
     tasks = server.tasks(run["id"])
     assert {call["name"] for call in tracked.json["meta"]["calls"]} <= {task["name"] for task in tasks}
     # On the command line these run outside the flow run, so that a usage error needs no server.
-    assert_runs_the_pipeline(tasks, without=("fetch", "prepare", "route", "preflight", "post"))
+    assert_runs_the_pipeline(tasks, without=("fetch", "prepare", "route", "preflight", "look-up", "post"))
 
 
 def test_a_failing_vote_is_sent_three_times_whatever_prefect_would_retry(server, repo, models, cli):

@@ -135,7 +135,7 @@ async def test_a_crash_in_the_parser_is_counted(exam, monkeypatch):
 
 async def test_a_lens_that_leaks_into_a_plain_review_is_noticed(exam, monkeypatch):
     monkeypatch.setattr(
-        "lensgate.stages.voting.vote.guidelines_blocks", lambda config, _: tuple(config.stakeholder_lenses)
+        "lensgate.stages.voting.vote.lookup_rules", lambda job: str(list(job.config.stakeholder_lenses))
     )
     assert (await probes.unchanged_without_lenses(*exam.stage.plain[0])).fault == "its requests differ"
 
