@@ -7,10 +7,13 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 FOLDERS := app commands flows reports stages adapters domain lenses policies
 
-.PHONY: demo test lint bench real-bugs install lock
+.PHONY: demo check test lint bench real-bugs install lock
 
 demo: install
 	@$(BIN)/lensgate demo
+
+check: lint
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not slow"
 
 test: lint
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder

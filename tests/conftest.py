@@ -23,10 +23,16 @@ settings.load_profile("steady")
 tune_gc(long_lived=True)
 
 SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
+SLOW_FIXTURES = {"repo", "cli", "models"}
+"""A test that uses one starts git, the command or a model's client."""
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The slowest files start first, so that neither worker is left with one at the end."""
+    """Mark the slow tests. The slowest files start first, so that neither worker is left with one at the end."""
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
 
 
