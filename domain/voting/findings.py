@@ -74,9 +74,6 @@ class Finding(Frozen):
     recommendation: str
     evidence: str
     """Cut from the diff by code: rows of `NUMBER SIGN TEXT`."""
-    also_at: Excerpt | None = None
-    """Unchanged code in which the defect takes effect, such as a caller. Cut from the repository by code."""
-    also_at_line: int | None = None
     quote_matched: bool = True
     source: str = "finder"
     """`finder`, or `TOOL:RULE` for a scanner's candidate."""
@@ -84,6 +81,9 @@ class Finding(Frozen):
     severity: Severity | None = None
     """The median of the keep votes'. It says how bad the defect is, and `confidence` how many voters believe in it."""
     votes: tuple[Vote, ...] = ()
+    also_at: Excerpt | None = None
+    """Unchanged code in which the defect takes effect, such as a caller. Cut from the repository by code."""
+    also_at_line: int | None = None
     identity: str = ""
     """The same in every run, wherever its lines move. See `domain.identity`."""
     code_digest: str = ""

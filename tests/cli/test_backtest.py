@@ -96,7 +96,14 @@ def test_a_mined_bug_is_reviewed_as_it_was_judged_and_resumed(backtest, past, pa
 
 def test_an_advisory_profile_blocks_only_as_if_it_gated(backtest, panel):
     report = backtest("--format", "json", profile="bugs").json
-    assert counts(report) == {"proposed": (1, 1), "found": (1, 1), "blocked_at_high": (1, 1), "blocked": (0, 1)}
+    assert counts(report)["at_critical"] == (1, 1), "a vote with no severity counts as critical"
+    assert counts(report)["blocked"] == (0, 1)
+
+
+def test_every_block_at_is_scored_on_the_same_votes(backtest, panel):
+    panel.on("vote", {"explanation": "It is wrong.", "keep": True, "severity": "major"})
+    bugs = {rule: found for rule, (found, _) in counts(backtest("--format", "json", profile="bugs").json).items()}
+    assert bugs == {"proposed": 1, "found": 1, "at_minor": 1, "at_major": 1, "at_critical": 0, "blocked": 0}
 
 
 def test_a_finding_on_the_fixed_line_is_no_catch_unless_the_judge_or_a_person_says_so(backtest, past, panel, tmp_path):
@@ -109,7 +116,7 @@ def test_a_finding_on_the_fixed_line_is_no_catch_unless_the_judge_or_a_person_sa
     saved.write_text(saved.read_text().replace("evidence: named", correction))
     report = backtest("--format", "json", "--cases", saved).json
     assert (report["cases"][0]["outcome"], report["cases"][0]["findings"][1]["overruled"]) == ("voted out", True)
-    assert [rate["count"] for rate in report["splits"]["severity: major"].values()] == [1, 0, 0, 0]
+    assert [rate["count"] for rate in report["splits"]["severity: major"].values()] == [1, 0, 0, 0, 0, 0]
     assert "overrules gone" in report["notices"][0]
     assert "Give --save-cases a new" in backtest("--save-cases", saved).err
 
@@ -168,7 +175,7 @@ def test_a_dry_run_needs_no_key_and_can_save_a_corpus(backtest, past, tmp_path):
 def test_the_job_has_the_commits_own_message_and_the_judge_has_its_own_model(past, models):
     past.repo.commit({".lensgate/config.yaml": "models: {catch: anthropic/claude-haiku-4-5}\n"})
     target = prepare_backtest(BacktestOptions(repo=past.repo.path))
-    assert target.cases[0].job.change.description == "Inline the name"
+    assert [each.text for each in target.cases[0].job.change.commits] == ["Inline the name"]
     assert target.setup.judges == ("anthropic/claude-haiku-4-5",) != target.setup.models
 
 

@@ -142,7 +142,7 @@ async def test_what_each_flag_lifts(reviewer, repo, failure, flags, code):
 
 async def test_an_advisory_profile_never_gates_but_its_gap_shows(reviewer, repo):
     injection(repo)
-    reviewer.on("findings", lambda seen: refusal() if "grow badly" in seen.system else findings(proposal()))
+    reviewer.on("findings", lambda seen: refusal() if "grow badly" in seen.user else findings(proposal()))
 
     result = await reviewer.review(profiles=["bugs,performance"])
 
