@@ -28,10 +28,12 @@ from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
 from lensgate.domain.settings import Config, Limits
 from lensgate.domain.voting.findings import Proposal
+from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.profile import Profile
 from lensgate.domain.voting.selection import models_by_role
 from lensgate.flows.context import gather_or_cancel
 from lensgate.flows.prepare import open_repository
+from lensgate.reports.content.run import describe_gate
 from lensgate.stages.choose_models import UNCHOSEN, with_default_model
 from lensgate.stages.voting.ground import ground
 from lensgate.stages.voting.vote import Ballot, ballots
@@ -221,6 +223,8 @@ def _config_summary(config: Config, endpoints: Iterable[ModelEndpoint]) -> dict[
                 "lenses": [lens.id for lens in each.lenses],
                 "votes_needed": each.policy.model_dump(exclude_none=True),
                 "fail_on": each.fail_on,
+                "block_at": each.block_at,
+                "gate": describe_gate(Gate.of(each)),
                 "own_models": each.models,
             }
             for name, each in config.profiles.items()

@@ -25,6 +25,7 @@ class RunOptions:
     post: bool = False
     post_stakeholder: bool = False
     post_reasoning: bool = False
+    post_minor: bool = False
 
     def __post_init__(self) -> None:
         if self.engine not in (None, "direct", "prefect"):

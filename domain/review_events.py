@@ -149,6 +149,7 @@ def _finding_keys(finding: Finding) -> Data:
 def _finding(finding: Finding) -> Data:
     same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
     data = {"panel": "voting", "lens": FINDER, **_finding_keys(finding), "level": finding.confidence}
+    data["severity"] = finding.severity
     return data | finding.model_dump(include=same) | _decision_fields(finding.decision)
 
 

@@ -71,6 +71,10 @@ class LensStats(Frozen):
     keep_rate: Figure | None
     failure_rate: Figure | None
     decisive_rate: Figure | None
+    critical: int = 0
+    major: int = 0
+    minor: int = 0
+    """Its findings by severity: for a finder the panel's, and for a voting lens its own."""
 
     @property
     def name(self) -> str:

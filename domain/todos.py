@@ -8,7 +8,7 @@ from lensgate.domain.base import digest
 from lensgate.domain.decision_rules import key_of
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.result import ReviewResult
-from lensgate.domain.triage import AnyFinding, decidable, id_of
+from lensgate.domain.triage import AnyFinding, decidable, entries, id_of
 
 TODOS = "TODOS.md"
 
@@ -19,7 +19,7 @@ class Task(NamedTuple):
     key: str
     """The same in later runs, wherever the code has moved, so that deciding again adds nothing."""
     findings: tuple[AnyFinding, ...]
-    """More than one where lenses converge on a remedy."""
+    """More than one where lenses converge on a remedy, or profiles report one line."""
     disposition: Disposition
     reason: str
 
@@ -28,8 +28,8 @@ def tasks_for(decided: Sequence[AnyFinding], disposition: Disposition, reason: s
     if disposition not in ("fix_now", "track"):
         return []
     tasks = {}
-    for finding in decided:
-        members = _converging(finding, result)
+    for entry in entries(decided):
+        members = entry if len(entry) > 1 else _converging(entry[0], result)
         first = min(members, key=key_of)
         key = digest(first.identity or id_of(first), length=16)
         tasks[key] = Task(key, members, disposition, reason)

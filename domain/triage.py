@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from lensgate.domain.decision_rules import DecisionScope, key_of, with_decisions
 from lensgate.domain.decisions import Decision, Disposition
+from lensgate.domain.defects import defects
 from lensgate.domain.errors import UsageError
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
@@ -20,7 +21,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:-]{0,255}")
 
 
 class FindingGroup(NamedTuple):
-    """What one decision is about: a finding, a cluster's material findings, or a batch of advisory ones."""
+    """What one decision is about: a defect, a cluster's material findings, or a batch of advisory ones."""
 
     weight: Weight
     findings: tuple[AnyFinding, ...]
@@ -55,11 +56,17 @@ def is_decided(finding: AnyFinding) -> bool:
     return finding.decision is not None and finding.decision.standing == "in_force"
 
 
+def entries(findings: Sequence[AnyFinding]) -> list[tuple[AnyFinding, ...]]:
+    """Return the voting panel's findings grouped by defect, and then each stakeholder finding alone."""
+    voted = defects(each for each in findings if isinstance(each, Finding))
+    return [*voted, *((each,) for each in findings if isinstance(each, LensFinding))]
+
+
 def undecided_groups(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
     """Group the undecided findings, most severe first. The advisory ones come last, as one group."""
     waiting = [each for each in findings if not is_decided(each)]
-    groups = [FindingGroup("blocking", (each,)) for each in waiting if weight_of(each) == "blocking"]
-    taken = {id_of(group.findings[0]) for group in groups}
+    groups = [FindingGroup("blocking", each) for each in entries(waiting) if "blocking" in map(weight_of, each)]
+    taken = {id_of(each) for group in groups for each in group.findings}
     for finding in waiting:
         if weight_of(finding) == "material" and id_of(finding) not in taken:
             groups.append(FindingGroup("material", _with_cluster(finding, waiting)))
@@ -69,12 +76,14 @@ def undecided_groups(findings: Sequence[AnyFinding]) -> list[FindingGroup]:
 
 
 def group_of(chosen: Sequence[AnyFinding], findings: Sequence[AnyFinding]) -> FindingGroup:
-    """Return the group that the chosen findings decide. Only advisory ones, or one cluster's, may go together."""
+    """Return the group that the chosen findings decide. A batch must be advisory, one defect, or one cluster."""
     chosen = list({id_of(each): each for each in chosen}.values())
     serious = next((each for each in chosen if weight_of(each) != "advisory"), None)
     if serious is None:
         return FindingGroup("advisory", tuple(chosen))
     weight = weight_of(serious)
+    if weight == "blocking" and len(entries(chosen)) == 1:
+        return FindingGroup(weight, tuple(chosen))
     group = FindingGroup(weight, _with_cluster(serious, findings) if weight == "material" else (serious,))
     if set(map(id_of, chosen)) - set(map(id_of, group.findings)):
         raise UsageError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lensgate.domain.defects import Defect, defects
 from lensgate.domain.forge.markers import Alias, State, aliases, below_marker
 from lensgate.domain.forge.threads import Thread, marker_for
 from lensgate.domain.options import RunOptions
@@ -36,7 +37,7 @@ def open_comment(finding: Finding, options: RunOptions) -> str:
 
 
 def closed_comment(thread: Thread, state: State, head: str) -> str:
-    was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.comment.body)}\n\n</details>"
+    was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.part)}\n\n</details>"
     marker = thread.marker.model_copy(update={"state": state})
     return marker.above(f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}")
 
@@ -51,10 +52,13 @@ def summary_comment(result: ReviewResult, options: RunOptions, limit: int, unpla
 
 
 def _unplaced_list(findings: Sequence[Finding]) -> str:
-    rows = [
-        f"{code_span(finding_place(each))} {inline(each.summary[:300])} ({code_span(each.id)})" for each in findings
-    ]
-    return _bounded_list("Not shown on their lines", rows)
+    return _bounded_list("Not shown on their lines", list(map(_unplaced_row, defects(findings))))
+
+
+def _unplaced_row(defect: Defect) -> str:
+    severity = f"**{defect[0].severity}** · " if defect[0].severity else ""
+    claims = " · ".join(f"{inline(each.summary[:300])} ({code_span(each.id)})" for each in defect)
+    return f"{severity}{code_span(finding_place(defect[0]))} {claims}"
 
 
 def _lens_ids(result: ReviewResult, options: RunOptions) -> str:

@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.blocks import Section, Tone, View
-from lensgate.reports.content.findings import describe_votes, finding_place, is_cleared, vote_mark
+from lensgate.reports.content.blocks import SEVERITY_TONES, Section, Tone, View
+from lensgate.reports.content.findings import blocking_defects, describe_votes, finding_place, is_cleared, vote_mark
 from lensgate.reports.content.gaps import group_gaps
-from lensgate.reports.content.headline import all_findings
+from lensgate.reports.content.headline import count_standing, critical_defects, lens_findings
 from lensgate.reports.content.outline import EVERYTHING, outline
 from lensgate.reports.content.run import COVERAGE_TONES, describe_cost, worst_first
 from lensgate.reports.content.words import describe_origin
@@ -33,7 +33,7 @@ class VoteGrid(NamedTuple):
 
 
 def render(result: ReviewResult, *, explain: bool) -> str:
-    report = outline(result, EVERYTHING if explain else View(limit=None))
+    report = outline(result, EVERYTHING if explain else View(limit=None, can_fold=True))
     grids = _vote_grids(result)
     # Tables replace the list of files, and go before the last section, which describes the run.
     *sections, run = (section for section in report.sections if section.key != "coverage")
@@ -60,6 +60,7 @@ def _environment() -> Environment:
         loader=FileSystemLoader(_PAGE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {
+        "tone": SEVERITY_TONES.get,
         "kind": lambda block: type(block).__name__,
         "prose": _prose,
         "one_line": one_line,
@@ -91,14 +92,16 @@ def _vote_grids(result: ReviewResult) -> list[VoteGrid]:
 def _key_figures(result: ReviewResult) -> list[tuple[str, str, Tone]]:
     if result.meta.nothing_to_review:
         return []
-    standing = [finding for finding in all_findings(result) if not is_cleared(finding)]
-    blocking = sum(finding.gating for finding in standing)
+    blocking = len(blocking_defects(result)) + sum(finding.gating for finding in lens_findings(result))
+    critical = len(critical_defects(result))
     gaps = len(group_gaps(result))
     statuses = [row.status for row in result.meta.coverage if row.status not in ("excluded", "binary")]
     read = statuses.count("reviewed")
+    figures: list[tuple[str, str, Tone]] = [("Critical findings", f"{critical:,}", "bad")] if critical else []
     return [
+        *figures,
         ("Blocking findings", f"{blocking:,}", "bad" if blocking else "quiet"),
-        ("Other findings", f"{len(standing) - blocking:,}", "quiet"),
+        ("Not blocking", f"{count_standing(result) - blocking:,}", "quiet"),
         ("Gaps", f"{gaps:,}", "warn" if gaps else "quiet"),
         ("Files reviewed", f"{read:,} of {len(statuses):,}", "warn" if read < len(statuses) else "quiet"),
         ("Estimated cost", describe_cost(result.meta.usage), "quiet"),

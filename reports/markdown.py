@@ -12,22 +12,22 @@ from lensgate.reports.content.words import count, series
 from lensgate.reports.safe import one_line
 from lensgate.reports.safe_markdown import code_block, code_span, inline
 
-_FOLDED = {"discarded", "coverage", "run"}
+_FOLDED = {"minor", "lookups", "discarded", "coverage", "run"}
 _SECTION_PRIORITY = (
     "gaps", "steps", "findings", "contract", "stakeholder", "contradictions", "unreviewed", "notices", "lenses",
-    "cleared", "synthesis", "run", "coverage",
+    "minor", "cleared", "synthesis", "run", "coverage",
 )  # fmt: skip
 _LIST_LIMITS = (10, 4, 1)
 
 
 def render(result: ReviewResult, *, explain: bool) -> str:
-    report = outline(result, EVERYTHING if explain else View())
+    report = outline(result, EVERYTHING if explain else View(can_fold=True))
     return _join([_headline(report.headline), *map(_section, report.sections)])
 
 
 def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: int) -> str:
     """Return the report within `limit` characters, shortening lists or dropping sections and saying which."""
-    view = View(reasoning, stakeholder=stakeholder, on_request=result.meta.origin.request is not None)
+    view = View(reasoning, stakeholder=stakeholder, on_request=result.meta.origin.request is not None, can_fold=True)
     reports = [outline(result, view._replace(limit=size)) for size in _LIST_LIMITS]
     sections = reports[0].sections
     head = _headline(reports[0].headline)
@@ -47,10 +47,10 @@ def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: 
 
 
 def finding_comment(finding: Finding, *, reasoning: bool) -> str:
-    """Return an inline comment. It omits the place and the code, which the forge already shows."""
+    """Return an inline comment. It omits the place and the cited code, which the forge already shows."""
     card = finding_card(finding, View(reasoning))
-    blocks = [block for block in card.blocks if not isinstance(block, Code)]
-    return _join([f"**{card.label.capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4)])
+    blocks = [block for block in card.blocks if not isinstance(block, Code) or block.place]
+    return _join([f"**{_label(card).capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4)])
 
 
 def _minimal_summary(result: ReviewResult, head: Headline, limit: int) -> str:
@@ -92,17 +92,23 @@ def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
                 yield "\n".join(lines + ([f"{bullet} … and {more:,} more"] if more else []))
             case Facts(rows):
                 yield "\n".join(f"{bullet} **{inline(label)}:** {inline(value)}" for label, value in rows)
-            case Code(rows):
+            case Code(rows, place):
+                if place:
+                    yield f"Also at {code_span(place)}:"
                 digits = max(len(row.number) for row in rows)
                 lines = [f"{r.sign} {'>' if r.cited else ' '} {r.number:>{digits}} │ {one_line(r.text)}" for r in rows]
                 yield code_block("\n".join(lines), "diff")
             case Output(text):
                 yield code_block(text)
             case Card():
-                yield f"{'#' * level} {block.label.capitalize()} {code_span(block.place)}".rstrip()
+                yield f"{'#' * level} {_label(block).capitalize()} {code_span(block.place)}".rstrip()
                 yield inline(block.title)
                 yield _tags(block)
                 yield from _blocks(block.blocks, level + 1)
+
+
+def _label(of: Card | Item) -> str:
+    return ", ".join(filter(None, [of.severity, of.label]))
 
 
 def _tags(card: Card) -> str:
@@ -110,7 +116,7 @@ def _tags(card: Card) -> str:
 
 
 def _item(item: Item, bullet: str) -> str:
-    first = [f"**{item.label}** ·" if item.label else "", code_span(item.name), inline(item.text)]
+    first = [f"**{_label(item)}** ·" if _label(item) else "", code_span(item.name), inline(item.text)]
     names = ", ".join(map(code_span, item.names)) + (f" and {item.more_names:,} more" if item.more_names else "")
     lines = [" ".join(filter(None, first)), *map(inline, item.details), names, code_span(item.command)]
     return bullet + f"\\\n{' ' * len(bullet)}".join(filter(None, lines))

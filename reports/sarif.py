@@ -14,6 +14,7 @@ from lensgate.reports.safe_markdown import inline
 Json = dict[str, object]
 
 _LEVELS = {"blocking": "error", "advisory": "warning", "note": "note"}
+_RANKS = {"critical": 90.0, "major": 60.0, "minor": 20.0}
 _HELP = 'Fix it, or record why not: `lensgate decide ID dismiss --reason "…"`.'
 
 
@@ -68,16 +69,27 @@ def _result(issue: Issue, rule_index: int) -> Json:
     region = {"startLine": line, "startColumn": 1, "endLine": max(issue.end_line, line)}
     decision = issue.cleared_by
     cleared = [{"kind": "external", "status": "accepted", "justification": inline(describe_decision(decision))}]
+    properties: Json = {"id": issue.ids[0], "ids": issue.ids} if issue.ids else {}
+    related = [
+        {
+            "id": number,
+            "physicalLocation": {"artifactLocation": _artifact(path), "region": {"startLine": max(at, 1)}},
+            "message": _message(["The defect takes effect here."]),
+        }
+        for number, (path, at) in enumerate(issue.also_at, 1)
+    ]
     return {
         "ruleId": one_line(issue.rule.id),
         "ruleIndex": rule_index,
-        "level": _LEVELS[issue.weight],
+        "level": "note" if issue.severity == "minor" and issue.weight != "blocking" else _LEVELS[issue.weight],
+        **({"rank": _RANKS[issue.severity]} if issue.severity else {}),
         "message": _message(issue.sentences),
         "locations": [{"physicalLocation": {"artifactLocation": _artifact(issue.path), "region": region}}],
+        **({"relatedLocations": related} if related else {}),
         # The one key that GitHub matches alerts by.
         "partialFingerprints": {"primaryLocationLineHash": issue.fingerprint},
         "suppressions": cleared if decision else [],
-        "properties": {"id": issue.id} if issue.id else {},
+        "properties": properties | ({"severity": issue.severity} if issue.severity else {}),
     }
 
 

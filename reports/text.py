@@ -6,7 +6,19 @@ from itertools import groupby
 from rich.cells import cell_len, chop_cells
 
 from lensgate.domain.result import ReviewResult
-from lensgate.reports.content.blocks import Block, Card, Code, Facts, Item, Items, Note, Output, ReportOutline, View
+from lensgate.reports.content.blocks import (
+    SEVERITY_TONES,
+    Block,
+    Card,
+    Code,
+    Facts,
+    Item,
+    Items,
+    Note,
+    Output,
+    ReportOutline,
+    View,
+)
 from lensgate.reports.content.outline import EVERYTHING, outline
 from lensgate.reports.content.words import clip
 from lensgate.reports.safe import defuse, one_line, visible
@@ -40,6 +52,11 @@ def lay_out(report: ReportOutline, *, color: bool, width: int) -> str:
 
 def _words(text: str, style: str = "") -> list[Word]:
     return [(word, style) for word in visible(text).split()]
+
+
+def _labels(of: Card | Item) -> list[Word]:
+    words = [(f"[{of.severity}]", _TONES[SEVERITY_TONES[of.severity]])] if of.severity else []
+    return words + ([(f"[{of.label}]", _TONES[of.tone])] if of.label else [])
 
 
 def _fill(words: Iterable[Word], room: int) -> Iterator[list[Word]]:
@@ -110,7 +127,7 @@ class _Page:
 
     def item(self, item: Item, bullet: str, indent: int) -> Iterator[str]:
         inner = indent + len(bullet)
-        words = [(f"[{item.label}]", _TONES[item.tone])] if item.label else []
+        words = _labels(item)
         words += [(one_line(item.name), _NAME)] if item.name else []
         yield from self.wrap(words + _words(item.text), inner, " " * indent + bullet)
         for detail in item.details:
@@ -134,6 +151,8 @@ class _Page:
                 yield from self.wrap(_words(value), indent + size, lead)
 
     def code(self, code: Code, indent: int) -> Iterator[str]:
+        if code.place:
+            yield from self.wrap([*_words("Also at", _DIM), (one_line(code.place), _NAME)], indent)
         digits = max(len(row.number) for row in code.rows)
         for row in code.rows:
             mark = self.paint(">", _TONES["bad"]) if row.cited else " "
@@ -144,7 +163,7 @@ class _Page:
                 gutter = " " * (digits + 2) + "│"
 
     def card(self, card: Card, indent: int) -> Iterator[str]:
-        words = [(f"[{card.label}]", _TONES[card.tone])]
+        words = _labels(card)
         words += [(one_line(card.place), f"{_BOLD};{_NAME}")] if card.place else []
         yield from self.wrap(words + _words(" · ".join(card.tags), _DIM), indent)
         yield from self.wrap(_words(card.title, _BOLD), indent + 2)

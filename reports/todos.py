@@ -4,7 +4,7 @@ from lensgate.domain.masking import mask
 from lensgate.domain.todos import Task, todo_marker
 from lensgate.domain.triage import AnyFinding, id_of
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.findings import finding_place
+from lensgate.reports.content.findings import finding_place, other_place
 from lensgate.reports.content.lenses import lens_place
 from lensgate.reports.content.words import clip, sentence
 from lensgate.reports.safe_markdown import code_span, inline
@@ -13,7 +13,13 @@ _LONGEST = 1000
 
 
 def todo_title(todo: Task, length: int = 120) -> str:
-    return ("Fix now: " if todo.disposition == "fix_now" else "") + _escaped(_remedy(todo.findings[0]), length)
+    first = todo.findings[0]
+    labels = [
+        first.severity if isinstance(first, Finding) else None,
+        "fix now" if todo.disposition == "fix_now" else "",
+    ]
+    label = ", ".join(filter(None, labels)).capitalize()
+    return (f"{label}: " if label else "") + _escaped(_remedy(first), length)
 
 
 def todo_item(todo: Task) -> str:
@@ -54,6 +60,8 @@ def _details(todo: Task) -> list[str]:
         f"({code_span(id_of(each))})"
         for each in todo.findings
     ]
+    places = dict.fromkeys(other_place(each) for each in todo.findings if isinstance(each, Finding) and each.also_at)
+    rows += [f"Also at {code_span(clip(mask(each), 200))}" for each in places]
     return [*rows, f"Note: {_escaped(todo.reason)}"] if todo.reason else rows
 
 

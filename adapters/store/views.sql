@@ -122,13 +122,14 @@ CREATE VIEW findings AS
 SELECT project, run_id, ts, head, request, panel, profile, lens, lens_version, model, cached, finding, finding_id,
     coalesce(identity, finding) AS identity, status, level, gating, category, file, line, summary, recommendation,
     source, novelty, cluster, code_digest, found.decision AS applied_decision,
-    labels.decision, labels.validity, labels.outcome
+    labels.decision, labels.validity, labels.outcome, severity
 FROM internal.latest AS found LEFT JOIN internal.labels USING (finding_key)
 WHERE type = 'finding';
 
 CREATE VIEW votes AS
 SELECT project, run_id, ts, head, request, profile, lens, lens_version, model, cached, counted, finding, finding_id,
-    coalesce(identity, finding) AS identity, status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key
+    coalesce(identity, finding) AS identity, status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key,
+    severity
 FROM internal.ballots;
 
 CREATE VIEW decisions AS
@@ -180,13 +181,16 @@ WITH runs AS (
     )
 ), backed AS (
     -- A lens answers for the findings that it raised or voted to keep, each once however many runs repeat it.
-    SELECT lens_key, finding_key, bool_or(kept) AS kept, bool_or(novel) AS novel FROM (
-        SELECT lens_key, finding_key, status = 'kept' AS kept, novelty = 'NOVEL' AS novel
+    SELECT lens_key, finding_key, bool_or(kept) AS kept, bool_or(novel) AS novel,
+        -- The alphabet puts the gravest first.
+        min(severity) FILTER (kept) AS severity
+    FROM (
+        SELECT lens_key, finding_key, status = 'kept' AS kept, novelty = 'NOVEL' AS novel, severity
         FROM internal.selected WHERE type = 'finding'
         UNION ALL
-        SELECT lens_key, finding_key, status = 'kept', false FROM internal.selected WHERE keep
+        SELECT lens_key, finding_key, status = 'kept', false, severity FROM internal.selected WHERE keep
         UNION ALL
-        SELECT lens_key, finding_key, false, false FROM strays
+        SELECT lens_key, finding_key, false, false, NULL FROM strays
     )
     GROUP BY lens_key, finding_key
 ), found AS (
@@ -195,7 +199,9 @@ WITH runs AS (
         count(*) FILTER (decision = 'fix_now') AS fix_now, count(*) FILTER (decision = 'track') AS track,
         count(*) FILTER (decision = 'defer') AS defer, count(*) FILTER (decision = 'accept_risk') AS accept_risk,
         count(*) FILTER (decision = 'dismiss') AS dismiss, count(*) FILTER (outcome = 'fixed') AS fixed,
-        count(*) FILTER (outcome = 'incident') AS incident, count(*) FILTER (outcome = 'no_effect') AS no_effect
+        count(*) FILTER (outcome = 'incident') AS incident, count(*) FILTER (outcome = 'no_effect') AS no_effect,
+        count(*) FILTER (severity = 'critical') AS critical, count(*) FILTER (severity = 'major') AS major,
+        count(*) FILTER (severity = 'minor') AS minor
     FROM backed LEFT JOIN internal.labels USING (finding_key) GROUP BY lens_key
 ), lenses AS (
     SELECT lens_key, any_value(panel) AS panel, any_value(profile) AS profile, any_value(lens) AS lens,
@@ -225,7 +231,8 @@ SELECT panel, profile, lens,
     coalesce(failed_votes, 0) AS failed_votes, coalesce(decisive_votes, 0) AS decisive_votes,
     keep_votes / answered AS keep_rate,
     coalesce(failed_votes, 0) / nullif(coalesce(answered, 0) + coalesce(failed_votes, 0), 0) AS failure_rate,
-    decisive_votes / answered AS decisive_rate
+    decisive_votes / answered AS decisive_rate,
+    coalesce(critical, 0) AS critical, coalesce(major, 0) AS major, coalesce(minor, 0) AS minor
 FROM lenses
 LEFT JOIN runs USING (lens_key) LEFT JOIN failures USING (lens_key) LEFT JOIN spent USING (lens_key)
 LEFT JOIN voted USING (lens_key) LEFT JOIN found USING (lens_key);

@@ -21,6 +21,7 @@ PostStakeholder = Annotated[
     bool, Option("--post-stakeholder", help="Include stakeholder findings.", rich_help_panel=_PANEL)
 ]
 PostReasoning = Annotated[bool, Option("--post-reasoning", help="Include voters' reasoning.", rich_help_panel=_PANEL)]
+PostMinor = Annotated[bool, Option("--post-minor", help="Put minor findings on lines too.", rich_help_panel=_PANEL)]
 Summary = Annotated[
     Path | None, Option(metavar="FILE", help="Append that summary to a file, for a CI job.", rich_help_panel=_PANEL)
 ]
@@ -31,6 +32,8 @@ def check(options: "RunOptions", summary: Path | None) -> None:
 
     if (options.post_stakeholder or options.post_reasoning) and not (options.post or summary):
         raise UsageError("--post-stakeholder and --post-reasoning add to a summary.", "Add --post or --summary FILE.")
+    if options.post_minor and not (options.post or summary):
+        raise UsageError("--post-minor adds to what is posted.", "Add --post.")
     if summary and (summary.is_dir() or not os.access(summary if summary.exists() else summary.parent, os.W_OK)):
         raise UsageError(f"--summary cannot write {summary}.", "Name a file in a folder that you can write to.")
 

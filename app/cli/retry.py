@@ -25,6 +25,7 @@ def retry(
     post: posting.Post = False,
     post_stakeholder: posting.PostStakeholder = False,
     post_reasoning: posting.PostReasoning = False,
+    post_minor: posting.PostMinor = False,
     summary: posting.Summary = None,
     format: flags.Format = "text",
     output: flags.Outputs = None,

@@ -12,13 +12,13 @@ from lensgate.commands.session import DecisionSession
 from lensgate.commands.todos import TodoPlace
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.errors import LensgateError
-from lensgate.domain.triage import FindingGroup, id_of, is_decided, needs_reason, undecided_groups
+from lensgate.domain.triage import FindingGroup, entries, id_of, is_decided, needs_reason, undecided_groups, weight_of
 from lensgate.reports.content.words import count
 from lensgate.reports.triage import render_group
 
 _DECISIONS: dict[str, Disposition] = {"f": "fix_now", "t": "track", "d": "defer", "a": "accept_risk", "x": "dismiss"}
 _SINGLE_CHOICES = {key: name.replace("_", " ") for key, name in _DECISIONS.items()}
-_BATCH_CHOICES = {"o": "one by one", "t": "track all", "x": "dismiss all"}
+_BATCH_CHOICES = {"t": "track all", "x": "dismiss all"}
 _COMMON_CHOICES = {"m": "more", "s": "skip", "q": "quit"}
 _HELP = """\
 Type a letter and Enter. Each decision is saved at once.
@@ -64,14 +64,17 @@ class TriageDialogue:
             )
 
     def _decide(self, group: FindingGroup, step: str) -> None:
-        batch = group.weight == "advisory" and len(group.findings) > 1
+        batch = group.weight == "advisory" and len(entries(group.findings)) > 1
+        apart = {"o": "one by one"} if group.weight != "material" and len(group.findings) > 1 else {}
         self._show(group, step, more=False)
-        while (key := self._choose((_BATCH_CHOICES if batch else _SINGLE_CHOICES) | _COMMON_CHOICES)) != "s":
+        while (key := self._choose(apart | (_BATCH_CHOICES if batch else _SINGLE_CHOICES) | _COMMON_CHOICES)) != "s":
             if key == "m":
                 self._show(group, step, more=True)
             elif key == "o":
-                for number, finding in enumerate(group.findings, 1):
-                    self._decide(FindingGroup("advisory", (finding,)), f"Advisory {number} of {len(group.findings)}")
+                parts = entries(group.findings) if batch else [(each,) for each in group.findings]
+                for number, part in enumerate(parts, 1):
+                    position = f"{'Advisory' if batch else 'Profile'} {number} of {len(parts)}"
+                    self._decide(FindingGroup(weight_of(part[0]), part), position)
                 return
             elif (reason := _ask_reason(group, _DECISIONS[key])) is not None:
                 self._save(group, DecisionInput(_DECISIONS[key], reason, share=self._share))

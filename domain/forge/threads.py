@@ -1,5 +1,6 @@
 """Match comment threads to findings, and tell what became of the findings that are no longer reported."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -9,15 +10,25 @@ from lensgate.domain.forge.request import Account, Anchor, Comment
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
 
+_BETWEEN_PARTS = re.compile(r"(?:\r?\n){2}---(?:\r?\n){2}(?=<!-- lensgate:finding )")
+
 
 class Thread(NamedTuple):
+    """One finding's part of a comment. Findings on one line share a comment, and each part has its own marker."""
+
     comment: Comment
     marker: FindingMarker
+    part: str
 
 
 def own_threads(comments: Iterable[Comment], me: Account) -> list[Thread]:
     ours = (each for each in comments if each.on_line and each.author.id == me.id)
-    return [Thread(each, marker) for each in ours if (marker := marker_of(each.body, FindingMarker))]
+    parts = ((each, part) for each in ours for part in _BETWEEN_PARTS.split(each.body))
+    return [Thread(each, marker, part) for each, part in parts if (marker := marker_of(part, FindingMarker))]
+
+
+def join_parts(parts: Iterable[str]) -> str:
+    return "\n\n---\n\n".join(part.strip() for part in parts)
 
 
 def marker_for(finding: Finding) -> FindingMarker:

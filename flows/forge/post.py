@@ -1,5 +1,6 @@
-"""Putting a result on its request: one summary, and each kept finding once, on its line."""
+"""Putting a result on its request: one summary, and each defect once, on its line."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -7,15 +8,15 @@ from dataclasses import dataclass, field
 from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge, own_summaries, recorded_sightings
+from lensgate.domain.defects import Defect, defects, is_minor
 from lensgate.domain.errors import ForgeError, LensgateError
 from lensgate.domain.forge.accepts import accepts_in, update_sightings
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
 from lensgate.domain.forge.request import Comment
-from lensgate.domain.forge.threads import Thread, anchor_of, match_threads, own_threads, state_of_unreported
+from lensgate.domain.forge.threads import Thread, anchor_of, join_parts, match_threads, own_threads, state_of_unreported
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.result import ReviewResult
-from lensgate.domain.voting.findings import Finding
 from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.reports.comments import closed_comment, open_comment, summary_comment
 
@@ -39,17 +40,19 @@ class _Posting:
     result: ReviewResult
     options: RunOptions
     notices: list[str]
-    placed: set[str] = field(default_factory=set)
-    """The ids of the findings that have a comment."""
+    unplaced: list[Defect] = field(default_factory=list)
+    """The defects that should have a comment, and have none."""
 
     def run(self) -> None:
         if self._superseded():
             return
         paired, left = match_threads(self.result.kept, own_threads(self.forge.comments(self.number), self.forge.me))
-        self.placed |= paired.keys()
+        found = defects(self.result.kept)
+        new = (defect for defect in found if not any(each.id in paired for each in defect))
+        self.unplaced = [defect for defect in new if self.options.post_minor or not is_minor(defect)]
         with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
-            self._open([finding for finding in self.result.kept if finding.id not in paired])
-            self._refresh(paired, left)
+            self._open()
+            self._refresh(found, paired, left)
         if not self._superseded():
             self._summarise()
 
@@ -67,21 +70,27 @@ class _Posting:
         )
         return True
 
-    def _open(self, findings: Sequence[Finding]) -> None:
-        anchored = [(finding, anchor) for finding in findings if (anchor := anchor_of(finding))]
-        for finding, anchor in anchored[:MAX_NEW_COMMENTS]:
-            with self._unless_rejected(f"Finding {finding.id} could not be put on its line, so it is in the summary"):
-                self.forge.comment_on_line(self.number, self._head, anchor, open_comment(finding, self.options))
-                self.placed.add(finding.id)
+    def _open(self) -> None:
+        anchored = [(defect, anchor) for defect in self.unplaced if (anchor := anchor_of(defect[0]))]
+        for defect, anchor in anchored[:MAX_NEW_COMMENTS]:
+            body = join_parts(open_comment(each, self.options) for each in defect)
+            with self._unless_rejected(f"Finding {defect[0].id} could not be put on its line, so it is in the summary"):
+                self.forge.comment_on_line(self.number, self._head, anchor, body)
+                self.unplaced.remove(defect)
 
-    def _refresh(self, paired: dict[str, Thread], left: Sequence[Thread]) -> None:
-        edits = [(paired[each.id], open_comment(each, self.options)) for each in self.result.kept if each.id in paired]
-        for thread in left:
-            if thread.marker.state == "open" and (state := state_of_unreported(thread.marker, self.result)):
-                edits.append((thread, closed_comment(thread, state, self._head)))
-        for thread, body in edits:
-            with self._unless_rejected(f"The comment at {thread.comment.url} could not be updated"):
-                self._edit(thread.comment, body)
+    def _refresh(self, found: Sequence[Defect], paired: dict[str, Thread], left: Sequence[Thread]) -> None:
+        """Rewrite the existing comments. A finding stays in its own, and a new one joins that of its defect."""
+        parts: dict[Comment, list[str]] = defaultdict(list)
+        for defect in found:
+            if shared := next((paired[each.id] for each in defect if each.id in paired), None):
+                for each in defect:
+                    parts[paired.get(each.id, shared).comment].append(open_comment(each, self.options))
+        for thread in sorted(left, key=lambda each: each.comment.body.find(each.part)):
+            state = state_of_unreported(thread.marker, self.result) if thread.marker.state == "open" else None
+            parts[thread.comment].append(closed_comment(thread, state, self._head) if state else thread.part)
+        for comment, texts in parts.items():
+            with self._unless_rejected(f"The comment at {comment.url} could not be updated"):
+                self._edit(comment, join_parts(texts))
 
     def _summarise(self) -> None:
         # Read again: another run may have written since.
@@ -90,7 +99,7 @@ class _Posting:
         before = self._recorded_findings(summaries)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
         marker = SummaryMarker(sightings=update_sightings(before, self.result, self.forge.now, accepted))
-        unplaced = [finding for finding in self.result.kept if finding.id not in self.placed]
+        unplaced = [finding for defect in self.unplaced for finding in defect]
         room = self.forge.comment_limit - len(marker.above(""))
         body = marker.above(summary_comment(self.result, self.options, room, unplaced))
         if not summaries:

@@ -12,6 +12,7 @@ from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain import parameter_rules
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
+from lensgate.domain.voting.profile import Severity
 
 Source = Annotated[str, Field(pattern=parameter_rules.REPOSITORY, max_length=2000)]
 Ref = Annotated[str, Field(pattern=parameter_rules.REF, max_length=255)]
@@ -35,7 +36,11 @@ class RunLimits(BaseModel):
 
 
 def review_options(
-    profiles: list[str] | None, lenses: list[str] | None, model: str | None, limits: RunLimits | None
+    profiles: list[str] | None,
+    lenses: list[str] | None,
+    model: str | None,
+    limits: RunLimits | None,
+    block_at: Severity | None = None,
 ) -> ReviewOptions:
     """Build the options that `review` and `sweep` share. None of them can name a file or run a check."""
     if model:
@@ -44,6 +49,7 @@ def review_options(
     names = lenses or []
     return ReviewOptions(
         profiles=profiles or (),
+        block_at=block_at,
         lens=[name for name in names if name not in ("recommended", "all")],
         lenses="all" if "all" in names else "recommended" if "recommended" in names else None,
         model=model,

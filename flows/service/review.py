@@ -21,6 +21,7 @@ from lensgate.domain.errors import UsageError
 from lensgate.domain.job import Job
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.profile import Severity
 from lensgate.flows import review as flow
 from lensgate.flows.caller import Caller, RunAttempt
 from lensgate.flows.context import Engine
@@ -53,6 +54,7 @@ async def review(
     post: bool = False,
     publish_report: bool = False,
     retry_of: Name | None = None,
+    block_at: Severity | None = None,
 ) -> State[Any]:
     """Review one change.
 
@@ -71,11 +73,12 @@ async def review(
         post: Post the result on the request.
         publish_report: Add the report, which quotes code and findings, as an artifact on this server.
         retry_of: The whole id of a stored run of this change, to take up under these limits with its own panels.
+        block_at: Let advisory profiles block, from this severity up. A retry keeps the gates of its run.
     """
     tune_gc()
     run_id = retry_of or flow_run.id
     try:
-        options = replace(review_options(profiles, lenses, model, limits), base=base, pr=pr, post=post)
+        options = replace(review_options(profiles, lenses, model, limits, block_at), base=base, pr=pr, post=post)
         options = _with_head(options, head)
         asker = FormAsker(ask_timeout_s) if ask else None
         caller = DeploymentCaller(TrackedEngine(), asker, run_id=run_id, batch=batch)

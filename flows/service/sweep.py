@@ -18,6 +18,7 @@ from lensgate.adapters.store import claims
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.sweep import SweepBudget, round_robin
+from lensgate.domain.voting.profile import Severity
 from lensgate.flows.prefect.states import details, explain, failed_state, log_details
 from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
 from lensgate.flows.service import dispatch
@@ -40,6 +41,7 @@ async def sweep(
     batch: bool = False,
     post: bool = False,
     publish_report: bool = False,
+    block_at: Severity | None = None,
 ) -> State[Any]:
     """Start a review for each branch or request that has changed since its last one.
 
@@ -56,15 +58,16 @@ async def sweep(
         batch: Send calls to Claude as Message Batches: half the price, and up to a day for each round.
         post: Post each request's result on it.
         publish_report: Add each report, which quotes code and findings, as an artifact on this server.
+        block_at: Let advisory profiles block, from this severity up.
     """
     if not repositories:
         return Completed(name="Idle", message="No repositories are set in this deployment's parameters.")
     if not (branches or requests):
         return Failed(name="Invalid", message="Nothing is selected. Set `branches`, or `requests`, or both.")
     try:
-        options = replace(review_options(profiles, lenses, model, limits), post=post)
+        options = replace(review_options(profiles, lenses, model, limits, block_at), post=post)
         surveys, incomplete = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
-        shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch}
+        shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch, "block_at": block_at}
         allowance = SweepBudget(max_runs, budget_usd, limits.max_cost_usd if limits else None)
         counts = await _start_all(surveys, allowance, options, shared | {"publish_report": publish_report})
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server

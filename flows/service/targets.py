@@ -35,7 +35,7 @@ class _Change(NamedTuple):
 def survey(repository: str, branches: Sequence[str], requests: bool, options: ReviewOptions) -> Survey:
     repo = open_or_mirror(repository)
     project, found = project_slug(repo), Survey(repo, [], [])
-    choices = repr((options.profiles, options.lens, options.lenses, options.post))
+    choices = repr((options.profiles, options.lens, options.lenses, options.post)) + (options.block_at or "")
 
     @cache
     def configuration(ref: str, tip: str) -> tuple[str, float | None]:

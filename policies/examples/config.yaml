@@ -12,14 +12,20 @@ version: 1
 ## The built-in profiles are security, bugs and performance. Give only the keys that you want to change.
 ## A rule is unanimous, majority, any, off, {minVotes: 2} or {minRatio: 0.6}.
 ## `fail_on` is the lowest confidence that fails a review: high, medium, low or none.
-# profiles:
+## `block_at` is the lowest severity that does, at the confidence of `fail_on`, or at high where that is none:
+##   critical   a crash, corruption, lost data, a breach, or a main function broken in ordinary use
+##   major      a wrong result that users will meet
+##   minor      anything else
+## Below, a bug blocks if every voter keeps it and most call it critical. So does an outage that leaves code
+## unread. Remove these three lines to make bugs advisory.
+profiles:
+  bugs:
+    block_at: critical
+#     guidelines: Amounts of money are integers of cents, never floats.
 #   security:
 #     policy: {high: unanimous, medium: majority, low: off}
 #     fail_on: high
 #     models: {reachability: openai/gpt-6.2-sol}   # lenses on one model share its mistakes
-#   bugs:
-#     fail_on: high
-#     guidelines: Amounts of money are integers of cents, never floats.
 
 ## The profiles that run without --profile. The default is security and bugs.
 # default_profiles: [security, bugs, performance]

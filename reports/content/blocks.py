@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from lensgate.domain.voting.profile import Severity
+
 T = TypeVar("T")
 
 Tone = Literal["bad", "warn", "good", "quiet"]
+SEVERITY_TONES: dict[Severity, Tone] = {"critical": "bad", "major": "warn", "minor": "quiet"}
 
 
 class View(NamedTuple):
@@ -14,13 +17,15 @@ class View(NamedTuple):
     votes: bool = False
     """Show each voter's reasoning."""
     explain: bool = False
-    """Show what voters saw, discarded findings, every judge, and every field of a stakeholder finding."""
+    """Show what finders and voters saw, discarded findings, every judge, and every field of a stakeholder finding."""
     stakeholder: bool = True
     """Show stakeholder findings and the synthesis."""
     limit: int | None = 10
     """The most entries that a list shows."""
     on_request: bool = False
     """Leave out commands that need the stored run, which a pull request's readers do not have."""
+    can_fold: bool = False
+    """The format can collapse a section, so minor findings need not be shortened."""
 
     def truncate(self, entries: Sequence[T]) -> tuple[Sequence[T], int]:
         """Return the entries to show, and how many more there are."""
@@ -44,6 +49,7 @@ class Item(NamedTuple):
     """Paths or ids, shown as code under the details."""
     more_names: int = 0
     command: str = ""
+    severity: Severity | None = None
 
 
 class Items(NamedTuple):
@@ -65,6 +71,8 @@ class CodeRow(NamedTuple):
 
 class Code(NamedTuple):
     rows: Sequence[CodeRow]
+    place: str = ""
+    """Where the code is, if that is not its card's place."""
 
 
 class Output(NamedTuple):
@@ -78,6 +86,7 @@ class Card(NamedTuple):
     place: str
     tags: Sequence[str]
     blocks: Sequence["Block"]
+    severity: Severity | None = None
 
 
 Block = Note | Items | Facts | Code | Output | Card

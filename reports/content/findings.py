@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from lensgate.domain.base import digest
 from lensgate.domain.change import line_digest
 from lensgate.domain.decisions import AppliedDecision
+from lensgate.domain.defects import Defect, defects, is_minor
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding, Vote
@@ -23,7 +24,8 @@ from lensgate.reports.content.blocks import (
     facts,
     listed,
 )
-from lensgate.reports.content.words import clip, place, sentence
+from lensgate.reports.content.lookups import describe_lookup
+from lensgate.reports.content.words import clip, count, place, sentence
 
 _ROW = re.compile(r" *(\d{1,9})(?: ([-+ ]) ?(.*)| ?)", re.DOTALL)
 _CONTEXT_ROWS = 3
@@ -44,25 +46,55 @@ _LAPSED = {
 
 
 def finding_sections(result: ReviewResult, view: View) -> list[Section]:
-    standing = [finding for finding in result.kept if not is_cleared(finding)]
-    top, rest = view.truncate(standing)
-    blocks: list[Block] = [finding_card(finding, view) for finding in top]
-    if rest:
-        blocks += [Note(f"{rest:,} more, in brief:"), *listed([_brief(each) for each in standing[-rest:]], view)]
-    if standing:
-        blocks.append(Note("A confidence level is a count of votes, not a probability.", "quiet"))
-    cleared = [finding for finding in result.kept if is_cleared(finding)]
+    standing = standing_defects(result)
+    minor = [defect for defect in standing if is_minor(defect)]
+    blocks = _cards([defect for defect in standing if not is_minor(defect)], view)
+    if blocks:
+        blocks.append(
+            Note("Severity is the voters' median. Confidence is a count of votes, not a probability.", "quiet")
+        )
+    folded = _cards(minor, view) if view.can_fold else _cards_or_list(minor, "", view)
+    unreviewed, discarded = defects(result.unreviewed), defects(result.discarded if view.explain else ())
     return [
         Section("findings", "Findings", blocks),
-        Section("unreviewed", "Unreviewed findings", _cards_or_list(result.unreviewed, "unreviewed", view)),
-        Section("cleared", "Cleared by a decision", _cards_or_list(cleared, "cleared", view)),
-        Section("discarded", "Discarded", _cards_or_list(result.discarded, "discarded", view) if view.explain else []),
+        Section("minor", count(len(minor), "minor finding"), folded),
+        Section("unreviewed", "Unreviewed findings", _cards_or_list(unreviewed, "unreviewed", view)),
+        Section("cleared", "Cleared by a decision", _cards_or_list(cleared_defects(result), "cleared", view)),
+        Section("discarded", "Discarded", _cards_or_list(discarded, "discarded", view)),
     ]
+
+
+def standing_defects(result: ReviewResult) -> list[Defect]:
+    return defects(finding for finding in result.kept if not is_cleared(finding))
+
+
+def cleared_defects(result: ReviewResult) -> list[Defect]:
+    return defects(filter(is_cleared, result.kept))
+
+
+def blocking_defects(result: ReviewResult) -> list[Defect]:
+    return defects(finding for finding in result.kept if finding.gating)
+
+
+def defect_card(defect: Defect, view: View, label: str = "") -> Card:
+    """Return the first finding's card, with the others inside it. They do not repeat the code that it shows."""
+    card, *others = (finding_card(finding, view, label) for finding in defect)
+    shown = {"", other_place(defect[0])}
+    inner = [
+        other._replace(
+            place="",
+            tags=["same line", *other.tags],
+            blocks=[block for block in other.blocks if not (isinstance(block, Code) and block.place in shown)],
+        )
+        for other in others
+    ]
+    return card._replace(blocks=[*card.blocks, *inner])
 
 
 def finding_card(finding: Finding, view: View, label: str = "") -> Card:
     label = label or ("blocking" if finding.gating else "cleared" if is_cleared(finding) else "advisory")
-    tone: Tone = "bad" if finding.gating else "quiet" if label in ("cleared", "discarded") else "warn"
+    quiet = label in ("cleared", "discarded") or finding.severity == "minor"
+    tone: Tone = "bad" if finding.gating else "quiet" if quiet else "warn"
     tags = [finding.profile, finding.category]
     if finding.side == "removed":
         tags.append("removed line")
@@ -75,14 +107,18 @@ def finding_card(finding: Finding, view: View, label: str = "") -> Card:
         ("Votes", describe_votes(finding) if view.votes else _tally_with_names(finding)),
         ("Id", finding.id),
     )
-    blocks = [*finding_code(finding, view), rows]
+    blocks = [*finding_code(finding, view), *_other_place(finding, view), rows]
     if view.votes and finding.votes:
         blocks.append(Items([_vote(vote, view) for vote in finding.votes]))
-    return Card(label, tone, finding.summary, finding_place(finding), tags, blocks)
+    return Card(label, tone, finding.summary, finding_place(finding), tags, blocks, finding.severity)
 
 
 def finding_place(finding: Finding) -> str:
     return place(finding.file, None if finding.side == "file" else finding.line)
+
+
+def other_place(finding: Finding) -> str:
+    return place(finding.also_at.path, finding.also_at_line) if finding.also_at else ""
 
 
 def is_cleared(finding: Finding | LensFinding) -> bool:
@@ -109,7 +145,9 @@ def describe_votes(finding: Finding) -> str:
 
 
 def vote_mark(vote: Vote) -> tuple[str, Tone]:
-    return ("failed", "warn") if vote.keep is None else ("keep", "bad") if vote.keep else ("reject", "good")
+    if vote.keep:
+        return f"keep, {vote.severity}" if vote.severity else "keep", "bad"
+    return ("failed", "warn") if vote.keep is None else ("reject", "good")
 
 
 def _tally_with_names(finding: Finding) -> str:
@@ -122,21 +160,35 @@ def _vote(vote: Vote, view: View) -> Item:
     details = [vote.error or vote.reasoning]
     seen = []
     if view.explain:
-        details.append("Surrounding code that it saw:" if vote.context else "It saw no surrounding code.")
+        details += map(describe_lookup, vote.lookups)
+        details.append("Surrounding code that it was given:" if vote.context else "It was given no surrounding code.")
         seen = [f"{place(e.path, e.start, e.end)} ({f'{e.role} {e.name}'.strip()})" for e in vote.context]
     return Item(f"{vote.lens} ({vote.model})", label, tone, details=list(filter(None, details)), names=seen)
 
 
-def _cards_or_list(findings: Sequence[Finding], label: str, view: View) -> list[Block]:
+def _cards(found: Sequence[Defect], view: View) -> list[Block]:
+    top, rest = view.truncate(found)
+    blocks: list[Block] = [defect_card(defect, view) for defect in top]
+    if rest:
+        blocks += [Note(f"{rest:,} more, in brief:"), *listed([defect_item(each) for each in found[-rest:]], view)]
+    return blocks
+
+
+def _cards_or_list(found: Sequence[Defect], label: str, view: View) -> list[Block]:
     if view.explain:
-        return [finding_card(finding, view, label) for finding in findings]
-    return listed([_brief(finding) for finding in findings], view)
+        return [defect_card(defect, view, label) for defect in found]
+    return listed([defect_item(defect) for defect in found], view)
 
 
-def _brief(finding: Finding) -> Item:
-    about = f"{finding.id} · {finding.profile} · {finding.category} · {describe_votes(finding)}"
-    details = list(filter(None, [about, describe_decision(finding.decision)]))
-    return Item(finding.summary, "blocking" if finding.gating else "", "bad", finding_place(finding), details)
+def defect_item(defect: Defect) -> Item:
+    """Return the defect in brief: each finding's claim, id and decision, with no code."""
+    first, details = defect[0], []
+    for each in defect:
+        also_at = f"also at `{other_place(each)}`" if each.also_at else ""
+        about = " · ".join(filter(None, [each.id, each.profile, each.category, describe_votes(each), also_at]))
+        details += ["" if each is first else f"Same line: {each.summary}", about, describe_decision(each.decision)]
+    label = "blocking" if first.gating else ""
+    return Item(first.summary, label, "bad", finding_place(first), list(filter(None, details)), severity=first.severity)
 
 
 def finding_code(finding: Finding, view: View) -> list[Block]:
@@ -146,6 +198,14 @@ def finding_code(finding: Finding, view: View) -> list[Block]:
     here = [row for row in side if row.number and max(int(row.number), 1) == finding.line]
     exact = [row for row in here if _is_fingerprinted(row, finding)]
     return _code(rows, set(exact or here), view)
+
+
+def _other_place(finding: Finding, view: View) -> list[Block]:
+    if not (excerpt := finding.also_at):
+        return []
+    lines = enumerate(excerpt.text.split("\n"), excerpt.start)
+    rows = [CodeRow(str(number), " ", text.removesuffix("\r")) for number, text in lines]
+    return _code(rows, {row for row in rows if row.number == str(finding.also_at_line)}, view, other_place(finding))
 
 
 def lens_code(finding: LensFinding, view: View) -> list[Block]:
@@ -160,17 +220,17 @@ def _is_fingerprinted(row: CodeRow, finding: Finding) -> bool:
     return digest(*parts).startswith(finding.fingerprint)
 
 
-def _code(rows: list[CodeRow], cited: Collection[CodeRow], view: View) -> list[Block]:
+def _code(rows: list[CodeRow], cited: Collection[CodeRow], view: View, where: str = "") -> list[Block]:
     if not rows:
         return []
     rows = [row._replace(cited=row in cited) for row in rows]
     if view.explain:
-        return [Code(rows)]
+        return [Code(rows, where)]
     marked = [index for index, row in enumerate(rows) if row.cited] or [0]
     start, wanted = max(marked[0] - _CONTEXT_ROWS, 0), min(marked[-1] + _CONTEXT_ROWS + 1, len(rows))
     end = min(wanted, start + _MOST_ROWS)
     shown = [row._replace(text=clip(row.text, _LONGEST_LINE)) for row in rows[start:end]]
-    return [Code(shown + ([CodeRow("", " ", f"… {wanted - end:,} more")] if wanted > end else []))]
+    return [Code(shown + ([CodeRow("", " ", f"… {wanted - end:,} more")] if wanted > end else []), where)]
 
 
 def _parse_listing(listing: str) -> list[CodeRow]:

@@ -1,12 +1,14 @@
 """The headline: the outcome in a sentence, with the notes that a reader must not miss."""
 
+from lensgate.domain.defects import Defect
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.plan import Bypass
 from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.gate import Gate
 from lensgate.reports.content.blocks import Headline
 from lensgate.reports.content.contract import dissenters
-from lensgate.reports.content.findings import is_cleared
+from lensgate.reports.content.findings import blocking_defects, cleared_defects, is_cleared, standing_defects
 from lensgate.reports.content.words import clip, count, sentence, series
 
 NOTHING = "nothing to review"
@@ -24,7 +26,7 @@ def headline(result: ReviewResult) -> Headline:
         return Headline("INCOMPLETE", "warn", f"Part of the review is missing{blocks}.", notes)
     if result.meta.nothing_to_review:
         return Headline(NOTHING, "quiet", why_nothing(len(result.meta.coverage)), notes)
-    return Headline("PASS", "good", _why_passed(result), notes)
+    return Headline("PASS", "warn" if critical_defects(result) else "good", _why_passed(result), notes)
 
 
 def lens_findings(result: ReviewResult) -> tuple[LensFinding, ...]:
@@ -33,6 +35,15 @@ def lens_findings(result: ReviewResult) -> tuple[LensFinding, ...]:
 
 def all_findings(result: ReviewResult) -> list[Finding | LensFinding]:
     return [*result.kept, *lens_findings(result)]
+
+
+def critical_defects(result: ReviewResult) -> list[Defect]:
+    return [defect for defect in standing_defects(result) if any(each.severity == "critical" for each in defect)]
+
+
+def count_standing(result: ReviewResult) -> int:
+    """Count the entries of either panel that no decision has cleared."""
+    return len(standing_defects(result)) + sum(not is_cleared(finding) for finding in lens_findings(result))
 
 
 def why_nothing(files: int) -> str:
@@ -47,7 +58,7 @@ def describe_bypass(bypass: Bypass) -> str:
 
 def _why_failed(result: ReviewResult) -> str:
     causes = []
-    technical = sum(finding.gating for finding in result.kept)
+    technical = len(blocking_defects(result))
     lenses = [finding.lens for finding in lens_findings(result) if finding.gating]
     if technical:
         causes.append(count(technical, "finding"))
@@ -61,13 +72,28 @@ def _why_failed(result: ReviewResult) -> str:
 
 
 def _why_passed(result: ReviewResult) -> str:
-    findings = all_findings(result)
-    cleared = sum(map(is_cleared, findings))
-    parts = [f"{count(len(findings) - cleared, 'finding')} to consider"] if len(findings) > cleared else []
+    critical = len(critical_defects(result))
+    others = count_standing(result) - critical
+    cleared = len(cleared_defects(result)) + sum(map(is_cleared, lens_findings(result)))
+    parts = [count(critical, "critical finding")] if critical else []
+    if others:
+        parts.append(f"{count(others, 'other' if critical else 'finding')} to consider")
     if cleared:
         parts.append(f"{count(cleared, 'finding')} cleared by a decision")
-    said = f"Nothing blocks this change: {series(parts)}." if parts else "Nothing blocks this change."
+    if critical:
+        said = f"Nothing blocks this change, but it has {series(parts)}. {_how_to_block(result)}"
+    else:
+        said = f"Nothing blocks this change: {series(parts)}." if parts else "Nothing blocks this change."
     return said + (" The contract is met." if result.contract else "")
+
+
+def _how_to_block(result: ReviewResult) -> str:
+    """Name the flag only if it would have failed this review. It does not lower the confidence that a gate needs."""
+    gates = {name: Gate.of(run).at("critical") for name, run in result.meta.profiles.items()}
+    findings = (each for defect in critical_defects(result) for each in defect)
+    if any(each.profile in gates and gates[each.profile].blocks(each.votes) for each in findings):
+        return "`--block-at critical` would block it."
+    return "Too few voters agree for that to block."
 
 
 def _notes(result: ReviewResult) -> list[str]:
@@ -76,6 +102,8 @@ def _notes(result: ReviewResult) -> list[str]:
         notes.append("The review is also incomplete, so there may be more to find.")
     if result.outcome == "incomplete" and result.exit_code == 0:
         notes.append(_why_not_blocking(result))
+        if critical := len(critical_defects(result)):
+            notes.append(f"The change has {count(critical, 'critical finding')}. {_how_to_block(result)}")
     if result.contract and result.contract.passed is None:
         notes.append("The contract is undecided.")
     if result.contract and result.contract.passed is not False and (against := dissenters(result.contract)):

@@ -1,17 +1,27 @@
 """Flatten a result into issues with a file and a line, for SARIF and Code Quality."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from lensgate.domain.base import digest
 from lensgate.domain.decisions import AppliedDecision
+from lensgate.domain.defects import Defect, defects
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.profile import SEVERITIES, Severity
 from lensgate.reports.content.blocks import Items, View
 from lensgate.reports.content.contract import dissenters
-from lensgate.reports.content.findings import describe_decision, describe_votes, is_cleared, vote_mark
+from lensgate.reports.content.findings import (
+    cleared_defects,
+    describe_decision,
+    describe_votes,
+    is_cleared,
+    other_place,
+    standing_defects,
+    vote_mark,
+)
 from lensgate.reports.content.gaps import GapGroup
 from lensgate.reports.content.headline import headline, lens_findings
 from lensgate.reports.content.steps import steps_section
@@ -35,16 +45,20 @@ class Issue(NamedTuple):
     line: int
     fingerprint: str
     end_line: int = 0
-    id: str = ""
+    ids: tuple[str, ...] = ()
+    """The first is that of the finding whose rule and fingerprint it has."""
     cleared_by: AppliedDecision | None = None
+    severity: Severity | None = None
+    also_at: tuple[tuple[str, int], ...] = ()
 
 
 def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
     """Return every issue with a unique fingerprint, since a forge shows only one issue for each fingerprint."""
-    anchor = fallback_path(result)
+    anchor, profiles = fallback_path(result), list(result.meta.profiles)
+    voted = (*standing_defects(result), *cleared_defects(result), *defects(result.unreviewed))
     found = [
         *_contract_issues(result, anchor),
-        *(_voting_issue(finding, explain) for finding in (*result.kept, *result.unreviewed)),
+        *(_voting_issue(defect, profiles, explain) for defect in voted),
         *(_lens_issue(finding, anchor) for finding in lens_findings(result)),
     ]
     seen = Counter[str]()
@@ -77,31 +91,44 @@ def _weight(finding: Finding | LensFinding) -> IssueLevel:
     return "blocking" if finding.gating else "note" if is_cleared(finding) else "advisory"
 
 
-def _voting_issue(finding: Finding, explain: bool) -> Issue:
-    profile, category = finding.profile, finding.category
+def _voting_issue(defect: Defect, profiles: Sequence[str], explain: bool) -> Issue:
+    """File the defect under its first profile's finding, so that other votes do not make it another alert."""
+    lead = defect[0]
+    filed = next((each for name in profiles for each in defect if each.profile == name), lead)
+    profile, category = filed.profile, filed.category
     tags = [profile]
     if category.startswith("CWE-") and category[4:].isdecimal():
         tags += ["security", f"external/cwe/cwe-{category[4:].zfill(3)}"]
     about = f"A {category} finding of the {profile} profile. Its confidence is a count of votes, not a probability."
+    severities = [each.severity for each in defect]
+    return Issue(
+        IssueRule(f"{profile}/{category}", f"{category} ({profile})", about, tuple(dict.fromkeys(tags))),
+        _weight(lead) if lead.confidence else "note",
+        tuple(said for each in defect for said in _finding_sentences(each, each is lead, explain)),
+        filed.file,
+        filed.line,
+        filed.fingerprint,
+        ids=tuple(dict.fromkeys(each.id for each in (filed, *defect))),
+        cleared_by=filed.decision if is_cleared(filed) else None,
+        severity=next((each for each in SEVERITIES if each in severities), None),
+        also_at=tuple(dict.fromkeys((each.also_at.path, each.also_at_line or 1) for each in defect if each.also_at)),
+    )
+
+
+def _finding_sentences(finding: Finding, first: bool, explain: bool) -> Iterator[str]:
+    label = finding.severity if finding.confidence else "unreviewed"
     sentences = [
-        finding.summary if finding.confidence else f"Unreviewed: {finding.summary}",
-        "It concerns a line that was removed here" if finding.side == "removed" else "",
+        "" if first else f"The {finding.profile} profile also reports this line",
+        f"{label.capitalize()}: {finding.summary}" if label else finding.summary,
+        "It concerns a line that was removed here" if finding.side == "removed" and first else "",
+        f"Also at `{other_place(finding)}`" if finding.also_at else "",
         finding.recommendation,
         f"Votes: {describe_votes(finding)}",
         *(f"{v.lens} ({vote_mark(v)[0]}): {v.error or v.reasoning}" for v in finding.votes if explain),
         describe_decision(finding.decision),
         f"Id: {finding.id}",
     ]
-    return Issue(
-        IssueRule(f"{profile}/{category}", f"{category} ({profile})", about, tuple(dict.fromkeys(tags))),
-        _weight(finding) if finding.confidence else "note",
-        tuple(map(sentence, filter(None, sentences))),
-        finding.file,
-        finding.line,
-        finding.fingerprint,
-        id=finding.id,
-        cleared_by=finding.decision if is_cleared(finding) else None,
-    )
+    return map(sentence, filter(None, sentences))
 
 
 def _lens_issue(finding: LensFinding, anchor: str) -> Issue:
@@ -125,7 +152,7 @@ def _lens_issue(finding: LensFinding, anchor: str) -> Issue:
         (cited.line or 1) if cited.path else 1,
         digest(finding.finding_id),
         (cited.end_line or 0) if cited.path else 0,
-        finding.finding_id,
+        (finding.finding_id,),
         finding.decision if is_cleared(finding) else None,
     )
 

@@ -7,6 +7,7 @@ from lensgate.reports.content.findings import finding_sections
 from lensgate.reports.content.gaps import gaps_section
 from lensgate.reports.content.headline import headline
 from lensgate.reports.content.lenses import lens_finding_sections, lens_runs_section
+from lensgate.reports.content.lookups import finder_lookups_section
 from lensgate.reports.content.run import coverage_section, notices_section, run_section
 from lensgate.reports.content.steps import steps_section
 
@@ -20,6 +21,7 @@ def outline(result: ReviewResult, view: View) -> ReportOutline:
         gaps_section(result, view),
         steps_section(result, view),
         *([contract, *findings] if contested else [*findings, contract]),
+        finder_lookups_section(result.meta.profiles, view),
         lens_runs_section(result.stakeholder, view),
         *lens_finding_sections(result.stakeholder, view),
         notices_section(result.meta.notices, view),

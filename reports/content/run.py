@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from lensgate.domain.result import Coverage, ProfileRun, ReviewResult, Usage
+from lensgate.domain.voting.gate import Gate
 from lensgate.reports.content.blocks import Item, Section, Tone, View, facts, listed
 from lensgate.reports.content.words import count, describe_origin, money
 
@@ -70,8 +71,13 @@ def describe_cost(usage: Usage) -> str:
     return "unknown" if usage.calls else "no calls"
 
 
+def describe_gate(gate: Gate) -> str:
+    grave = {"critical": " if critical", "major": " if major or critical", "minor": ""}[gate.block_at or "minor"]
+    return "advisory" if gate.level == "none" else f"blocks on {gate.level} confidence{grave}"
+
+
 def _profile(profile: ProfileRun) -> str:
-    gate = "advisory" if profile.fail_on == "none" else f"blocks on {profile.fail_on}"
+    gate = describe_gate(Gate.of(profile))
     needs = ", ".join(f"{level} {votes}/{len(profile.lenses)}" for level, votes in profile.policy if votes is not None)
     models = ", ".join(dict.fromkeys(profile.models.values()))
     return " · ".join(filter(None, [gate, f"needs {needs}", models]))

@@ -10,7 +10,7 @@ from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.plan import Question
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.reports.content.blocks import Item, Items, Section, View
-from lensgate.reports.content.findings import finding_place
+from lensgate.reports.content.findings import blocking_defects, finding_place
 from lensgate.reports.content.headline import lens_findings
 from lensgate.reports.content.words import count, sentence, series
 
@@ -39,7 +39,7 @@ def question_items(questions: Sequence[Question]) -> list[Item]:
 
 
 def _fix_steps(result: ReviewResult, view: View) -> Iterator[Item]:
-    if gating := [finding_place(finding) for finding in result.kept if finding.gating]:
+    if gating := [finding_place(defect[0]) for defect in blocking_defects(result)]:
         places, more = view.truncate(list(dict.fromkeys(gating)))
         yield Item(f"Fix {count(len(gating), 'blocking finding')}.", names=places, more_names=more)
     if lenses := [finding.lens for finding in lens_findings(result) if finding.gating]:
@@ -91,11 +91,11 @@ def _has_remedy(gap: Gap) -> bool:
 
 
 def _decision_steps(result: ReviewResult, view: View) -> Iterator[Item]:
-    ids = [finding.id for finding in result.kept if finding.gating]
+    ids = [[finding.id for finding in defect] for defect in blocking_defects(result)]
     if view.stakeholder:
-        ids += [finding.finding_id for finding in lens_findings(result) if finding.gating]
+        ids += [[finding.finding_id] for finding in lens_findings(result) if finding.gating]
     if ids and not view.on_request:
-        which = shlex.quote(ids[0]) if len(ids) == 1 else "ID"
+        which = shlex.join(ids[0]) if len(ids) == 1 else "ID"
         yield Item(
             "If a finding is wrong, dismiss it. That holds until its code changes.",
             command=f'lensgate decide {which} dismiss --reason "…"',

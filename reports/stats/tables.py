@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from lensgate.domain.statistics import MIN_PAIRED, MIN_SAMPLE, Figure, Statistics
+from lensgate.domain.voting.profile import SEVERITIES
 
 
 class Table(NamedTuple):
@@ -39,6 +40,7 @@ _WORK: list[Column] = [
     ("findings", "findings", count),
     ("novel", "novel_findings", count),
 ]
+_SEVERITY: list[Column] = [(name, name, count) for name in SEVERITIES]
 _COST: list[Column] = [
     ("paid calls", "paid_calls", count),
     ("mean latency", "mean_latency_s", seconds),
@@ -72,6 +74,7 @@ _PANELS: list[Column] = [
 EFFECTIVE_NOTE = "Lenses that move together count for less: k / (1 + (k - 1) x mean phi)."
 _NOTES = {
     "Lenses": "A lens's findings are the kept ones that it raised or voted for, each once.",
+    "Severity": "Kept findings, as the lens rated them. A finder has the median of its panel.",
     "Cost and latency": "Latency is for one answered call. Cached answers are left out.",
     "Labels": f"From `lensgate feedback`. Precision needs {MIN_SAMPLE} labels.",
     "Decisions": "The latest decision on each finding, unless it was revoked.",
@@ -91,6 +94,7 @@ def tables(stats: Statistics) -> list[Table]:
         pair.append(("among", "voters", str))
     every = [
         _table("Lenses", lenses, [_NAME], _WORK),
+        _table("Severity", [lens for lens in lenses if lens.critical or lens.major or lens.minor], [_NAME], _SEVERITY),
         _table("Cost and latency", lenses, [_NAME], _COST),
         _table("Labels", finders, [_NAME], _LABELS),
         _table("Decisions", finders, [_NAME], _DECISIONS),
