@@ -17,6 +17,7 @@ from lensgate.domain.stakeholder import findings as lens
 from lensgate.domain.stakeholder.plan import Bypass, ContextItem, Question
 from lensgate.domain.stakeholder.result import LensRun, Omission, StakeholderResult
 from lensgate.domain.voting.findings import Finding, Vote
+from lensgate.domain.voting.lookups import LookupResult
 from lensgate.domain.voting.profile import Thresholds
 
 MODEL = "anthropic/claude-sonnet-5-5"
@@ -36,6 +37,16 @@ BUGS = {
 }
 REJECTION = "The code shown does not bear this out."
 BYPASS = Bypass(reason="Hotfix for the outage; review follows", lenses=("insider-abuse",), rules=("admin_exports",))
+LOOKUPS = (
+    LookupResult(
+        kind="uses",
+        query="pages",
+        excerpts=(Excerpt(path="app/jobs.py", start=7, end=10, role="caller"),),
+        cut=True,
+        note="1 of 14 uses is shown.",
+    ),
+    LookupResult(kind="search", query="PAGE_SIZE ="),
+)
 QUESTION = Question(
     item="privileged_role_model",
     lenses=("insider-abuse",),
@@ -95,6 +106,49 @@ def advisory(**fields):
         "gating": False,
     }
     return finding(**defaults | fields)
+
+
+def rated(severity, make=advisory, **fields):
+    """A finding that every voter kept, at that severity."""
+    ballots = votes(True, True, True, reasons=SECURITY if make is finding else BUGS)
+    ballots = tuple(vote.model_copy(update={"severity": severity}) for vote in ballots)
+    return make(**{"severity": severity, "confidence": "high", "votes": ballots} | fields)
+
+
+def same_line(severity="major", **fields):
+    """What the bugs profile says of the line that `finding` cites."""
+    defaults = finding().model_dump(include={"file", "line", "evidence"}) | {
+        "category": "logic",
+        "summary": "A name with an apostrophe makes the query fail.",
+        "recommendation": "Let the driver quote it.",
+    }
+    return rated(severity, **defaults | fields)
+
+
+def in_a_caller(severity="critical", **fields):
+    """A changed signature that breaks an unchanged caller, which a voter looked up."""
+    text = "def nightly(db):\n    total = count_customers(db)\n    for page in pages(PAGE_SIZE, total):\n        send(page)"
+    defaults = {
+        "line": 30,
+        "category": "compatibility",
+        "summary": "`pages` now takes the total first, so the nightly export sends no page.",
+        "recommendation": "Swap the arguments in `nightly`.",
+        "evidence": "30 - def pages(size, total):\n30 + def pages(total, size):\n31       for page in range(total // size):",
+        "also_at": Excerpt(path="app/jobs.py", start=7, end=10, role="lines", text=text),
+        "also_at_line": 9,
+    }
+    found = rated(severity, **defaults | fields)
+    first, *others = found.votes
+    return found.model_copy(update={"votes": (first.model_copy(update={"lookups": LOOKUPS}), *others)})
+
+
+def by_severity(**fields):
+    """A failure with each severity, two profiles on one line, a second place, and look-ups."""
+    nit = rated("minor", line=32, category="other", summary="The log counts pages from 0.", recommendation="Add 1.")
+    kept = (rated("critical", finding), in_a_caller(), same_line(), rated("major"), nit)
+    runs = profiles()
+    runs["bugs"] = runs["bugs"].model_copy(update={"lookups": LOOKUPS[1:]})
+    return failed(**{"kept": kept, "profiles": runs, "quality_score": 0.0} | fields)
 
 
 def decision(**fields):
