@@ -32,12 +32,13 @@ def scripted(models):
     """The security finder reports the f-string wherever it is added, and every lens votes to keep it."""
 
     def find(seen):
-        if "CWE-89" in seen.system and re.search(r'^2 \+ .*execute\(f"', seen.user, re.MULTILINE):
+        if "CWE-89" in seen.user and re.search(r'^2 \+ .*execute\(f"', seen.user, re.MULTILINE):
             return findings(proposal())
         return findings()
 
     models.on("findings", find)
-    models.on("vote", {"reasoning": "The caller's name goes into the SQL text unescaped.", "keep": True})
+    explanation = "The caller's name goes into the SQL text unescaped."
+    models.on("vote", {"explanation": explanation, "keep": True, "severity": "critical"})
     return models
 
 

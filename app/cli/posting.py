@@ -32,7 +32,7 @@ def check(options: "RunOptions", summary: Path | None) -> None:
 
     if (options.post_stakeholder or options.post_reasoning) and not (options.post or summary):
         raise UsageError("--post-stakeholder and --post-reasoning add to a summary.", "Add --post or --summary FILE.")
-    if options.post_minor and not (options.post or summary):
+    if options.post_minor and not options.post:
         raise UsageError("--post-minor adds to what is posted.", "Add --post.")
     if summary and (summary.is_dir() or not os.access(summary if summary.exists() else summary.parent, os.W_OK)):
         raise UsageError(f"--summary cannot write {summary}.", "Name a file in a folder that you can write to.")

@@ -50,9 +50,8 @@ def finding_sections(result: ReviewResult, view: View) -> list[Section]:
     minor = [defect for defect in standing if is_minor(defect)]
     blocks = _cards([defect for defect in standing if not is_minor(defect)], view)
     if blocks:
-        blocks.append(
-            Note("Severity is the voters' median. Confidence is a count of votes, not a probability.", "quiet")
-        )
+        rated = "Severity is the voters' median. " if any(each.severity for each in result.kept) else ""
+        blocks.append(Note(f"{rated}A confidence level is a count of votes, not a probability.", "quiet"))
     folded = _cards(minor, view) if view.can_fold else _cards_or_list(minor, "", view)
     unreviewed, discarded = defects(result.unreviewed), defects(result.discarded if view.explain else ())
     return [
@@ -186,7 +185,8 @@ def defect_item(defect: Defect) -> Item:
     for each in defect:
         also_at = f"also at `{other_place(each)}`" if each.also_at else ""
         about = " · ".join(filter(None, [each.id, each.profile, each.category, describe_votes(each), also_at]))
-        details += ["" if each is first else f"Same line: {each.summary}", about, describe_decision(each.decision)]
+        claim = f"Same line, {each.severity}: {each.summary}" if each.severity else f"Same line: {each.summary}"
+        details += ["" if each is first else claim, about, describe_decision(each.decision)]
     label = "blocking" if first.gating else ""
     return Item(first.summary, label, "bad", finding_place(first), list(filter(None, details)), severity=first.severity)
 

@@ -22,4 +22,5 @@ def describe_lookup(lookup: LookupResult) -> str:
     places = [f"`{place(each.path, each.start, each.end)}`" for each in lookup.excerpts]
     served = series(places, limit=len(places)) or ("nothing served" if lookup.note or lookup.cut else "nothing found")
     said = f"Looked up {asked[lookup.kind]} `{lookup.query}`: {served}."
-    return " ".join(filter(None, [said, "The result was cut." if lookup.cut else "", sentence(lookup.note)]))
+    note = f"Cut short: {lookup.note or 'there is more'}" if lookup.cut else lookup.note
+    return f"{said} {sentence(note)}".strip()

@@ -14,7 +14,7 @@ from tests.support import results
 from tests.support.command import LENSGATE
 from tests.support.deciding import lens_id, two_lenses
 from tests.support.hostile import assert_inert_in_a_log, poisoned
-from tests.support.reviews import findings, proposal
+from tests.support.reviews import findings, injection, on_one_line, proposal, vote
 
 pty = pytest.importorskip("pty")
 
@@ -107,3 +107,22 @@ def test_hostile_text_stays_text_on_every_screen(more):
         text = render_group(group, "1 of 2", result, more=more, color=False, width=80)
         assert "HOSTILE" in text
         assert_inert_in_a_log(text)
+
+
+async def test_findings_on_one_line_are_one_screen_and_one_task_or_are_decided_apart(reviewer, repo):
+    injection(repo, {"TODOS.md": ""})
+    reviewer.on("findings", on_one_line).on("vote", vote(True) | {"severity": "critical"})
+    result = await reviewer.review(profiles=["security", "bugs"])
+    with Terminal(repo) as terminal:
+        screen = terminal.read()
+        assert "1 of 1: Blocking finding. 2 profiles report this line" in screen
+        assert all(each.id in screen for each in result.kept)
+        assert "Profile 1 of 2: Blocking finding." in terminal.type("o")
+        assert "Profile 2 of 2: Advisory finding." in terminal.type("s")
+        assert "Decided 0 findings" in terminal.type("q")
+    with Terminal(repo) as terminal:
+        terminal.read()
+        assert "Decided 2 findings" in terminal.type("f")
+    [_, task] = (repo.path / "TODOS.md").read_text().split("- [ ] ")
+    assert task.startswith("Critical, fix now: Bind it")
+    assert all(each.id in task for each in result.kept)

@@ -11,7 +11,7 @@ from lensgate.reports.formats import render
 from tests.support.deciding import command, dismiss, injected, lens_id, two_lenses
 from tests.support.hostile import PAYLOAD, assert_inert_in_a_log
 from tests.support.repos import Repo
-from tests.support.reviews import by_lens, findings, proposal
+from tests.support.reviews import by_lens, findings, injection, on_one_line, proposal
 
 SHARED = ".lensgate/decisions.yaml"
 
@@ -80,6 +80,17 @@ async def test_advisory_findings_may_go_together(reviewer, repo):
     result = await reviewer.review(base="main", no_cache=True)
     assert command(repo, "decide", *(each.id for each in result.kept), "dismiss").code == 0
     assert len(decided(first)) == 2
+
+
+async def test_blocking_findings_on_one_line_are_decided_alone_or_together(reviewer, repo):
+    injection(repo)
+    result = await reviewer.on("findings", on_one_line).review(profiles=["security", "bugs"], block_at="minor")
+    first, second = (each.id for each in result.kept)
+    dismiss(repo, first)
+    assert [each.id for each in (await reviewer.retry(result.run_id)).kept if each.gating] == [second]
+    assert "needs a reason" in command(repo, "decide", first, second, "dismiss").err
+    assert command(repo, "decide", first, second, "dismiss", "--reason", "It is safe.").code == 0
+    assert (await reviewer.retry(result.run_id)).exit_code == 0
 
 
 async def test_a_shared_decision_counts_only_from_the_base_branch(reviewer, repo, home):

@@ -56,3 +56,10 @@ async def test_no_model_and_an_unwritable_store_both_fail(doctor, monkeypatch, h
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     home.write_text("")
     assert [check.status for check in (await doctor(ScriptedProvider())).checks] == ["ok", "failed", "failed"]
+
+
+async def test_each_gate_is_described(doctor, repo):
+    repo.write({".lensgate/config.yaml": "profiles: {bugs: {block_at: critical}}\n"})
+    said = " ".join(render_checkup(await doctor(ScriptedProvider()), "text").split())
+    assert "fail_on none, block_at critical, gate blocks on high confidence if critical," in said
+    assert "block_at none, gate advisory," in said

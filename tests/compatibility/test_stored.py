@@ -1,14 +1,18 @@
 """What an earlier version stored opens whole."""
 
+import gzip
 import json
 
 import duckdb
 import pytest
 
-from lensgate.adapters.store import database, runs
+from lensgate.adapters.store import database, reading, runs
 from lensgate.adapters.store.answers import AnswerStore
 from tests.compatibility.sample import SAMPLES, answering, restore
 from tests.support.reviews import by_lens
+
+DATABASE = SAMPLES.with_name("databases") / "0.1.0.duckdb.gz"
+"""What that release built from its sample's journal."""
 
 
 @pytest.fixture(params=sorted(SAMPLES.iterdir()), ids=lambda sample: sample.name)
@@ -45,6 +49,16 @@ def test_every_event_reaches_the_views(run_id, home):
         views = ("events", "reviews", "findings", "votes", "decisions", "feedback")
         counts = [connection.execute(f"SELECT count(*) FROM {view}").fetchone()[0] for view in views]
     assert counts == [len(journal.read_text().splitlines()), 1, 2, 3, 1, 1]
+
+
+def test_a_released_database_gains_the_new_columns_and_loses_none(run_id):
+    database.database_path().write_bytes(gzip.decompress(DATABASE.read_bytes()))
+    views = ("reviews", "findings", "votes", "decisions", "feedback", "lens_stats")
+    with duckdb.connect(database.database_path(), read_only=True) as connection:
+        before = [connection.execute(f"FROM {view} ORDER BY ALL").fetchall() for view in views]
+    for view, old in zip(views, before, strict=True):
+        assert [row[: len(old[0])] for row in reading.query(f"FROM {view} ORDER BY ALL").rows] == old
+    assert reading.query("SELECT severity FROM findings UNION SELECT severity FROM votes").rows == [(None,)]
 
 
 async def test_the_run_can_be_retried(run_id, reviewer):

@@ -39,7 +39,7 @@ def test_sarif_follows_the_official_schema(explain):
     validator = jsonschema.validators.validator_for(schema)(schema, format_checker=jsonschema.FormatChecker())
     cleared = results.failed(kept=[results.finding(line=0, gating=False, decision=results.decision())])
     usual = (results.result, results.empty, results.failed, results.everything, results.incomplete, results.errored)
-    for result in (*(make() for make in usual), cleared, poisoned(results.everything())):
+    for result in (*(make() for make in usual), cleared, results.by_severity(), poisoned(results.everything())):
         log = json.loads(render(result, "sarif", explain=explain))
         validator.validate(log)
     log["runs"][0]["results"][0]["level"] = "fatal"

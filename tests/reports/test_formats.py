@@ -176,8 +176,9 @@ def test_long_lists_are_bounded_and_say_so(format):
 
 @pytest.mark.parametrize("explain", [False, True])
 @pytest.mark.parametrize("format", FORMATS)
-def test_hostile_text_in_every_field_is_inert_in_a_log(format, explain):
-    report = render(poisoned(results.everything()), format, explain=explain)
+@pytest.mark.parametrize("make", [results.everything, results.by_severity])
+def test_hostile_text_in_every_field_is_inert_in_a_log(make, format, explain):
+    report = render(poisoned(make()), format, explain=explain)
     assert "HOSTILE" in report
     assert_inert_in_a_log(report)
 

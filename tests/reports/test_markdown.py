@@ -14,9 +14,10 @@ def structure(text):
 
 
 @pytest.mark.parametrize("explain", [False, True])
-def test_hostile_text_adds_no_structure(explain):
-    clean = poisoned(results.everything(), "harmless")
-    hostile = render(poisoned(results.everything()), "markdown", explain=explain)
+@pytest.mark.parametrize("make", [results.everything, results.by_severity])
+def test_hostile_text_adds_no_structure(make, explain):
+    clean = poisoned(make(), "harmless")
+    hostile = render(poisoned(make()), "markdown", explain=explain)
     assert_inert_markdown(hostile, OUR_TAGS)
     assert structure(hostile) == structure(render(clean, "markdown", explain=explain))
 

@@ -36,11 +36,12 @@ def test_a_claim_changes_with_the_head_the_rules_and_the_panels_but_not_with_oth
     assert keys(repo) == [first]
 
     others = keys(repo, profiles=["bugs"]) + keys(repo, model="openai/gpt-6.2-sol")
+    others += keys(repo, block_at=review_options(None, None, None, None, "critical").block_at)
     on_main(repo, {".lensgate/guidelines.md": "Amounts are in cents.\n"})
     others += keys(repo)
     repo.git("checkout", "-q", "feature")
     repo.commit({"more.py": "pass\n"})
-    assert len({first, *others, *keys(repo)}) == 5
+    assert len({first, *others, *keys(repo)}) == 6
 
 
 def test_merged_and_unrelated_branches_are_not_targets(repo):

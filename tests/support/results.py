@@ -127,13 +127,14 @@ def same_line(severity="major", **fields):
 
 def in_a_caller(severity="critical", **fields):
     """A changed signature that breaks an unchanged caller, which a voter looked up."""
-    text = "def nightly(db):\n    total = count_customers(db)\n    for page in pages(PAGE_SIZE, total):\n        send(page)"
+    text = "def nightly(db):\n    total = count(db)\n    for page in pages(PAGE_SIZE, total):\n        send(page)"
     defaults = {
         "line": 30,
         "category": "compatibility",
         "summary": "`pages` now takes the total first, so the nightly export sends no page.",
         "recommendation": "Swap the arguments in `nightly`.",
-        "evidence": "30 - def pages(size, total):\n30 + def pages(total, size):\n31       for page in range(total // size):",
+        "evidence": "30 - def pages(size, total):\n30 + def pages(total, size):\n"
+        "31       for page in range(total // size):",
         "also_at": Excerpt(path="app/jobs.py", start=7, end=10, role="lines", text=text),
         "also_at_line": 9,
     }

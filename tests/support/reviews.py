@@ -40,6 +40,12 @@ def findings(*proposals):
     return {"findings": list(proposals)}
 
 
+def on_one_line(seen):
+    """The finders of `security` and `bugs` each report the injectable line."""
+    as_a_bug = proposal(category="logic", summary="An apostrophe breaks the query.")
+    return findings(proposal() if "CWE-89" in seen.user else as_a_bug)
+
+
 def vote(keep):
     return {"reasoning": f"Line 2 says {'yes' if keep else 'no'}.", "keep": keep}
 

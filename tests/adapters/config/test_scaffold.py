@@ -25,17 +25,23 @@ def settings(config):
     return config.model_copy(update={"sources": ()})
 
 
-def test_the_starter_files_switch_nothing_on(repo):
+def as_written():
+    config = settings(builtin_config())
+    bugs = config.profiles["bugs"].model_copy(update={"block_at": "critical"})
+    return config.model_copy(update={"profiles": config.profiles | {"bugs": bugs}})
+
+
+def test_the_starter_files_switch_on_only_the_gate_for_critical_bugs(repo):
     assert all(written for _, written in write_new(repo.path, starter_files()))
     repo.commit()
     config, notices = load(repo)
-    assert (settings(config), notices) == (settings(builtin_config()), [])
+    assert (settings(config), notices) == (as_written(), [])
 
 
 @pytest.mark.parametrize(("name", "block"), EXAMPLES, ids=[block.split()[1] for _, block in EXAMPLES])
 def test_each_example_loads_and_has_an_effect(repo, name, block):
     config, notices = configure(repo, {name: STARTERS[name].replace(block, uncommented(block))})
-    assert settings(config) != settings(builtin_config())
+    assert settings(config) != as_written()
     assert notices == [f"Your uncommitted edits to .lensgate/{name} apply to this review."]
 
 

@@ -11,6 +11,7 @@ from lensgate.adapters.store.statistics import statistics
 from lensgate.domain.events import disposition_event
 from lensgate.domain.review_events import review_events
 from lensgate.domain.statistics import Filters
+from lensgate.reports.stats.formats import render_stats
 from tests.support.history import BALLOTS, call, day, decision, finding, record_known_history, result
 
 
@@ -163,3 +164,29 @@ def test_a_decision_with_no_identity_goes_to_the_twin_whose_code_it_names():
     )
     assert query("SELECT identity FROM findings WHERE decision = 'dismiss'").rows == [("b",)]
     has(by_name()["security/finder"], findings=3, dismiss=1)
+
+
+def test_severity_reaches_the_views_and_the_figures():
+    def rated(name, ballot, severity, *given):
+        found = finding(name, ballot)
+        votes = [vote.model_copy(update={"severity": each}) for vote, each in zip(found.votes, given, strict=True)]
+        return found.model_copy(update={"severity": severity, "votes": tuple(votes)})
+
+    crash = rated("f1", "kkk", "critical", "critical", "critical", "minor")
+    others = [rated("f2", "kkr", "major", "major", "minor", "critical"), rated("f3", "krr", None, *["major"] * 3)]
+    write(result("r1", [crash, *others, finding("f4", "kkk")]), result("r2", [crash]))
+    assert query("SELECT DISTINCT finding, severity FROM findings ORDER BY 1").rows == [
+        ("f1", "critical"),
+        ("f2", "major"),
+        ("f3", None),
+        ("f4", None),
+    ]
+    assert query("SELECT severity FROM votes WHERE finding = 'f2' AND keep ORDER BY 1").rows == [("major",), ("minor",)]
+    assert {lens.lens: (lens.critical, lens.major, lens.minor) for lens in by_name().values()} == {
+        "finder": (1, 1, 0),
+        "reachability": (1, 1, 0),
+        "impact": (1, 0, 1),
+        "defenses": (0, 0, 1),
+    }
+    table = render_stats(statistics(Filters()), "text").partition("Severity\n")[2].partition("\n\n")[0]
+    assert "security/impact 1 0 1" in " ".join(table.split())
