@@ -55,10 +55,11 @@ class Issue(NamedTuple):
 def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
     """Return every issue with a unique fingerprint, since a forge shows only one issue for each fingerprint."""
     anchor, profiles = fallback_path(result), list(result.meta.profiles)
-    voted = (*standing_defects(result), *cleared_defects(result), *defects(result.unreviewed))
+    position = {finding.id: at for at, finding in enumerate(result.kept)}
+    kept = sorted([*standing_defects(result), *cleared_defects(result)], key=lambda defect: position[defect[0].id])
     found = [
         *_contract_issues(result, anchor),
-        *(_voting_issue(defect, profiles, explain) for defect in voted),
+        *(_voting_issue(defect, profiles, explain) for defect in (*kept, *defects(result.unreviewed))),
         *(_lens_issue(finding, anchor) for finding in lens_findings(result)),
     ]
     seen = Counter[str]()

@@ -20,7 +20,7 @@ def finder_lookups_section(profiles: Mapping[str, ProfileRun], view: View) -> Se
 def describe_lookup(lookup: LookupResult) -> str:
     asked = {"definition": "the definition of", "uses": "the uses of", "search": "the text", "lines": "the lines"}
     places = [f"`{place(each.path, each.start, each.end)}`" for each in lookup.excerpts]
-    served = series(places, limit=len(places)) or ("nothing served" if lookup.note or lookup.cut else "nothing found")
-    said = f"Looked up {asked[lookup.kind]} `{lookup.query}`: {served}."
-    note = f"Cut short: {lookup.note or 'there is more'}" if lookup.cut else lookup.note
-    return f"{said} {sentence(note)}".strip()
+    served = " ".join(map(sentence, filter(None, [series(places, limit=len(places)), lookup.note])))
+    return (
+        f"Looked up {asked[lookup.kind]} `{lookup.query}`{' (cut)' if lookup.cut else ''}: {served or 'nothing found.'}"
+    )

@@ -86,10 +86,10 @@ def test_the_run_describes_each_gate(settings, words):
 @for_people
 def test_explain_shows_each_look_up_and_which_were_cut(format):
     said = read(results.by_severity(), format, explain=True)
-    cut = "Looked up the uses of pages: app/jobs.py:7-10. Cut short: 1 of 14 uses is shown."
+    cut = "Looked up the uses of pages (cut): app/jobs.py:7-10. 1 of 14 uses is shown."
     whole = "Looked up the text PAGE_SIZE =: nothing found."
     assert_in_order(said, "keep, critical", cut, whole, "The bugs finder", whole)
-    assert said.count("Cut short") == 1
+    assert said.count("(cut)") == 1
     assert "Looked up" not in read(results.by_severity(), format)
 
 
@@ -123,7 +123,7 @@ def test_an_entry_in_brief_keeps_both_claims_and_ids():
 def test_clearing_one_finding_on_a_line_leaves_the_other_standing():
     result = results.result(kept=[results.finding(gating=False, decision=results.decision()), results.same_line()])
     assert_in_order(read(result, "text"), "1 finding to consider", "apostrophe", "Cleared by a decision", "into SQL")
-    assert [len(each["suppressions"]) for each in sarif(result)["results"]] == [0, 1]
+    assert [len(each["suppressions"]) for each in sarif(result)["results"]] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -245,7 +245,7 @@ def test_a_sweep_starts_each_change_once_and_goes_on_past_a_missing_repository(s
     before = {each["id"] for each in server.runs("review")}
 
     def sweep():
-        parameters = {"branches": ["feat*", "main"], "budget_usd": 5, "max_runs": 2, **SECURITY}
+        parameters = {"branches": ["feat*", "main"], "budget_usd": 5, "max_runs": 2, "block_at": "major", **SECURITY}
         run, state = server.run("sweep", repositories=[missing, url(repo)], **parameters)
         started = [each for each in server.runs("review") if each["id"] not in before]
         before.update(each["id"] for each in started)
@@ -254,6 +254,7 @@ def test_a_sweep_starts_each_change_once_and_goes_on_past_a_missing_repository(s
 
     run, state, (first,) = sweep()
     assert (first["head"], first["limits"]) == (repo.git("rev-parse", "feature"), {"max_cost_usd": 2.5})
+    assert first["block_at"] == "major"
     assert state["type"] == "FAILED"
     assert state["message"].startswith(
         f"1 started, 0 revived, 0 already claimed, 0 deferred. Not fully swept: {missing}"
