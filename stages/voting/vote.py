@@ -17,7 +17,7 @@ from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Profile, Severity, VotingLens
 from lensgate.stages.pipeline import VOTE
 from lensgate.stages.prompting import fence, fenced, system_prompt, template
-from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, lookup_rules
+from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
 from lensgate.stages.voting.split import Part, cut, file_tokens, row_tokens
 
 _REPLY_TOKENS = 6000
@@ -115,7 +115,8 @@ class Ballot:
 def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader) -> list[list[Ballot]]:
     """Build, for each finding, one ballot for every lens."""
     files = {file.path: file for file in job.change.readable}
-    budget = job.config.limits.surrounding_tokens
+    # A voter that can ask for code is sent less of it unasked.
+    budget = job.config.limits.surrounding_tokens // (2 if allowed_rounds(job) else 1)
     sites = [_site(finding, files[finding.file]) for finding in findings]
     surroundings = code.surroundings_many(sites, budget) if budget else [() for _ in sites]
     return [
