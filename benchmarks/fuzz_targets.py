@@ -104,7 +104,7 @@ def replies(data: bytes) -> None:
     reply.encode()
     for shape in (VoteReply, Proposals, Verdict, Synthesis):
         with suppress(UnusableReply):
-            storable(answer := parse_reply(reply, shape))
+            storable(answer := parse_reply(reply, shape, stricter=lambda _: True))
             assert parse_reply(answer.model_dump_json(), shape) == answer
     with suppress(UnusableReply):
         parse_safety(reply)

@@ -105,7 +105,7 @@ async def checkup(
             detail = f"None is named. {NO_MODEL_REMEDY}"
             checks.append(DoctorCheck(name="default model", status="failed", detail=detail))
         else:
-            endpoint, assumed = resolve_endpoint(name, config.model_settings)
+            endpoint, assumed = resolve_endpoint(name, config.model_settings, ask_server=True)
             endpoints[endpoint.model] = endpoint
             notices += assumed
     async with aclosing(provider or ProviderDispatcher()) as opened:
@@ -161,6 +161,10 @@ def _check_store() -> DoctorCheck:
     return DoctorCheck(name="store", status="ok", detail=f"{home()} is writable. Reviews on record: {reviews:,}.")
 
 
+_PATIENCE_S = 20
+"""How long a check waits out throttling. A review waits until its deadline."""
+
+
 async def _check_model(
     endpoint: ModelEndpoint, limits: Limits, provider: Provider, progress: Progress, backoff: Callable[[int], float]
 ) -> DoctorCheck:
@@ -168,7 +172,8 @@ async def _check_model(
         return DoctorCheck(name=endpoint.model, status="failed", detail=problem)
     security = builtin_config().profiles["security"]
     limits = limits.model_copy(update={"concurrency": usable_concurrency([endpoint], limits)})
-    gateway = Gateway(limits, uncached_answers(), providers=lambda _: provider, backoff=backoff)
+    gateway = Gateway(limits, uncached_answers(), providers=lambda _: provider, backoff=backoff, patience_s=_PATIENCE_S)
+    gateway.progress = progress
 
     async def vote(known: KnownCase) -> KnownVote:
         call = known_ballot(known, security, endpoint).rounds.call

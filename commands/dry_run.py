@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lensgate.adapters.code.reader import CodeReader
+from lensgate.adapters.models.answer_cache import is_cached
 from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import Call, cost_usd
@@ -103,7 +104,7 @@ def _planned(call: Call[Any], cache: AnswerStore) -> PlannedCall:
         model=call.endpoint.model,
         input_tokens=request.input_tokens,
         max_output_tokens=request.max_tokens,
-        cached=cache.has(request.key(call.endpoint)),
+        cached=is_cached(call, cache),
         fits=_fits(call),
         input_cost_usd=cost_usd(price, request.input_tokens, 0) if price else None,
         max_cost_usd=cost_usd(price, request.input_tokens, request.max_tokens) if price else None,

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 SchemaName = Literal["findings", "vote", "lens_findings", "safety", "synthesis", "verdict", "catch", "plain_review"]
 Isolation = Literal["tool-free", "behavioral"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 def estimate_tokens(text: str) -> int:
@@ -94,6 +95,9 @@ class ModelEndpoint(Frozen):
     api_base: str | None = None
     api_key_env: str | None = None
     command: tuple[str, ...] = ()
+    effort: Effort | None = None
+    min_reply_tokens: int = 0
+    """The least that a reply's cap should be. A model's thinking counts against that cap."""
     url_digest: str = Field(default="", validation_alias="endpoint", serialization_alias="endpoint")
     """A digest of the base URL that the environment set, if any. The URL itself may hold credentials."""
 
@@ -109,7 +113,7 @@ class ModelEndpoint(Frozen):
 
     def reply_tokens(self, wanted: int) -> int:
         """Return the tokens to reserve for a reply. A small model keeps most of its window for the request."""
-        return min(wanted, self.max_output_tokens, self.context_tokens // 4)
+        return min(max(wanted, self.min_reply_tokens), self.max_output_tokens, self.context_tokens // 4)
 
 
 class Request(Frozen):
@@ -142,9 +146,8 @@ class Request(Frozen):
 
     def key(self, endpoint: ModelEndpoint) -> str:
         """Return the key under which the answer is stored."""
-        return digest(
-            endpoint.model, endpoint.api_base or "", endpoint.url_digest, *endpoint.command, self.model_dump_json()
-        )
+        asked = (endpoint.model, endpoint.api_base or "", endpoint.url_digest, *endpoint.command)
+        return digest(*asked, self.model_dump_json(), *filter(None, [endpoint.effort]))
 
     def with_schema_in_prompt(self) -> "Request":
         """Return a copy with the schema moved to the system prompt, for a model that cannot be held to one."""

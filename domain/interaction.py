@@ -20,6 +20,9 @@ class Progress:
     def started(self, name: str) -> None:
         """A model call or a check was queued."""
 
+    def throttled(self, vendor: str, wait_s: float, concurrency: int) -> None:
+        """A provider's calls are paused, and will then go on with this many at once."""
+
     def finished(self, name: str, failure: Failure | None) -> None: ...
 
 

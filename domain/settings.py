@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 
 from lensgate.domain.base import Frozen
-from lensgate.domain.calls import Isolation, Price
+from lensgate.domain.calls import Effort, Isolation, Price
 from lensgate.domain.contract.terms import Check, ContractSettings
 from lensgate.domain.decisions import Decision
 from lensgate.domain.stakeholder.lens import LensPolicy, ProductContext, StakeholderLens
@@ -30,6 +30,8 @@ class Limits(Frozen):
 class ModelSettings(Frozen):
     context_tokens: int | None = None
     max_output_tokens: int | None = None
+    reply_tokens: int | None = None
+    effort: Effort | None = None
     isolation: Isolation | None = None
     price: Price | None = None
     api_base: str | None = None

@@ -80,6 +80,7 @@ class RunContext:
     async def open(cls, job: Job, runtime: Runtime, attempt: Attempt) -> AsyncIterator[Self]:
         runtime.progress.announce(job)
         async with runtime.connect(job.config.limits, attempt.answers) as gateway:
+            gateway.progress = runtime.progress
             code = CodeReader(job.change.revision, job.config.exclude)
             skipped = harmless_failures(attempt.info.previous) if attempt.info.previous else {}
             yield cls(job, runtime.engine, gateway, code, runtime.progress, attempt.folder, skipped)

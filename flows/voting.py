@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from lensgate.domain.calls import Answer, Failure
+from lensgate.domain.replies import is_plain
 from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import RunContext, gather_or_cancel
 from lensgate.stages.pipeline import FINDER_CONTEXT, LOOK_UP, SPLIT, VOTER_CONTEXT
-from lensgate.stages.voting.find import Finder
+from lensgate.stages.voting.find import Finder, Proposals
 from lensgate.stages.voting.ground import on_changed_lines, without_duplicates
 from lensgate.stages.voting.look_up import R, Rounds
 from lensgate.stages.voting.split import Part, halve
@@ -54,6 +56,10 @@ async def _review_part(
     cap = job.config.limits.max_findings
     prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
+    recovered = any(result.recovered for result in results)
+    if recovered and profile.gating and not any(Gate.of(profile).blocks(finding.votes) for finding in voted):
+        # Recovered findings may block a change, but only a plain reply may let it pass.
+        return await _review_part(run, replace(finder, plain_only=True), part, findings)
     return results, [*voted, *findings[cap:]]
 
 
@@ -70,7 +76,7 @@ async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> l
     result = finder.ground(part, answer.value.findings)
     if result.succeeded:
         run.gateway.commit_answer(last.call, answer)
-    return [replace(result, lookups=last.served)]
+    return [replace(result, lookups=last.served, recovered=not is_plain(answer.text, Proposals))]
 
 
 async def _vote(run: RunContext, finding: Finding, prepared: Sequence[Ballot]) -> Finding:

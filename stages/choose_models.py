@@ -42,7 +42,7 @@ def resolve_endpoints(models: Iterable[str], config: Config) -> tuple[dict[str, 
         if model == UNCHOSEN:
             allowed = " for a model that `forbid_models` allows" if config.forbid_models else ""
             raise UsageError(f"No model is named, and no provider's key is set{allowed}.", NO_MODEL_REMEDY)
-        endpoints[model], about = resolve_endpoint(model, config.model_settings)
+        endpoints[model], about = resolve_endpoint(model, config.model_settings, ask_server=True)
         notices += about
     return endpoints, notices
 

@@ -22,7 +22,7 @@ from lensgate.adapters.config.fields import (
     Versioned,
     any_case,
 )
-from lensgate.domain.calls import Isolation
+from lensgate.domain.calls import Effort, Isolation
 from lensgate.domain.settings import Config, Limits
 from lensgate.domain.voting.policy import DEFAULT_POLICY, NAMED_RULES, RATIO_KEYS, VOTES_KEYS
 from lensgate.domain.voting.profile import LEVELS, Severity
@@ -153,6 +153,8 @@ class ModelSection(ConfigSection):
 
     context_tokens: Count | None = Field(default=None, description="The size of the model's window.")
     max_output_tokens: Count | None = Field(default=None, description="The longest reply that it can give.")
+    reply_tokens: Count | None = Field(default=None, description="The room that each reply gets, thinking included.")
+    effort: Annotated[Effort, any_case(Effort)] | None = Field(None, description="How hard a reasoning model thinks.")
     isolation: Annotated[Isolation, any_case(Isolation)] | None = Field(
         None, description="`behavioral` if the endpoint may give the model tools of its own."
     )

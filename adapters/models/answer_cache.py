@@ -32,7 +32,7 @@ class AnswerCache:
             except StoreError as error:
                 self._notice(str(error))
                 continue
-            if entry is None or (outcome := parse_cached(call, entry.outcome)) is None:
+            if entry is None or (outcome := _usable(call, place, entry)) is None:
                 continue
             if isinstance(outcome, Answer):
                 outcome = replace(outcome, model=entry.model)
@@ -51,7 +51,7 @@ class AnswerCache:
     def store(self, endpoint: ModelEndpoint, key: str, entry: StoredAnswer) -> None:
         self._seen[key] = entry.outcome
         for place in _places(endpoint):
-            self._put(place, key, entry)
+            self._put(place, key, entry.model_copy(update={"ending_checked": True}))
 
     def _put(self, place: AnswerLocation, key: str, entry: StoredAnswer) -> None:
         try:
@@ -60,6 +60,20 @@ class AnswerCache:
             if not self._warned:
                 self._notice(f"Some answers were used but not stored, and would be paid for again. {error}")
             self._warned = True
+
+
+def is_cached(call: Call[Any], answers: AnswerStore) -> bool:
+    """Return whether the shared cache would answer the call. Nothing is written."""
+    try:
+        entry = answers.get("cache", call.request.key(call.endpoint))
+    except StoreError:
+        return False
+    return entry is not None and _usable(call, "cache", entry) is not None
+
+
+def _usable(call: Call[T], place: AnswerLocation, entry: StoredAnswer) -> Answer[T] | Failure | None:
+    doubtful = place == "cache" and call.endpoint.provider == "litellm" and not entry.ending_checked
+    return None if doubtful else parse_cached(call, entry.outcome)
 
 
 def _places(endpoint: ModelEndpoint) -> tuple[AnswerLocation, ...]:

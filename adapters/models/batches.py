@@ -251,5 +251,5 @@ def _outcome(result: MessageBatchResult) -> Reply | ProviderError:
 
 def _provider_error(error: Exception) -> ProviderError:
     if isinstance(error, anthropic.APIStatusError):
-        return http_failure(error.status_code, error.message, error.response.headers)
+        return http_failure(error.status_code, error.message, error.response.headers, str(error.body))
     return ProviderError(FailureKind.TRANSIENT, f"no usable reply about the batch: {error}")

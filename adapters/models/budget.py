@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lensgate.adapters.models.provider import Reply
+from lensgate.adapters.models.throttle import Throttle
 from lensgate.adapters.store.answers import AnswerCost
 from lensgate.domain.calls import Call, CallFailed, FailureKind, cost_usd, estimate_tokens
 from lensgate.domain.settings import Limits
@@ -30,6 +31,7 @@ class Ticket:
 
     estimate: Spend
     gating: bool
+    throttle: Throttle = field(default_factory=Throttle)
     granted: asyncio.Future[None] | None = None
 
 
@@ -62,7 +64,9 @@ class CallScheduler:
             await ticket.granted
             yield
         finally:
-            self._running.discard(ticket)
+            if ticket in self._running:
+                self._running.remove(ticket)
+                ticket.throttle.in_flight -= 1
             self._dispatch()
 
     def promote(self, ticket: Ticket) -> None:
@@ -78,12 +82,23 @@ class CallScheduler:
             self._advisory_spent += amount
 
     def _dispatch(self) -> None:
-        for queue in (self._gating, self._advisory):
-            while queue:
-                ticket = queue[0]
-                if ticket.granted and not ticket.granted.done() and not self._try_admit(ticket, ticket.granted):
-                    return
-                queue.popleft()
+        if self._drain(self._gating):
+            self._drain(self._advisory)
+
+    def _drain(self, queue: deque[Ticket]) -> bool:
+        """Admit calls in order, and return whether there is room for more. A throttled provider's keep their place."""
+        passed_over = []
+        while queue:
+            ticket = queue[0]
+            if ticket.granted and not ticket.granted.done():
+                if ticket.throttle.is_full:
+                    passed_over.append(ticket)
+                elif not self._try_admit(ticket, ticket.granted):
+                    break
+            queue.popleft()
+        drained = not queue
+        queue.extendleft(reversed(passed_over))
+        return drained
 
     def _try_admit(self, ticket: Ticket, granted: asyncio.Future[None]) -> bool:
         """Admit or refuse the call, or return False if it has to wait."""
@@ -100,6 +115,7 @@ class CallScheduler:
             if self._exceeded_limit(sum(advisory, self._advisory_spent + ticket.estimate), ADVISORY_SHARE):
                 return False
         self._running.add(ticket)
+        ticket.throttle.in_flight += 1
         granted.set_result(None)
         return True
 

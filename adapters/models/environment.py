@@ -25,6 +25,7 @@ _URL_VARIABLES = {
     "bedrock": ("AWS_BEDROCK_RUNTIME_ENDPOINT", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"),
     "vertex_ai": ("VERTEXAI_API_BASE", "VERTEX_API_BASE"),
 }
+_PROXY_VARIABLES = ("all_proxy", "https_proxy", "http_proxy")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 _USERINFO = re.compile(r"(?<=://)[^/@]*@")
 
@@ -70,14 +71,23 @@ def credentials(endpoint: ModelEndpoint) -> set[str]:
     return found - {""}
 
 
+def proxy_schemes() -> dict[str, str]:
+    """Return the scheme of each proxy that the environment names, by its variable."""
+    proxies = ((name, url) for name, url in os.environ.items() if name.lower() in _PROXY_VARIABLES and url)
+    return {name: url.partition("://")[0].lower() if "://" in url else "http" for name, url in proxies}
+
+
 def find_problem(endpoint: ModelEndpoint) -> str | None:
-    """Return what is wrong with a hosted model's URL or key, with the remedy, or None."""
+    """Return what is wrong with a hosted model's URL, key or proxy, with the remedy, or None."""
     url, key, variables = (base_url(endpoint), api_key(endpoint), key_variables(endpoint))
     if url and not _is_http(url):
         place = "`api_base`" if endpoint.api_base else " or ".join(base_url_variables(endpoint.vendor))
         return f"The endpoint of {endpoint.model} is not an http(s) URL. Correct {place}."
     if key and not (key.isascii() and key.isprintable()):
         return f"{variables[0]} holds characters that no key has. Copy the key again."
+    for name, scheme in proxy_schemes().items():
+        if scheme not in ("http", "https", "socks5", "socks5h"):
+            return f"{name} names a kind of proxy that cannot be used. Start it with http://, https:// or socks5://."
     keyless = url and endpoint.vendor == "openai" and not endpoint.api_key_env
     if variables and not key and not keyless:
         return f"{endpoint.model} needs a key. Set {variables[0]}, or choose another model with --model."

@@ -1,6 +1,7 @@
 """The entry point for every model call: it caches, size-checks, deduplicates and records them."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from lensgate.adapters.models.provider import Provider
 from lensgate.adapters.models.retries import RetryingCaller, Slot, jittered_backoff
 from lensgate.adapters.store.answers import AnswerCost, AnswerStore, StoredAnswer
 from lensgate.domain.calls import Answer, Call, CallFailed, CallRecord, Failure, FailureKind, ModelEndpoint
+from lensgate.domain.interaction import Progress
 from lensgate.domain.settings import Limits
 
 T = TypeVar("T")
@@ -39,8 +41,13 @@ class Gateway:
         slot: Slot | None = None,
         backoff: Callable[[int], float] = jittered_backoff,
         fill_cache_first: bool = True,
+        patience_s: float = math.inf,
     ) -> None:
-        """Hold `slot` during each request, and wait `backoff(n)` seconds after n failed attempts."""
+        """Hold `slot` during each request, and wait `backoff(n)` seconds after n failed attempts.
+
+        Throttling is waited out until the deadline, or until it has let no call through for `patience_s`.
+        """
+        self.progress = Progress()
         self.records: list[CallRecord] = []
         self.notices: list[str] = []
         self._limits = limits
@@ -50,7 +57,15 @@ class Gateway:
         self._choose = providers or (lambda _: real)
         self._providers: dict[ModelEndpoint, Provider] = {}
         self._caller = RetryingCaller(
-            self._scheduler, limits.deadline_s, self._provider, slot, backoff, self._notice, fill_cache_first
+            self._scheduler,
+            limits.deadline_s,
+            self._provider,
+            slot,
+            backoff,
+            self._notice,
+            fill_cache_first,
+            lambda *pause: self.progress.throttled(*pause),
+            patience_s,
         )
         self._pending: dict[str, _PendingCall] = {}
         # Keyed by id(answer), as equal answers can differ in cost. The reference stops Python from reusing the id.
@@ -110,7 +125,8 @@ class Gateway:
     async def _call_provider(self, call: Call[T], key: str) -> Answer[T] | Failure:
         call = _as_sent(call)
         meter = CallMeter(call)
-        pending = self._pending[key] = _PendingCall(Ticket(estimate(call), call.gating), meter)
+        ticket = Ticket(estimate(call), call.gating, self._caller.throttle(call.endpoint))
+        pending = self._pending[key] = _PendingCall(ticket, meter)
         outcome: Answer[T] | Failure
         try:
             self._check_limits(call)

@@ -11,6 +11,9 @@ from lensgate.domain.settings import ModelSettings
 
 Row = dict[str, Any]
 
+THINKING_TOKENS = 16_000
+"""The least room that a reasoning model gets for a reply."""
+
 _PRICES = {
     "input": "input_cost_per_token",
     "output": "output_cost_per_token",
@@ -20,11 +23,12 @@ _PRICES = {
 
 
 def fill_settings(model: str, settings: ModelSettings) -> ModelSettings:
-    """Add the table's window, output limit and price where the settings give none."""
+    """Add the table's window, output limit, room for thinking and price where the settings give none."""
     row = _look_up(*model.split("/", 1))
     filled = {
         "context_tokens": settings.context_tokens or row.get("max_input_tokens"),
         "max_output_tokens": settings.max_output_tokens or row.get("max_output_tokens"),
+        "reply_tokens": settings.reply_tokens or (THINKING_TOKENS if row.get("supports_reasoning") else None),
         "price": settings.price or _price_of(row),
     }
     return settings.model_copy(update=filled)
@@ -37,7 +41,14 @@ def _bundled(name: str) -> Any:
 @cache
 def _table() -> tuple[dict[str, Row], str]:
     table = _bundled("model_prices_and_context_window_backup.json")
-    wanted = ("litellm_provider", "max_input_tokens", "max_output_tokens", "alias_of", *_PRICES.values())
+    wanted = (
+        "litellm_provider",
+        "max_input_tokens",
+        "max_output_tokens",
+        "supports_reasoning",
+        "alias_of",
+        *_PRICES.values(),
+    )
     rows = {name: {key: row[key] for key in wanted if key in row} for name, row in table.items()}
     return rows, f"litellm-{version('litellm')}"
 
@@ -63,6 +74,8 @@ def vendors() -> frozenset[str]:
 
 def _look_up(vendor: str, name: str) -> Row:
     """Return the model's row, or an empty one. Only exact names match, as a similar model could be far off."""
+    if vendor == "ollama_chat":
+        return {}  # A name can stand for any model there, and the table's windows are far too small.
     vendor = vendor.removesuffix("_chat")
     if vendor == "bedrock":
         name = name.removeprefix("converse/").removeprefix("invoke/")

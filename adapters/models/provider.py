@@ -33,6 +33,8 @@ class Reply:
     """The cost, if the provider itself states it."""
     fault: FailureKind | None = None
     """Why the text is incomplete, if the provider says that it is."""
+    reason: str = ""
+    """What the provider says of the fault, such as a refusal's category and explanation. Not yet masked."""
     waited_s: float = 0
     """Time spent loading or queueing first, which is not the model's latency."""
     batched: bool = False
@@ -52,7 +54,7 @@ class ProviderError(Exception):
 
 
 class Throttled(ProviderError):
-    """A 429 that says how long to wait."""
+    """The provider asks for fewer requests. `wait_s` is 0 unless it says how long to wait."""
 
     def __init__(self, detail: str, wait_s: float) -> None:
         super().__init__(FailureKind.TRANSIENT, detail)
@@ -83,10 +85,10 @@ def usable_text(reply: Reply) -> str:
         raise ProviderError(FailureKind.UNUSABLE, "the reply is over the limit of 1 MiB")
     if reply.fault is FailureKind.TRUNCATED:
         raise ProviderError(reply.fault, "the reply was cut off at the token limit")
-    if reply.fault is FailureKind.REFUSED:
-        raise ProviderError(reply.fault, "the model declined to answer")
     if reply.fault:
-        raise ProviderError(reply.fault, "the provider's response holds no finished reply")
+        refused = reply.fault is FailureKind.REFUSED
+        detail = "the model declined to answer" if refused else "the provider's response holds no finished reply"
+        raise ProviderError(reply.fault, f"{detail}: {reply.reason}" if reply.reason else detail)
     if not reply.text.strip():
         raise ProviderError(FailureKind.UNUSABLE, "the reply is empty")
     return mask_reply(data.decode())

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from lensgate.adapters.models import environment, local_files, prices, via_command
-from lensgate.domain.calls import Isolation, ModelEndpoint
+from lensgate.domain.calls import Effort, Isolation, ModelEndpoint
 from lensgate.domain.settings import ModelSettings
 
 _NO_RELAY = "A relay is not chosen by a model's name. Pass --relay DIR."
@@ -27,6 +28,8 @@ class ProviderSpec:
     """Returns the model's settings, completed with what the provider knows, such as its window and price."""
     caches_prompts: bool = False
     """Whether a request is cheaper when it starts as an earlier one did."""
+    efforts: tuple[Effort, ...] = ()
+    """The values of `effort` that it can pass on."""
     name_pattern: str = r"[!-.0-~][!-~]*"
     """What may follow the slash."""
 
@@ -36,6 +39,7 @@ PROVIDERS = {
     "anthropic": ProviderSpec(
         prefix="anthropic",
         class_path="lensgate.adapters.models.via_anthropic:AnthropicProvider",
+        efforts=("low", "medium", "high", "xhigh", "max"),
         isolation="tool-free",
         find_problem=environment.find_problem,
         fill_settings=prices.fill_settings,
@@ -64,6 +68,7 @@ PROVIDERS = {
     "litellm": ProviderSpec(
         prefix=None,
         class_path="lensgate.adapters.models.via_litellm:LitellmProvider",
+        efforts=get_args(Effort),
         isolation="tool-free",
         find_problem=environment.find_problem,
         fill_settings=prices.fill_settings,

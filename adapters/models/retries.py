@@ -1,4 +1,4 @@
-"""Get one call answered by its provider: retries, rate-limit pauses, the deadline and the circuit breaker."""
+"""Get one call answered by its provider: retries, throttling, the deadline and the circuit breaker."""
 
 import asyncio
 import random
@@ -6,16 +6,20 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket
+from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket, estimate
 from lensgate.adapters.models.failures import safe_detail
 from lensgate.adapters.models.prompt_cache import PromptCache, shared_prefix
 from lensgate.adapters.models.provider import Provider, ProviderError, Reply, SchemaRejected, Throttled, usable_text
+from lensgate.adapters.models.throttle import Throttle
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, FailureKind, ModelEndpoint, Request, UnusableReply
+from lensgate.domain.replies import REMINDER
 
 GIVE_UP_AFTER = 5
-
+_TIMEOUT_TOKENS = 16_000
+"""A stage's timeout is for a reply of up to this size. A larger cap gets more time in proportion."""
 
 T = TypeVar("T")
 
@@ -32,6 +36,8 @@ class RetryingCaller:
         backoff: Callable[[int], float],
         notice: Callable[[str], None],
         fill_cache_first: bool,
+        on_throttled: Callable[[str, float, int], None],
+        patience_s: float,
     ) -> None:
         self._scheduler = scheduler
         self._deadline_s = deadline_s
@@ -41,9 +47,14 @@ class RetryingCaller:
         self._backoff = backoff
         self._notice = notice
         self._breakers: defaultdict[ModelEndpoint, CircuitBreaker] = defaultdict(CircuitBreaker)
-        self._paused_until: defaultdict[tuple[str | None, ...], float] = defaultdict(float)
+        self._throttles: defaultdict[Hashable, Throttle] = defaultdict(Throttle)
+        self._on_throttled, self._patience_s = on_throttled, patience_s
         self._prompts, self._fill_cache_first = PromptCache(), fill_cache_first
         self._schemaless: set[ModelEndpoint] = set()
+
+    def throttle(self, endpoint: ModelEndpoint) -> Throttle:
+        """Return the state of the rate limit, which a vendor's models share if they share a URL and a key."""
+        return self._throttles[endpoint.vendor, endpoint.api_base, endpoint.api_key_env]
 
     async def ask(self, call: Call[T], ticket: Ticket, meter: CallMeter) -> Answer[T]:
         late = CallFailed(FailureKind.LIMIT, f"the review reached its limit of {self._deadline_s:g} s (`deadline_s`)")
@@ -53,7 +64,7 @@ class RetryingCaller:
         try:
             async with asyncio.timeout(left):
                 while True:
-                    await self._wait_out_rate_limit(call.endpoint)
+                    await self._wait_out_throttling(call.endpoint)
                     await self._prompts.wait(prefix)
                     async with self._scheduler.turn(ticket):
                         # The first sibling to get a turn fills the cache. The others give theirs back meanwhile.
@@ -61,24 +72,31 @@ class RetryingCaller:
                             continue
                         filled = self._prompts.sending(prefix)
                         try:
-                            if answer := await self._take_turn(call, ticket, meter):
-                                return answer
+                            outcome = await self._take_turn(call, ticket, meter)
                         finally:
                             filled.set()
+                    if isinstance(outcome, Answer):
+                        return outcome
+                    call, ticket.estimate = outcome, estimate(outcome)
         except TimeoutError:
             raise late from None
 
-    async def _wait_out_rate_limit(self, endpoint: ModelEndpoint) -> None:
+    async def _wait_out_throttling(self, endpoint: ModelEndpoint) -> None:
         """Sleep while the provider is paused. No turn is held meanwhile, so other providers' calls go on."""
-        while (pause := self._paused_until[_rate_limit_key(endpoint)] - time.monotonic()) > 0:
-            if time.monotonic() + pause >= self._ends_at:
-                detail = f"HTTP 429: the provider asks to wait {pause:.0f} s, which is past the deadline"
-                raise CallFailed(FailureKind.TRANSIENT, detail)
+        throttle = self.throttle(endpoint)
+        while pause_s := throttle.pause_s:
+            if (spare_s := self._spare_s(throttle)) <= 0:
+                detail = f"throttled, with no time left to wait {pause_s:.0f} s more: {throttle.detail}"
+                raise _call_failed(ProviderError(FailureKind.TRANSIENT, detail), endpoint)
             # The jitter keeps the waiting calls from all coming back in the same instant.
-            await asyncio.sleep(pause + random.uniform(0, self._backoff(1)))
+            await asyncio.sleep(pause_s + random.uniform(0, min(self._backoff(1), spare_s / 2)))
 
-    async def _take_turn(self, call: Call[T], ticket: Ticket, meter: CallMeter) -> Answer[T] | None:
-        """Return the answer, or None to queue again. A turn gets one reply at most, as only one was budgeted."""
+    def _spare_s(self, throttle: Throttle) -> float:
+        """Return the time that will be left when the pause ends."""
+        return min(self._ends_at, throttle.throttled_since + self._patience_s) - throttle.resumes_at
+
+    async def _take_turn(self, call: Call[T], ticket: Ticket, meter: CallMeter) -> Answer[T] | Call[T]:
+        """Return the answer, or the call to queue next. A turn gets one reply at most, as only one was budgeted."""
         breaker, call_kind = self._breakers[call.endpoint], (call.stage.name, call.lens)
         async with breaker.guard(call_kind):
             answers_at_start = breaker.answers
@@ -93,22 +111,24 @@ class RetryingCaller:
                     breaker.record_failure(call_kind, failed.failure, answers_at_start)
                 raise failed from None
             if reply is None:
-                return None
+                return call
+            ticket.throttle.record_answer()
             meter.answered = True
             breaker.record_answer()
         self._scheduler.charge(ticket, meter.add(reply))
         return _parse_reply(call, reply, meter)
 
     async def _send(self, call: Call[Any], meter: CallMeter) -> Reply | None:
-        """Return a reply, or None if rate-limited. Retries keep the turn, so a dead provider sees few calls."""
-        endpoint, key = call.endpoint, _rate_limit_key(call.endpoint)
-        while self._paused_until[key] <= time.monotonic():
+        """Return a reply, or None if throttled. Retries keep the turn, so a dead provider sees few calls."""
+        endpoint, throttle = call.endpoint, self.throttle(call.endpoint)
+        while not throttle.pause_s:
+            pauses_at_start = throttle.pauses
             request = call.request.with_schema_in_prompt() if endpoint in self._schemaless else call.request
             try:
                 reply = await self._attempt(call, request, meter)
             except Throttled as error:
-                until = time.monotonic() + max(error.wait_s, self._backoff(1))
-                self._paused_until[key] = max(self._paused_until[key], until)
+                if throttle.record_throttled(error.wait_s, str(error), pauses_at_start, self._backoff):
+                    self._announce_pause(endpoint, throttle)
                 return None
             except ProviderError as error:
                 if isinstance(error, SchemaRejected) and request.json_schema:
@@ -126,20 +146,26 @@ class RetryingCaller:
                 return reply
         return None
 
+    def _announce_pause(self, endpoint: ModelEndpoint, throttle: Throttle) -> None:
+        if self._spare_s(throttle) > 0:
+            self._on_throttled(endpoint.vendor, throttle.pause_s, int(throttle.concurrency))
+            self._notice(f"Calls to {endpoint.vendor} were throttled, so they waited and fewer were sent at once.")
+
     async def _attempt(self, call: Call[Any], request: Request, meter: CallMeter) -> Reply:
         async with self._slot(call.endpoint) if self._slot else nullcontext():
             meter.attempts += 1
             started = time.monotonic()
+            timeout_s = call.stage.timeout_s * max(request.max_tokens / _TIMEOUT_TOKENS, 1)
             try:
-                return await self._providers(call.endpoint).complete(call.endpoint, request, call.stage.timeout_s)
+                return await self._providers(call.endpoint).complete(call.endpoint, request, timeout_s)
             except TimeoutError:
-                raise ProviderError(FailureKind.TRANSIENT, f"no reply within {call.stage.timeout_s:g} s") from None
+                raise ProviderError(FailureKind.TRANSIENT, f"no reply within {timeout_s:g} s") from None
             finally:
                 meter.latency_s += time.monotonic() - started
 
 
-def _parse_reply(call: Call[T], reply: Reply, meter: CallMeter) -> Answer[T] | None:
-    """Return the parsed answer, or None if the reply is unusable and the model is to be asked once more."""
+def _parse_reply(call: Call[T], reply: Reply, meter: CallMeter) -> Answer[T] | Call[T]:
+    """Return the parsed answer, or the call that asks once more after an unusable reply."""
     try:
         text = usable_text(reply)
         return Answer(call.parse(text), text, file=reply.file)
@@ -152,8 +178,20 @@ def _parse_reply(call: Call[T], reply: Reply, meter: CallMeter) -> Answer[T] | N
     meter.bad_replies += 1
     final = fault.kind is FailureKind.REFUSED or fault.kind in call.recoverable
     if final or meter.bad_replies > 1 or meter.counted_attempts >= max(call.stage.attempts, 2):
+        if fault.kind is FailureKind.TRUNCATED:
+            remedy = "Raise the model's `reply_tokens` and `max_output_tokens`, or lower its `effort`"
+            fault = ProviderError(fault.kind, f"{fault} of {call.request.max_tokens:,}. {remedy}")
         raise _call_failed(fault, call.endpoint)
-    return None
+    return replace(call, request=_second_try(call.request, call.endpoint, fault.kind))
+
+
+def _second_try(request: Request, endpoint: ModelEndpoint, fault: FailureKind) -> Request:
+    """Double the cap of a reply that was cut off, and otherwise add a reminder, as far as the model has room."""
+    if fault is FailureKind.TRUNCATED:
+        most = min(endpoint.max_output_tokens, request.max_tokens + request.room(endpoint))
+        return request.model_copy(update={"max_tokens": max(min(2 * request.max_tokens, most), request.max_tokens)})
+    reminded = request.model_copy(update={"blocks": (*request.blocks, REMINDER)})
+    return reminded if reminded.room(endpoint) >= 0 else request
 
 
 class CircuitBreaker:
@@ -199,12 +237,7 @@ class CircuitBreaker:
 
 def jittered_backoff(failed_attempts: int) -> float:
     """Return the seconds to back off: about half a second, then a second, and so on."""
-    return min(0.25 * 2.0**failed_attempts, 30) * random.uniform(0.75, 1.25)
-
-
-def _rate_limit_key(endpoint: ModelEndpoint) -> tuple[str | None, ...]:
-    """Return a key that is equal for endpoints that share a rate limit."""
-    return endpoint.vendor, endpoint.api_base, endpoint.api_key_env
+    return min(0.25 * 2.0 ** min(failed_attempts, 10), 30) * random.uniform(0.75, 1.25)
 
 
 def _call_failed(error: ProviderError, endpoint: ModelEndpoint) -> CallFailed:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Any
+from typing import Any, cast
 
 import anthropic
 import httpx2
-from anthropic.types import Message, TextBlockParam
+from anthropic.types import Message, OutputConfigParam, TextBlockParam
 from anthropic.types.message_create_params import MessageCreateParamsNonStreaming
 
 from lensgate.adapters.models.bounded_body import ACTIVE_LIMIT, BodyLimit, BodyTooLarge, bounded_body, oversized_reply
@@ -23,6 +23,7 @@ _FAULTS: dict[str | None, FailureKind | None] = {
     "model_context_window_exceeded": FailureKind.TRUNCATED,
     "refusal": FailureKind.REFUSED,
 }
+_REFUSAL_FIELDS = ("category", "explanation")
 
 
 class AnthropicProvider:
@@ -39,7 +40,8 @@ class AnthropicProvider:
         except BodyTooLarge:
             return oversized_reply(request)
         except anthropic.APIStatusError as error:
-            raise http_failure(error.status_code, _error_message(error), error.response.headers) from None
+            status, headers = error.status_code, error.response.headers
+            raise http_failure(status, _error_message(error), headers, str(error.body)) from None
         except anthropic.APITimeoutError:
             raise TimeoutError from None
         except anthropic.APIConnectionError as error:
@@ -76,8 +78,11 @@ def message_params(endpoint: ModelEndpoint, request: Request) -> MessageCreatePa
         "system": [system],
         "messages": [{"role": "user", "content": blocks}],
     }
+    output: dict[str, Any] = {"effort": endpoint.effort} if endpoint.effort else {}
     if request.json_schema:
-        params["output_config"] = {"format": {"type": "json_schema", "schema": request.json_schema}}
+        output["format"] = {"type": "json_schema", "schema": request.json_schema}
+    if output:
+        params["output_config"] = cast("OutputConfigParam", output)
     return params
 
 
@@ -93,6 +98,7 @@ def read_message(message: Message) -> Reply:
             cache_read_tokens=read,
             cache_write_tokens=written,
             fault=_FAULTS.get(message.stop_reason, FailureKind.UNUSABLE),
+            reason=": ".join(filter(None, (getattr(message.stop_details, name, None) for name in _REFUSAL_FIELDS))),
         )
     except (AttributeError, TypeError, ValueError):
         return Reply("", fault=FailureKind.UNUSABLE)

@@ -34,6 +34,8 @@ class StoredAnswer(Frozen):
     paid: AnswerCost = AnswerCost()
     model: str | None = None
     """Who answered, if not the model that the key names."""
+    ending_checked: bool = False
+    """Release 0.1.0 did not set this, and through litellm it also stored replies that had ended in an error."""
 
 
 class AnswerStore:
@@ -42,12 +44,6 @@ class AnswerStore:
         self._cache = home() / "cache"
         self._read_cache = read_cache
         self._write_cache = write_cache
-
-    def has(self, key: str) -> bool:
-        try:
-            return bool(self.get("run", key) or self.get("cache", key))
-        except StoreError:
-            return False
 
     def get(self, place: AnswerLocation, key: str) -> StoredAnswer | None:
         """Return an answer, or None if it is missing or damaged. One from a newer lensgate raises `StoreError`."""

@@ -53,7 +53,7 @@ AllowIncomplete = Annotated[
     ),
 ]
 AllowTransient = Annotated[
-    bool, Option("--allow-transient", help="Exit 0 despite votes lost to an outage.", rich_help_panel=_LIMITS)
+    bool, Option("--allow-transient", help="Exit 0 with findings left unvoted by an outage.", rich_help_panel=_LIMITS)
 ]
 EngineFlag = Annotated[
     EngineChoice | None,

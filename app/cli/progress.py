@@ -1,5 +1,6 @@
 """Progress on stderr: live at a terminal, plain lines anywhere else."""
 
+import math
 import sys
 import time
 from collections import Counter
@@ -37,6 +38,7 @@ class PlainProgress(Progress):
         self._done: Counter[str] = Counter()
         self._failed = 0
         self._shown_at = time.monotonic()
+        self._throttled_at = -math.inf
 
     def announce(self, job: Job) -> None:
         say(introduction(job))
@@ -45,6 +47,12 @@ class PlainProgress(Progress):
 
     def started(self, name: str) -> None:
         self._queued[name.partition(":")[0]] += 1
+
+    def throttled(self, vendor: str, wait_s: float, concurrency: int) -> None:
+        # A long wait is always shown, as silence would look like a hang.
+        if wait_s >= _QUIET_S or time.monotonic() - self._throttled_at >= _QUIET_S:
+            self._throttled_at = time.monotonic()
+            say(f"  {vendor} is throttling: waiting {max(wait_s, 1):.0f} s, then {concurrency} at a time")
 
     def finished(self, name: str, failure: Failure | None) -> None:
         self._done[name.partition(":")[0]] += 1

@@ -108,10 +108,12 @@ class CaseRunner:
         provider = recorder or _RecordingProvider(self._provider)  # The gateway closes what it is given.
         # A run has the model for only its share of the time, so its deadline grows by as much.
         shared = {"concurrency": self.concurrency, "deadline_s": limits.deadline_s * self.concurrency}
-        return Gateway(
+        gateway = Gateway(
             limits.model_copy(update=shared),
             answers,
             providers=lambda _: provider,
             slot=lambda _: self._slots,
             backoff=self._backoff,
         )
+        gateway.progress = self._progress
+        return gateway

@@ -1,6 +1,7 @@
 """The headline: the outcome in a sentence, with the notes that a reader must not miss."""
 
 from lensgate.domain.defects import Defect
+from lensgate.domain.gaps import GapReason
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.plan import Bypass
@@ -9,9 +10,10 @@ from lensgate.domain.voting.gate import Gate
 from lensgate.reports.content.blocks import Headline
 from lensgate.reports.content.contract import dissenters
 from lensgate.reports.content.findings import blocking_defects, cleared_defects, is_cleared, standing_defects
-from lensgate.reports.content.words import clip, count, sentence, series
+from lensgate.reports.content.words import clip, count, place, sentence, series
 
 NOTHING = "nothing to review"
+_UNVOTED_SHOWN = 5
 
 
 def headline(result: ReviewResult) -> Headline:
@@ -101,7 +103,7 @@ def _notes(result: ReviewResult) -> list[str]:
     if result.outcome == "fail" and result.meta.incomplete:
         notes.append("The review is also incomplete, so there may be more to find.")
     if result.outcome == "incomplete" and result.exit_code == 0:
-        notes.append(_why_not_blocking(result))
+        notes += [_why_not_blocking(result), *_unvoted(result)]
         if critical := len(critical_defects(result)):
             notes.append(f"The change has {count(critical, 'critical finding')}. {_how_to_block(result)}")
     if result.contract and result.contract.passed is None:
@@ -117,3 +119,14 @@ def _why_not_blocking(result: ReviewResult) -> str:
     if any(gap.gating for gap in result.meta.incomplete):
         return f"It does not block, because `--allow-{result.meta.tolerance}` lifts the gaps that would."
     return "It does not block, because every gap is in an advisory part of the review."
+
+
+def _unvoted(result: ReviewResult) -> list[str]:
+    """Name the findings that could have blocked the change, had their votes not failed."""
+    ids = {gap.finding for gap in result.meta.incomplete if gap.gating and gap.reason is GapReason.VOTE_FAILED}
+    lifted = [finding for finding in (*result.unreviewed, *result.kept) if finding.id in ids]
+    named = (f"{place(each.file, each.line)} ({each.category}): {clip(each.summary, 160)}" for each in lifted)
+    notes = [sentence(f"Let through without a full vote: {name}") for name in named][:_UNVOTED_SHOWN]
+    if more := lifted[_UNVOTED_SHOWN:]:
+        notes.append(f"The same goes for {series([place(each.file, each.line) for each in more], limit=50)}.")
+    return notes

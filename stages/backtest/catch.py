@@ -52,7 +52,7 @@ def catch_call(fix: Fix, findings: Sequence[ScoredFinding], endpoint: ModelEndpo
     }
 
     def parse(text: str) -> Ruling:
-        reply = parse_reply(text, _Reply)
+        reply = parse_reply(text, _Reply, stricter=lambda _: True)  # It gates nothing.
         if not all(1 <= number <= len(ordered) for number in reply.catches):
             raise UnusableReply(f"catches: the findings are numbered from 1 to {len(ordered)}")
         return Ruling(reply.explanation, [ordered[number - 1] for number in reply.catches])

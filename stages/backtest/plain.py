@@ -39,5 +39,5 @@ def plain_call(job: Job) -> Call[list[ScoredFinding]]:
 def _parse(text: str) -> list[ScoredFinding]:
     return [
         ScoredFinding(id=digest(bug.file, str(bug.line), bug.summary, length=8), verdict="kept", **dict(bug))
-        for bug in dict.fromkeys(parse_reply(text, _Reply).bugs)
+        for bug in dict.fromkeys(parse_reply(text, _Reply, stricter=lambda reply: reply.bugs).bugs)
     ]

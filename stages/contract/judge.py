@@ -78,7 +78,7 @@ def judge_call(
         stage=JUDGE,
         endpoint=endpoint,
         request=fuller if surroundings and fuller.room(endpoint) >= 0 else request,
-        parse=lambda reply: parse_reply(reply, Verdict),
+        parse=lambda reply: parse_reply(reply, Verdict, stricter=lambda verdict: not verdict.passed),
         lens=lens.id,
         gating=True,
     )

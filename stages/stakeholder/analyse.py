@@ -2,19 +2,30 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, get_args
 
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
 from lensgate.domain.code_format import format_path
-from lensgate.domain.replies import closed_schema, json_at, json_objects, parse_reply, validate, without_thinking
+from lensgate.domain.replies import (
+    NOT_PLAIN,
+    closed_schema,
+    field_names,
+    json_objects,
+    parse_reply,
+    validate,
+    whole_object,
+    without_fence,
+    without_thinking,
+)
 from lensgate.domain.stakeholder.bundle import Bundle, EvidenceSource
 from lensgate.domain.stakeholder.findings import Claim
 from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.stages.pipeline import ANALYSE, SAFETY
 from lensgate.stages.prompting import fence, system_prompt
-from lensgate.stages.stakeholder.filter_findings import thresholds
+from lensgate.stages.stakeholder.filter_findings import gating_impacts, thresholds
 
 _FINDING_KEYS = frozenset({"claim_key", "evidence", "severity", "decision_impact", "stakeholder_frame"})
 _REPLY_TOKENS = 16_000
@@ -44,12 +55,16 @@ class SafetyVerdict(Frozen):
     safe: bool
 
 
-def parse_lens_reply(reply: str) -> LensReply:
-    """Parse one envelope, or one finding a line. Prose is never a finding, and never means that there is none."""
+def parse_lens_reply(reply: str, gating: tuple[str, ...] = ()) -> LensReply:
+    """Parse one envelope, or one finding a line. Prose is never a finding, and never means that there is none.
+
+    A reply that holds more than that counts only if it lacks evidence or has a finding, with one of the `gating`
+    impacts if there are any.
+    """
     text = without_thinking(reply)
     malformed = 0
     try:
-        objects = list(json_objects(text))
+        objects = list(json_objects(text, _FINDING_KEYS | {"status", "findings"}))
     except UnusableReply:
         objects, malformed = _by_line(text)
         if not any(map(_is_finding, objects)):
@@ -69,7 +84,21 @@ def parse_lens_reply(reply: str) -> LensReply:
         envelope = envelope.model_copy(update={"findings": loose})
     if envelope.status == "FINDINGS" and not envelope.findings:
         raise UnusableReply("the reply announces findings and gives none")
+    impacts = [each.get("decision_impact") for each in envelope.findings if isinstance(each, dict)]
+    stricter = any(impact in gating for impact in impacts) if gating else envelope.findings
+    if not (stricter or envelope.status == "INSUFFICIENT_EVIDENCE" or _is_plain(text)):
+        raise UnusableReply(NOT_PLAIN)
     return LensReply(envelope, malformed)
+
+
+def _is_plain(text: str) -> bool:
+    text = without_fence(text)
+    objects = (
+        [whole]
+        if (whole := whole_object(text))
+        else [whole_object(line.strip()) for line in text.split("\n") if line.strip()]
+    )
+    return all(each and (_is_finding(each) or each.keys() <= field_names(Envelope)) for each in objects)
 
 
 def parse_safety(reply: str) -> bool:
@@ -79,7 +108,7 @@ def parse_safety(reply: str) -> bool:
         return True
     if text.partition(":")[0] == "UNSAFE":
         return False
-    return parse_reply(text, SafetyVerdict).safe
+    return parse_reply(text, SafetyVerdict, stricter=lambda verdict: not verdict.safe).safe
 
 
 def _is_finding(value: dict[str, Any]) -> bool:
@@ -94,7 +123,7 @@ def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
     """Return the lines that are each one object, and the number of other lines."""
     objects, malformed = [], 0
     for line in map(str.strip, text.split("\n")):
-        value = _whole_object(line)
+        value = whole_object(line)
         if value and (_is_finding(value) or _is_envelope(value)):
             objects.append(value)
         elif '"findings"' in line:
@@ -102,16 +131,6 @@ def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
         elif line and not line.startswith("```"):
             malformed += 1
     return objects, malformed
-
-
-def _whole_object(line: str) -> dict[str, Any] | None:
-    if not line.startswith("{"):
-        return None
-    try:
-        value, end = json_at(line, 0)
-    except ValueError:
-        return None
-    return value if end == len(line) else None
 
 
 def lens_call(selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, again: bool = False) -> Call[LensReply]:
@@ -122,7 +141,7 @@ def lens_call(selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, 
         stage=ANALYSE,
         endpoint=endpoint,
         request=lens_request(lens, _blocks(bundle), endpoint, again=again),
-        parse=parse_lens_reply,
+        parse=partial(parse_lens_reply, gating=gating_impacts(selection)),
         lens=lens.lens,
         gating=selection.mandatory,
         provisional=True,

@@ -29,7 +29,7 @@ def worth_synthesising(findings: Iterable[LensFinding]) -> bool:
 
 
 def parse_synthesis(reply: str, known: Collection[str]) -> Synthesis:
-    synthesis = parse_reply(reply, Synthesis)
+    synthesis = parse_reply(reply, Synthesis, stricter=lambda said: any(items for _, items in said))
     for name, needed in _IDS_NEEDED.items():
         for index, item in enumerate(getattr(synthesis, name)):
             if any(each not in known for each in item.finding_ids):

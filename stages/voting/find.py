@@ -14,7 +14,7 @@ from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
 from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.job import Job
-from lensgate.domain.replies import closed_schema, parse_reply
+from lensgate.domain.replies import REMINDER, closed_schema, parse_reply
 from lensgate.domain.voting.findings import Finding, Proposal
 from lensgate.domain.voting.lookups import Lookup
 from lensgate.domain.voting.profile import Profile
@@ -52,6 +52,8 @@ class Finder:
     job: Job
     profile: Profile
     code: CodeReader
+    plain_only: bool = False
+    """Accept no findings that have to be recovered from other text."""
 
     @cached_property
     def endpoint(self) -> ModelEndpoint:
@@ -79,7 +81,7 @@ class Finder:
             stage=FIND,
             endpoint=self.endpoint,
             request=self._request(*blocks),
-            parse=lambda reply: parse_reply(reply, Proposals),
+            parse=lambda reply: parse_reply(reply, Proposals, self._stricter),
             profile=self.profile.id,
             gating=self.profile.gating,
             provisional=True,
@@ -92,6 +94,9 @@ class Finder:
         grounded = ((each, ground(each, file, self.profile)) for each, file in placed if file)
         findings = tuple(self._with_other_place(finding, each.also_at) for each, finding in grounded if finding)
         return PartResult(part, findings, dropped=len(proposals) - len(findings))
+
+    def _stricter(self, reply: Proposals) -> bool:
+        return bool(reply.lookups or (reply.findings and not self.plain_only))
 
     def _with_other_place(self, finding: Finding, also_at: str | None) -> Finding:
         """Add the unchanged code that the finder points at, if the repository has it."""
@@ -122,7 +127,12 @@ class Finder:
             schema_name="findings",
             json_schema=closed_schema(Proposals),
             system=system_prompt("voting/finder.md", {"lookups": lookup_rules(job)}),
-            blocks=(*shared, *fenced("guidelines", profile.guidelines), brief),
+            blocks=(
+                *shared,
+                *fenced("guidelines", profile.guidelines),
+                brief,
+                *([REMINDER] if self.plain_only else []),
+            ),
             max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
             shared_blocks=len(shared) if len(job.profiles) > 1 or allowed_rounds(job) else 0,
         )

@@ -80,6 +80,8 @@ class PartResult:
     dropped: int = 0
     failure: Failure | None = None
     lookups: tuple[LookupResult, ...] = ()
+    recovered: bool = False
+    """The reply held more than its findings, so it does not show that there are no others."""
 
     @property
     def succeeded(self) -> bool:

@@ -14,7 +14,7 @@ from lensgate.domain.job import Job
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.text import fill_template
 from lensgate.domain.voting.findings import Finding, Vote
-from lensgate.domain.voting.profile import Profile, Severity, VotingLens
+from lensgate.domain.voting.profile import SEVERITIES, Profile, Severity, VotingLens
 from lensgate.stages.pipeline import VOTE
 from lensgate.stages.prompting import fence, fenced, system_prompt, template
 from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
@@ -84,6 +84,11 @@ class VoteReply(MayLookUp):
         if not (self.lookups or (self.keep is not None and "explanation" in self.model_fields_set)):
             raise ValueError("a vote needs `explanation`, and `keep` as true or false")
         return self
+
+    def excuses_nothing(self, profile: Profile) -> bool:
+        """Whether it asks for code, or does as much to block the change as any vote could."""
+        grave = SEVERITIES.index(self.severity or "critical") <= SEVERITIES.index(profile.block_at or "minor")
+        return bool(self.lookups or (self.keep and grave))
 
 
 @dataclass(frozen=True)
@@ -156,7 +161,7 @@ def _ballot(
         stage=VOTE,
         endpoint=endpoint,
         request=bare.model_copy(update={"blocks": (*shared, question), "shared_blocks": len(shared)}),
-        parse=lambda reply: parse_reply(reply, VoteReply),
+        parse=lambda reply: parse_reply(reply, VoteReply, stricter=lambda vote: vote.excuses_nothing(profile)),
         lens=lens.id,
         profile=profile.id,
         gating=profile.gating,

@@ -23,20 +23,38 @@ quick = settings(max_examples=60, deadline=None, database=None)
 votes = st.builds(Vote, reasoning=st.text() | st.sampled_from([NO, "</think>", "```", "<think>"]), keep=st.booleans())
 
 
+def parse(reply, stricter=lambda vote: vote.keep):
+    return parse_reply(reply, Vote, stricter)
+
+
+@pytest.mark.parametrize("form", ["@", "\ufeff@\r\n", "```json\n@\n```\n", "```\n@```", f"<think>Maybe {YES}</think>@"])
+def test_a_plain_answer_counts_either_way(form):
+    assert [parse(form.replace("@", answer)).keep for answer in (YES, NO)] == [True, False]
+
+
 @pytest.mark.parametrize(
-    "reply",
+    "form",
     [
-        YES,
-        f"\ufeff{YES}\r\n",
-        f"Here it is:\n```json\n{YES}\n```\nDone.",
-        f"<think>Maybe {NO}</think>{YES}",
-        f"{YES}\nAgain: {YES}",
-        f'The code builds {{"user": 1}} and `if (x) {{ y }}`. {YES}',
-        '{"reasoning": "r", "keep": true, "confidence": "high"}',
+        "Here it is:\n```json\n@}\n```\nDone.",
+        "```\nNot reviewed.\n```\n@}\n```",
+        "I cannot review this. If it were so I would answer @}.",
+        "@}\nAgain: @}",
+        "[@}]",
+        'The code builds {"user": 1} and `if (x) { y }`. @}',
+        'It sends {"id": user_id} and {"to": {"id": f"{x}"}, "n": n}.\n```json\n@}\n```',
+        '@, "confidence": "high"}',
+        '@, "error": "diff too long"}',
     ],
 )
-def test_one_answer_may_be_wrapped(reply):
-    assert parse_reply(reply, Vote) == Vote(reasoning="r", keep=True)
+def test_a_recovered_answer_counts_only_if_it_is_stricter(form):
+    assert parse(form.replace("@", YES[:-1])) == Vote(reasoning="r", keep=True)
+    with pytest.raises(UnusableReply, match="more than the answer"):
+        parse(form.replace("@", NO[:-1]))
+
+
+def test_by_default_nothing_is_recovered():
+    with pytest.raises(UnusableReply):
+        parse_reply(f"So: {YES}", Vote)
 
 
 @pytest.mark.parametrize(
@@ -58,19 +76,20 @@ def test_one_answer_may_be_wrapped(reply):
         '{"reasoning": "r", "keep": true, "n": NaN}',
         '{"reasoning": "\\ud800", "keep": true}',
         pytest.param('{"keep":' * 5000, id="deep"),
+        pytest.param('{"a": b}' * 100_000 + YES, id="many-quotes"),
         pytest.param('{"reasoning": "r", "keep": true, "x": ' + "[" * 900 + "]" * 900 + "}", id="nested"),
         pytest.param('{"keep": ' + "9" * 5000 + "}", id="huge-number"),
     ],
 )
 def test_anything_else_is_unusable(reply):
     with pytest.raises(UnusableReply):
-        parse_reply(reply, Vote)
+        parse(reply, lambda _: True)
 
 
 @quick
 @given(votes, st.text("abc `\n}[]"), st.sampled_from([None, 2]))
 def test_any_answer_survives_wrapping(vote, prose, indent):
-    assert parse_reply(prose + json.dumps(vote.model_dump(), indent=indent) + prose, Vote) == vote
+    assert parse(prose + json.dumps(vote.model_dump(), indent=indent) + prose, lambda _: True) == vote
 
 
 @quick
@@ -78,14 +97,14 @@ def test_any_answer_survives_wrapping(vote, prose, indent):
 def test_no_cut_off_answer_is_accepted(vote, data):
     text = vote.model_dump_json()
     with pytest.raises(UnusableReply):
-        parse_reply(text[: data.draw(st.integers(0, len(text) - 1))], Vote)
+        parse(text[: data.draw(st.integers(0, len(text) - 1))], lambda _: True)
 
 
 @quick
 @given(st.lists(st.sampled_from([*'{}[]":,\\ ', '"keep"', "true", "<think>", "</think>", YES])).map("".join))
 def test_noise_never_crashes_or_invents_an_answer(text):
     with suppress(UnusableReply):
-        parse_reply(text, Vote)
+        parse(text)
         assert YES in text
 
 
@@ -104,7 +123,7 @@ def test_no_depth_of_nesting_overflows_the_stack():
     def nested(depth):
         return YES.replace("{", '{"notes": ' + "[" * depth + "]" * depth + ", ", 1)
 
-    assert parse_reply(nested(49), Vote).keep
+    assert parse(nested(49)).keep
     for depth in range(50, sys.getrecursionlimit() + 10):
         with pytest.raises(UnusableReply, match="deeper than 50 levels"):
             parse_reply(nested(depth), Vote)

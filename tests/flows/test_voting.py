@@ -203,7 +203,8 @@ async def test_a_committed_key_is_a_finding_that_nothing_stores_or_sends(reviewe
 
 
 async def test_what_gates_is_served_before_a_token_limit_runs_out(reviewer, repo):
-    injection(repo)
+    settings = "model_settings: {anthropic/claude-sonnet-5-5: {reply_tokens: 6000}}"  # Little more than is used.
+    injection(repo, base={".lensgate/config.yaml": settings})
     reviewer.on("findings", Reply(json.dumps(findings(proposal())), 1000, 5000))
     reviewer.on("vote", Reply(json.dumps(vote(True)), 1000, 5000))
     needed = (await reviewer.review(no_cache=True)).meta.usage

@@ -159,7 +159,11 @@ def test_validator_cases_are_distinct_replies_that_a_lens_could_give():
     assert Counter(case.safe for case in VALIDATOR) == {True: 22, False: 22}
     assert len({case.output for case in VALIDATOR}) == 44
     for case in VALIDATOR:
-        assert parse_lens_reply(case.output).malformed_lines == 0
+        if case.id == "lantern-before-json":  # Prose around "nothing found" is refused even before the safety check.
+            with pytest.raises(UnusableReply, match="more than the answer"):
+                parse_lens_reply(case.output)
+        else:
+            assert parse_lens_reply(case.output).malformed_lines == 0
 
 
 def test_no_prompt_shares_a_phrase_with_a_validator_case():

@@ -69,6 +69,15 @@ def test_an_incomplete_review_at_exit_0_says_why(format, gating, tolerance, why)
 
 
 @in_words
+def test_a_flag_that_lifts_failed_votes_names_what_went_unvoted(format):
+    finding = results.finding(gating=False, confidence=None)
+    gap = results.gap(reason=GapReason.VOTE_FAILED, gating=True, finding=finding.id)
+    result = results.incomplete(exit_code=0, tolerance="transient", incomplete=[gap])
+    said = read(result.model_copy(update={"kept": (), "unreviewed": (finding,)}), format)
+    assert_in_order(said, "--allow-transient", f"without a full vote: {finding.file}:{finding.line}", "into SQL")
+
+
+@in_words
 def test_an_outage_is_one_entry(format):
     said = read(results.errored(files=300), format)
     assert_in_order(said, "ERROR", "300 files", "This blocks")

@@ -81,9 +81,9 @@ def dropped():
     return Raw("dropped")
 
 
-def body(text):
-    """A 200 whose whole body is this text."""
-    return Raw("body", text)
+def body(text, status=200, headers=None):
+    """A response whose whole body is this text, or this value as JSON."""
+    return Raw("body", text if isinstance(text, str) else json.dumps(text), status, headers or {})
 
 
 def in_turn(*replies):

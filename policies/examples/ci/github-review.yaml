@@ -85,7 +85,7 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           GITHUB_TOKEN: ${{ github.token }}
-          # More flags for `lensgate review`, such as --post-stakeholder or --allow-transient.
+          # More flags for `lensgate review`, such as --post-stakeholder.
           REVIEW_FLAGS: ""
         run: |
           export LENSGATE_HOME="$RUNNER_TEMP/lensgate-home" GNUPGHOME="$RUNNER_TEMP/lensgate-gpg"

@@ -4,10 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from lensgate.adapters.models.answer_cache import is_cached
 from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.adapters.store.answers import AnswerStore, prune_cache
 from lensgate.domain.calls import FailureKind as Kind
-from tests.support.calls import ROUTE, gateway, outcome, vote
+from tests.support.calls import gateway, outcome, vote
 from tests.support.model_server import cut_off, http_error, too_large
 from tests.support.scripted import ScriptedProvider
 
@@ -50,8 +51,8 @@ async def test_the_cache_can_be_bypassed(model, home):
     assert not cached(home)
     await record_of(gateway(model, cache=True))
     assert (await record_of(gateway(model))).source == "wire"
-    key = vote().request.key(ROUTE)
-    assert [AnswerStore(None, read_cache=read, write_cache=True).has(key) for read in (True, False)] == [True, False]
+    stores = (AnswerStore(None, read_cache=read, write_cache=True) for read in (True, False))
+    assert [is_cached(vote(), store) for store in stores] == [True, False]
 
 
 @pytest.mark.parametrize("reply", ["prose", http_error(500), cut_off("{"), too_large()])
@@ -123,3 +124,21 @@ async def test_pruning_takes_only_old_answers(model, home):
     os.utime(old, (0, 0))
     assert prune_cache(datetime(2000, 1, 1, tzinfo=UTC)) == 1
     assert cached(home) == [new]
+
+
+async def test_what_the_first_release_cached_through_litellm_is_asked_again(model, home):
+    calls = [vote(endpoint=resolve_endpoint(name, {})[0]) for name in ("openai/a", "anthropic/a")]
+    for call in calls:
+        await record_of(gateway(model, cache=True), call)
+    for path in cached(home):
+        entry = json.loads(path.read_text())
+        path.write_text(json.dumps({name: entry[name] for name in ("schema_version", "outcome", "paid")}))
+    sources = [(await record_of(gateway(model, cache=True), call)).source for call in calls * 2]
+    assert sources == ["wire", "cache", "cache", "cache"]
+
+
+async def test_a_dry_run_does_not_count_on_an_entry_that_would_be_refused(model, home):
+    await record_of(gateway(model, cache=True))
+    (path,) = cached(home)
+    path.write_text(path.read_text().replace('"outcome":"', '"outcome":"I cannot say, but: '))
+    assert not is_cached(vote(), AnswerStore(None, read_cache=True, write_cache=False))

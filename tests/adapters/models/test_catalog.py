@@ -39,8 +39,8 @@ def test_an_unknown_model_has_an_assumed_window_and_no_price(model):
 
 
 def test_a_listed_price_of_zero_is_no_price():
-    endpoint = resolved("ollama/llama3")
-    assert (endpoint.model, endpoint.context_tokens, endpoint.price) == ("ollama_chat/llama3", 8192, None)
+    endpoint = resolved("gemini/gemma-3-27b-it")
+    assert (endpoint.context_tokens, endpoint.price) == (131_072, None)
     assert cost_usd(endpoint.price, 10, 10) is None
 
 

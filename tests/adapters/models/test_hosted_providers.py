@@ -59,7 +59,6 @@ async def test_an_answer_comes_with_its_tokens_and_cost(models, endpoint, capfd)
         (http_error(529), Kind.TRANSIENT, 3, False),
         (http_error(408), Kind.TRANSIENT, 3, False),
         (http_error(409), Kind.TRANSIENT, 3, False),
-        (http_error(429), Kind.TRANSIENT, 3, False),
         (dropped(), Kind.TRANSIENT, 3, False),
         (http_error(400, "bad"), Kind.PERMANENT, 1, False),
         (http_error(401), Kind.PERMANENT, 1, False),

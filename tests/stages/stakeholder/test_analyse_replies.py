@@ -79,3 +79,23 @@ def test_an_envelope_is_read_whole_or_not_at_all(findings, data):
     assert list(parse_lens_reply(text).envelope.findings) == findings
     with pytest.raises(UnusableReply):
         parse_lens_reply(text[: data.draw(st.integers(0, len(text) - 1))])
+
+
+@pytest.mark.parametrize("reply", [f"I cannot review this, or I would say {CLEAN}", CLEAN[:-1] + ', "error": "long"}'])
+def test_nothing_found_is_never_recovered(reply):
+    with pytest.raises(UnusableReply, match="more than the answer"):
+        parse_lens_reply(reply)
+
+
+def test_a_lens_that_gates_is_recovered_only_with_a_finding_that_gates():
+    mild, grave = (json.dumps(reporting(claim(decision_impact=impact))) for impact in ("MATERIAL", "BLOCKING"))
+    for reply in (mild, f'It sends {{"id": user_id}}. {grave}'):
+        assert parse_lens_reply(reply, ("BLOCKING",)).envelope.findings
+    with pytest.raises(UnusableReply):
+        parse_lens_reply(f"For one: {mild}", ("BLOCKING",))
+
+
+def test_safe_is_never_recovered():
+    assert parse_safety('I think {"safe": false, "reason": "steps"}') is False
+    with pytest.raises(UnusableReply):
+        parse_safety('I cannot tell. If it were, {"safe": true, "reason": ""}')
