@@ -11,11 +11,15 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, validate_by_name=True, serialize_by_alias=True)
 
 
-def digest(*parts: str, length: int = 64) -> str:
-    """Return a stable hex digest. Parts are length-prefixed, so moving text between them changes it."""
+def digest(*parts: str | bytes, length: int = 64) -> str:
+    """Return a stable hex digest. Bytes stand for parts that `digest_input` has already encoded."""
     sha = hashlib.sha256()
     for part in parts:
-        data = part.encode("utf-8", "surrogatepass")
-        sha.update(b"%d:" % len(data))
-        sha.update(data)
+        sha.update(part if isinstance(part, bytes) else digest_input(part))
     return sha.hexdigest()[:length]
+
+
+def digest_input(part: str) -> bytes:
+    """Encode a part with its length first, so that moving text between parts changes their digest."""
+    data = part.encode("utf-8", "surrogatepass")
+    return b"%d:%b" % (len(data), data)

@@ -1,13 +1,13 @@
 """Tying a claim to the change. The evidence is cut from the diff here; a model's text is never evidence."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
-from typing import Literal, NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
 from lensgate.domain.base import digest
 from lensgate.domain.change import FileChange, Line
 from lensgate.domain.code_format import file_heading, format_lines, format_path
+from lensgate.domain.line_index import HunkPosition, index_of
 from lensgate.domain.voting.findings import Candidate, Finding, Proposal
 from lensgate.domain.voting.profile import Profile
 
@@ -30,17 +30,6 @@ _RUFF_RULES = {
 _RUFF_CWE = {rule: cwe for cwe, rules in _RUFF_RULES.items() for rule in rules.split()}
 
 
-class HunkPosition(NamedTuple):
-    """A line, as its place among the lines of its hunk."""
-
-    lines: Sequence[Line]
-    at: int
-
-    @property
-    def line(self) -> Line:
-        return self.lines[self.at]
-
-
 def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
     """Index files by each name that a listing shows for them. A current name wins over another's former one."""
     files = tuple(files)
@@ -50,10 +39,10 @@ def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
 
 def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str = "finder") -> Finding | None:
     """Tie a proposal to a line of the diff. Return None if neither its quote nor its line is in the hunks."""
-    hunks = [list(hunk.lines()) for hunk in file.hunks]
-    quoted = _nearest((anchor for lines in hunks for anchor in _occurrences(proposal.quote, lines)), proposal.line)
-    anchor = quoted or _nearest(_numbered(hunks, proposal.line), proposal.line)
-    if hunks and anchor is None:
+    index = index_of(file)
+    quoted = _nearest(index.quoted(proposal.quote, proposal.line), proposal.line)
+    anchor = quoted or _nearest(index.numbered(proposal.line), proposal.line)
+    if file.hunks and anchor is None:
         return None
     category = next((known for known in profile.categories if known.lower() == proposal.category.lower()), "other")
     fingerprint = digest(profile.id, file.path, category, anchor.line.digest if anchor else "", length=32)
@@ -73,29 +62,6 @@ def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str =
         quote_matched=quoted is not None,
         source=source,
     )
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.split())
-
-
-def _occurrences(quote: str, lines: Sequence[Line]) -> Iterator[HunkPosition]:
-    """Yield every line that the quote covers, in the new text or the old. A quote may run over several lines."""
-    wanted = _squeeze(quote)
-    for other_side in "-+" if wanted else "":
-        side = [at for at, line in enumerate(lines) if line.sign != other_side]
-        texts = [_squeeze(lines[at].text) for at in side]
-        ends, joined = list(accumulate(map(len, texts))), "".join(texts)
-        found = joined.find(wanted)
-        while found >= 0:
-            first, last = bisect_right(ends, found), bisect_right(ends, found + len(wanted) - 1)
-            yield from (HunkPosition(lines, side[index]) for index in range(first, last + 1) if texts[index])
-            found = joined.find(wanted, max(ends[first], found + len(wanted)))
-
-
-def _numbered(hunks: Iterable[Sequence[Line]], number: int) -> Iterator[HunkPosition]:
-    for lines in hunks:
-        yield from (HunkPosition(lines, at) for at, line in enumerate(lines) if max(line.number, 1) == number)
 
 
 def _nearest(anchors: Iterable[HunkPosition], number: int) -> HunkPosition | None:
@@ -137,8 +103,7 @@ def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange
     findings = []
     for candidate in candidates:
         file = _file_of(candidate.file, by_path)
-        span = range(candidate.line, max(candidate.line, candidate.end_line) + 1)
-        line = next((line for line in file.lines() if line.sign == "+" and line.number in span), None) if file else None
+        line = _first_added(file, candidate) if file else None
         if file is None or line is None:
             continue
         proposal = Proposal(
@@ -152,6 +117,16 @@ def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange
         if finding := ground(proposal, file, profile, source=f"{candidate.tool}:{candidate.rule}"):
             findings.append(finding)
     return findings
+
+
+def _first_added(file: FileChange, candidate: Candidate) -> Line | None:
+    lines = index_of(file).lines
+    for at in range(bisect_left(lines, candidate.line, key=lambda line: line.number), len(lines)):
+        if lines[at].number > max(candidate.line, candidate.end_line):
+            break
+        if lines[at].sign == "+":
+            return lines[at]
+    return None
 
 
 def _file_of(path: str, by_path: Mapping[str, FileChange]) -> FileChange | None:

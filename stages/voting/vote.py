@@ -8,9 +8,10 @@ from pydantic import AliasChoices, Field, model_validator
 
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
-from lensgate.domain.change import Excerpt, FileChange, Hunk, Line
+from lensgate.domain.change import Excerpt, FileChange, Hunk
 from lensgate.domain.code_format import format_excerpt, format_file, format_path
 from lensgate.domain.job import Job
+from lensgate.domain.line_index import index_of
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.text import fill_template
 from lensgate.domain.voting.findings import Finding, Vote
@@ -25,22 +26,22 @@ _LAYOUT_TOKENS = 200
 _MIN_DIFF_TOKENS = 1000
 
 
-def is_cited(line: Line, finding: Finding) -> bool:
-    if finding.side == "removed":
-        return line.sign == "-" and line.old_number == finding.old_line
-    return line.sign != "-" and line.number == finding.line
+def _cited(file: FileChange, finding: Finding) -> int | None:
+    """Return the place of the finding's line among the rows of the diff."""
+    removed = finding.side == "removed"
+    return index_of(file).position(finding.old_line if removed else finding.line, removed=removed)
 
 
 def is_in_part(finding: Finding, part: Part) -> bool:
-    return any(is_cited(line, finding) for file in part if file.path == finding.file for line in file.lines())
+    return any(_cited(file, finding) is not None for file in part if file.path == finding.file)
 
 
 def nearby(file: FileChange, finding: Finding, budget: int) -> FileChange:
     """Return the file's whole diff if it fits, or else as many rows as do, outwards from the cited line."""
-    if file_tokens(file) <= budget:
+    rows = index_of(file).rows
+    if len(rows) <= budget and file_tokens(file) <= budget:
         return file
-    rows = [row for hunk in file.hunks for row in hunk.rows]
-    start = stop = next((at for at, line in enumerate(file.lines()) if is_cited(line, finding)), 0)
+    start = stop = _cited(file, finding) or 0
     growing = True
     while growing:
         growing = False
@@ -131,8 +132,8 @@ def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeR
 
 
 def _site(finding: Finding, file: FileChange) -> CodeLocation:
-    removed = (line.text for line in file.lines() if finding.side == "removed" and is_cited(line, finding))
-    return CodeLocation(finding.file, (finding.line,), next(removed, ""))
+    removed = _cited(file, finding) if finding.side == "removed" else None
+    return CodeLocation(finding.file, (finding.line,), "" if removed is None else index_of(file).lines[removed].text)
 
 
 def _ballot(
