@@ -4,9 +4,40 @@ import os
 import shutil
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, TextIO
 
 from typer.core import TyperCommand, TyperGroup
+
+
+class GuardedStream:
+    """A standard stream that keeps its first write error and then drops output, so that the command still finishes.
+
+    Raised, the error would skip the report files. A closed pipe would exit 1, which reads as a verdict.
+    """
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream: Any = stream or open(os.devnull, "w")  # noqa: PTH123, SIM115 - None if the shell closed it
+        if hasattr(self._stream, "reconfigure"):
+            self._stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        self.error: OSError | None = None
+
+    def write(self, text: str) -> int:
+        self._attempt(self._stream.write, text)
+        return len(text)
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def _attempt(self, action: Callable[..., object], *args: str) -> None:
+        try:
+            if self.error is None:
+                action(*args)
+        except OSError as error:
+            self.error = error
 
 
 def emit(text: str) -> None:

@@ -28,7 +28,7 @@ from lensgate.cli import (
     stats,
     triage,
 )
-from lensgate.cli.console import SectionedCommand, SectionedGroup, emit, say
+from lensgate.cli.console import GuardedStream, SectionedCommand, SectionedGroup, emit, say
 from lensgate.domain.errors import LensgateError
 
 app = typer.Typer(
@@ -71,9 +71,20 @@ def _options(
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    output = GuardedStream(sys.stdout)
+    sys.stdout, sys.stderr = output, GuardedStream(sys.stderr)
+    try:
+        _run()
+    finally:
+        output.flush()
+        # A reader that closes the pipe, as `head` does, has all that it wants.
+        if output.error and not isinstance(output.error, BrokenPipeError):
+            say(f"error: Could not write to standard output: {output.error.strerror}.")
+            say("Free some space, or redirect it elsewhere. `lensgate report` prints a review's result again.")
+            sys.exit(3)
+
+
+def _run() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     tune_gc()
