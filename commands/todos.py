@@ -41,10 +41,10 @@ def _create(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoRepor
     root = (session.root or Path.cwd()).resolve()
     match session.todo_target:
         case "issue":
-            url = _forge(session).create_issue(todo_title(todo), todo_body(todo), todo.key)
+            url = _forge(session, for_request=False).create_issue(todo_title(todo), todo_body(todo), todo.key)
             return TodoReport(todo, "on_forge", url)
         case "pr_checklist":
-            forge = _forge(session)
+            forge = _forge(session, for_request=True)
             url = forge.add_checklist_item(place.request or _request_number(session, forge), todo_line(todo), todo.key)
             return TodoReport(todo, "on_forge", url)
         case "plan_file":
@@ -60,13 +60,13 @@ def _create(session: DecisionSession, todo: Task, place: TodoPlace) -> TodoRepor
     return TodoReport(todo, "added" if added else "known", str(shown))
 
 
-def _forge(session: DecisionSession) -> "Forge":
-    from lensgate.adapters.forges.connect import forge_for
+def _forge(session: DecisionSession, *, for_request: bool) -> "Forge":
+    from lensgate.adapters.forges.connect import forge_at
+    from lensgate.adapters.forges.remotes import own_remote, requests_remote
 
-    remote = session.repo.remote_url() if session.repo else None
-    if remote is None:
+    if session.repo is None or session.repo.remote_url() is None:
         raise UsageError("This `todo_target` needs a forge, and there is no remote.", "Add one, or use todos_md.")
-    return forge_for(remote)
+    return forge_at((requests_remote if for_request else own_remote)(session.repo).site)
 
 
 def _request_number(session: DecisionSession, forge: "Forge") -> int:

@@ -1,14 +1,10 @@
-"""Create the forge client for a remote's address."""
+"""Create the forge client for a site."""
 
 from lensgate.adapters.forges.forge import Forge
 from lensgate.adapters.forges.github import GitHub
 from lensgate.adapters.forges.gitlab import GitLab
-from lensgate.adapters.forges.site import Site, require_site, token_for
+from lensgate.adapters.forges.site import Site, token_for
 from lensgate.domain.errors import UsageError
-
-
-def forge_for(remote_url: str) -> Forge:
-    return forge_at(require_site(remote_url))
 
 
 def forge_at(site: Site) -> Forge:

@@ -14,13 +14,6 @@ _FETCH = (
 )  # fmt: skip
 
 
-def remote_name(repo: Repository) -> str:
-    """Return the name of `remote_url`'s remote. Its URL may hold a password, so it must not be an argument."""
-    keys = decode(repo.run("config", "--name-only", "--get-regexp", r"^remote\..*\.url$")).splitlines()
-    names = [key.removeprefix("remote.").removesuffix(".url") for key in keys]
-    return "origin" if "origin" in names else names[0]
-
-
 def branch_tip(repo: Repository, remote: str, branch: str) -> str:
     ref = f"refs/heads/{branch}"
     # The pattern also matches the end of a longer name, which anyone who can push could choose.

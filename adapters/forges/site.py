@@ -24,9 +24,12 @@ class Site:
     token_names: tuple[str, ...]
 
 
-def site_of(remote_url: str) -> Site | None:
-    """Return the remote's site, if known. One GitHub and one GitLab server are known, so no token goes elsewhere."""
-    host, path = _split(remote_url)
+def site_of(remote_url: str, host: str | None = None) -> Site | None:
+    """Return the remote's site, if known. One GitHub and one GitLab server are known, so no token goes elsewhere.
+
+    `host` replaces the one in the address, where that is an alias.
+    """
+    host, path = (host or host_of(remote_url)).lower(), _split(remote_url)[1]
     github, github_api, tokens = _github()
     if (project := _project(host, path, github)) and project.count("/") == 1:
         return Site("github", github, github_api, project, tokens)
@@ -36,14 +39,16 @@ def site_of(remote_url: str) -> Site | None:
     return None
 
 
-def require_site(remote_url: str) -> Site:
-    if site := site_of(remote_url):
-        return site
-    host = _split(remote_url)[0]  # The address itself may hold a password.
-    raise UsageError(
-        f"The remote{f' on {host}' if host else ''} is not a project on a known GitHub or GitLab server.",
-        "Name the server with GH_HOST or GITLAB_HOST.",
-    )
+def host_of(remote_url: str) -> str:
+    return _split(remote_url)[0]
+
+
+def is_project_path(path: str) -> bool:
+    return bool(_PROJECT.fullmatch(path))
+
+
+def is_ssh(remote_url: str) -> bool:
+    return bool(_SCP.fullmatch(remote_url)) or remote_url.startswith(("ssh://", "git+ssh://", "ssh+git://"))
 
 
 def token_for(site: Site) -> str | None:
@@ -80,15 +85,17 @@ def _address(*names: str) -> str | None:
 
 def _split(remote_url: str) -> tuple[str, str]:
     if scp := _SCP.fullmatch(remote_url):
-        return scp[1].lower(), scp[2]
+        return scp[1], scp[2]
     try:
         url = urlsplit(remote_url)
     except ValueError:
         return "", ""
-    return url.hostname or "", url.path
+    # `hostname` is in lower case, but ssh matches an alias as it is written.
+    written = re.search(re.escape(url.hostname or ""), url.netloc.rpartition("@")[2], re.IGNORECASE)
+    return written[0] if written else "", url.path
 
 
 def _project(host: str, path: str, server: str) -> str | None:
     own = urlsplit(server)
     path = f"/{path.strip('/')}".removeprefix(f"{own.path}/").lstrip("/").removesuffix(".git")
-    return path if _SSH_ALIASES.get(host, host) == own.hostname and _PROJECT.fullmatch(path) else None
+    return path if _SSH_ALIASES.get(host, host) == own.hostname and is_project_path(path) else None

@@ -6,8 +6,9 @@ from pathlib import Path
 from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.events import CiEvent, current_event
-from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
-from lensgate.adapters.forges.site import Site, require_site
+from lensgate.adapters.forges.fetch import branch_tip, fetch
+from lensgate.adapters.forges.remotes import Remote, requests_remote
+from lensgate.adapters.forges.site import Site
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.locate import ChangeSpec, LocatedChange, given_flags, locate_request
 from lensgate.domain.errors import ForgeError, UsageError
@@ -32,12 +33,12 @@ def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) 
         if number is None:
             return None
         raise UsageError(f"--pr and {flags[0]} each name a different change.", "Give one of them.")
-    event = current_event(repo.remote_url()) if repo else None
+    event = current_event(repo) if repo else None
     if number is not None and (event is None or event.number != number):
-        event = CiEvent(_site(repo), number)
+        event = CiEvent(_remote(repo), number)
     if event is None or repo is None:
         return None
-    request = _refreshed(event.site, event.request) if event.request else _read_request(event)
+    request = _refreshed(event.remote.site, event.request) if event.request else _read_request(event)
     text = mask(f"{request.title}\n\n{request.description}".strip())
     cut = "\n[The rest of the description is left out.]" if len(text) > _MAX_DESCRIPTION else ""
     return LocatedRequest(_pin(repo, event, request), request.labels, text[:_MAX_DESCRIPTION] + cut)
@@ -46,14 +47,12 @@ def find_request(number: int | None, spec: ChangeSpec, repo: Repository | None) 
 def site_of_job(job: Job) -> Site:
     if job.change.origin.request is None or job.root is None:
         raise UsageError("This review is not of a pull request, so --post has nowhere to post.", "Review with --pr N.")
-    return _site(Repository.find(Path(job.root)))
+    return _remote(Repository.find(Path(job.root))).site
 
 
-def _site(repo: Repository | None) -> Site:
-    if repo is None or (remote := repo.remote_url()) is None:
-        raise UsageError("A request is read through a repository's remote, and there is none.", "Run this in a clone.")
-    event = current_event(remote)
-    return event.site if event else require_site(remote)
+def _remote(repo: Repository | None) -> Remote:
+    event = current_event(repo) if repo else None
+    return event.remote if event else requests_remote(repo)
 
 
 def _refreshed(site: Site, described: PullRequest) -> PullRequest:
@@ -74,17 +73,15 @@ def _refreshed(site: Site, described: PullRequest) -> PullRequest:
 
 def _read_request(event: CiEvent) -> PullRequest:
     try:
-        return forge_at(event.site).request(event.number)
+        return forge_at(event.remote.site).request(event.number)
     except RequestRefused as error:
         if error.status not in (401, 403, 404):
             raise
-        raise UsageError(f"Request {event.number} of {event.site.project} cannot be read. {error}") from None
+        raise UsageError(f"Request {event.number} of {event.remote.site.project} cannot be read. {error}") from None
 
 
 def _pin(repo: Repository, event: CiEvent, request: PullRequest) -> LocatedChange:
-    site = event.site
-    own = require_site(repo.remote_url() or "").project.lower() == site.project.lower()
-    remote = remote_name(repo) if own else f"{site.server}/{site.project}.git"
+    remote, site = event.remote
     # The forge's record of the base can be old, and the rules to apply are those of today.
     tip = branch_tip(repo, remote, request.base_ref)
     if queued := event.queued:

@@ -7,8 +7,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from lensgate.adapters.config.load import load_config
-from lensgate.adapters.forges.connect import forge_for
-from lensgate.adapters.forges.fetch import branch_tip, fetch, remote_name
+from lensgate.adapters.forges.connect import forge_at
+from lensgate.adapters.forges.fetch import branch_tip, fetch
+from lensgate.adapters.forges.remotes import requests_remote
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.store.project import project_slug
 from lensgate.domain.errors import LensgateError, UsageError
@@ -77,9 +78,9 @@ def _branches(repo: Repository, patterns: Sequence[str]) -> Iterator[_Change]:
 
 def _open_requests(repo: Repository, problems: list[LensgateError]) -> Iterator[_Change]:
     try:
-        forge = forge_for(repo.remote_url() or "")
+        remote, site = requests_remote(repo)
+        forge = forge_at(site)
         ready = [request for request in forge.open_requests() if not request.draft]
-        remote = remote_name(repo)
     except LensgateError as error:
         problems.append(error)
         return

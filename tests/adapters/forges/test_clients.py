@@ -1,7 +1,8 @@
 import pytest
 
 from lensgate.adapters.forges.client import PATIENCE_S
-from lensgate.adapters.forges.connect import forge_for
+from lensgate.adapters.forges.connect import forge_at
+from lensgate.adapters.forges.site import site_of
 from lensgate.domain.errors import ForgeError
 from tests.support.forge_server import TOKEN, GitHubServer, GitLabServer
 from tests.support.reviews import injection
@@ -22,7 +23,7 @@ def waits():
 
 @pytest.fixture
 def forge(server, waits):
-    forge = forge_for(server.remote)
+    forge = forge_at(site_of(server.remote))
     forge.client.sleep = waits.append
     return forge
 

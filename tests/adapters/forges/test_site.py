@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from lensgate.adapters.forges.connect import forge_for
+from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.install_source import checked_source, source_from
+from lensgate.adapters.forges.remotes import requests_remote
 from lensgate.adapters.forges.site import site_of
+from lensgate.adapters.git.repository import Repository
 from lensgate.domain.errors import UsageError
 
 ACTIONS = {"GITHUB_SERVER_URL": "https://git.example", "GITHUB_API_URL": "https://git.example/api/v3"}
@@ -47,11 +49,12 @@ def test_known_servers(remote, env, api, project, monkeypatch):
         ("https://gitlab.com/a/b", {"GITLAB_HOST": "https://user:word@x"}, "not a server's address"),
     ],
 )
-def test_a_token_is_given_to_no_other_host(remote, env, why, monkeypatch):
+def test_a_token_is_given_to_no_other_host(remote, env, why, monkeypatch, repo):
+    repo.git("remote", "add", "origin", remote)
     for each in ({"GITHUB_TOKEN": "word", "GITLAB_TOKEN": "word"} | env).items():
         monkeypatch.setenv(*each)
     with pytest.raises(UsageError, match=why) as raised:
-        forge_for(remote)
+        forge_at(requests_remote(Repository.find(repo.path)).site)
     assert "word" not in str(raised.value)
 
 
