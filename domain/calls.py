@@ -98,6 +98,8 @@ class ModelEndpoint(Frozen):
     effort: Effort | None = None
     min_reply_tokens: int = 0
     """The least that a reply's cap should be. A model's thinking counts against that cap."""
+    allow_tools: bool = False
+    """The user accepts an agent program that offers its model tools."""
     url_digest: str = Field(default="", validation_alias="endpoint", serialization_alias="endpoint")
     """A digest of the base URL that the environment set, if any. The URL itself may hold credentials."""
 

@@ -35,7 +35,7 @@ def check_repository(repository: str) -> None:
 
 
 def check_model(model: str) -> None:
-    if model.lower().startswith(("command/", "local/")):
+    if model.lower().startswith(("command/", "local/", "claude-code/", "codex/", "gemini-cli/")):
         raise UsageError(
             f"A parameter may not choose {model}, which would run on the worker.",
             "Name it in the worker's own configuration.",

@@ -37,6 +37,7 @@ class ModelSettings(Frozen):
     api_base: str | None = None
     api_key_env: str | None = None
     command: tuple[str, ...] = ()
+    allow_tools: bool = False
 
 
 class Config(Frozen):

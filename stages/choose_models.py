@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from lensgate.adapters.models.agent_programs import describe_installed
 from lensgate.adapters.models.catalog import (
     NO_MODEL_REMEDY,
     PREFERRED_MODEL,
@@ -41,7 +42,8 @@ def resolve_endpoints(models: Iterable[str], config: Config) -> tuple[dict[str, 
     for model in sorted(models):
         if model == UNCHOSEN:
             allowed = " for a model that `forbid_models` allows" if config.forbid_models else ""
-            raise UsageError(f"No model is named, and no provider's key is set{allowed}.", NO_MODEL_REMEDY)
+            remedy = describe_installed() + NO_MODEL_REMEDY
+            raise UsageError(f"No model is named, and no provider's key is set{allowed}.", remedy)
         endpoints[model], about = resolve_endpoint(model, config.model_settings, ask_server=True)
         notices += about
     return endpoints, notices

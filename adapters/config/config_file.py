@@ -168,6 +168,9 @@ class ModelSection(ConfigSection):
     command: Annotated[list[str], BeforeValidator(_words), BeforeValidator(_command)] = Field(
         [], description="The program behind a `command/` model. Refused in a repository."
     )
+    allow_tools: bool = Field(
+        default=False, description="Accept an agent program that offers its model tools. Refused in a repository."
+    )
 
 
 class CheckSection(ConfigSection):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lensgate.adapters.config.layers import Layer, Setting, merge_by_key
 from lensgate.adapters.config.library import LensLibrary
+from lensgate.adapters.models.agent_programs import AGENT_PROGRAMS
 from lensgate.domain.calls import Price
 from lensgate.domain.errors import UsageError
 from lensgate.domain.masking import mask
@@ -13,6 +14,7 @@ from lensgate.domain.stakeholder.lens_rules import by_any_name
 from lensgate.domain.text import suggest
 
 _ROLES = ("default", "safety", "synthesis", "catch")
+_MACHINE_KEYS = ("api_base", "api_key_env", "command", "allow_tools")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _ALREADY_FULL = re.compile(r"local/.+|(?!ollama/)[a-z][a-z0-9_-]*/\w[!-~]*")
 _MOVE_REMEDY = "Move it to your own config.yaml, or to a folder that you pass with --config."
@@ -53,7 +55,7 @@ def refuse_machine_settings(layer: Layer) -> None:
     keys: list[str] = [key for key in ("forbid_models", "provider_limits", "relay") if key in file.model_fields_set]
     for model, section in file.model_settings.items():
         prefix = f"model_settings.{model}"
-        keys += [f"{prefix}.{key}" for key in ("api_base", "api_key_env", "command") if key in section.model_fields_set]
+        keys += [f"{prefix}.{key}" for key in _MACHINE_KEYS if key in section.model_fields_set]
         if section.isolation == "tool-free":
             layer.source.fault(
                 f"{prefix}.isolation", "A repository may mark a model only as `behavioral`.", _MOVE_REMEDY
@@ -67,6 +69,8 @@ def check_named_models(named: Iterable[Setting], layers: Sequence[Layer]) -> Non
     for model in named:
         if model.layer.kind == "repository" and _is_local_folder(model.value):
             model.fault("A repository's configuration may not name a model by its folder.", _MOVE_REMEDY)
+        if model.layer.kind == "repository" and model.value.partition("/")[0] in AGENT_PROGRAMS:
+            model.fault("A repository's configuration may not choose an agent program.", _MOVE_REMEDY)
         if model.layer.kind == "invocation":
             continue
         spellings = (model.value, _full_name(model.value, model))

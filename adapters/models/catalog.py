@@ -62,6 +62,7 @@ def resolve_endpoint(
         api_base=own.api_base,
         api_key_env=own.api_key_env,
         command=own.command,
+        allow_tools=own.allow_tools,
     )
     window = own.context_tokens
     if not window and ask_server and endpoint.vendor == "ollama_chat" and (window := ollama.context_window(endpoint)):

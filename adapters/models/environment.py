@@ -21,6 +21,8 @@ KEY_VARIABLES = {
 
 _URL_VARIABLES = {
     "anthropic": ("ANTHROPIC_BASE_URL",),
+    "claude-code": ("ANTHROPIC_BASE_URL",),
+    "gemini-cli": ("GOOGLE_GEMINI_BASE_URL",),
     "ollama_chat": ("OLLAMA_API_BASE",),
     "bedrock": ("AWS_BEDROCK_RUNTIME_ENDPOINT", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "AWS_ENDPOINT_URL"),
     "vertex_ai": ("VERTEXAI_API_BASE", "VERTEX_API_BASE"),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from lensgate.adapters.models import environment, local_files, prices, via_command
 from lensgate.domain.calls import Effort, Isolation, ModelEndpoint
+from lensgate.adapters.models import agent_programs, environment, local_files, prices, via_command
 from lensgate.domain.settings import ModelSettings
 
 _NO_RELAY = "A relay is not chosen by a model's name. Pass --relay DIR."
@@ -34,6 +34,17 @@ class ProviderSpec:
     """What may follow the slash."""
 
 
+def _agent_program(prefix: str, class_path: str) -> ProviderSpec:
+    return ProviderSpec(
+        prefix=prefix,
+        class_path=class_path,
+        isolation=agent_programs.AGENT_PROGRAMS[prefix].isolation,
+        find_problem=agent_programs.find_problem,
+        fill_settings=agent_programs.fill_settings,
+        name_pattern=agent_programs.NAME_PATTERN,
+    )
+
+
 # The keys are stored with each run, as `ModelEndpoint.provider`.
 PROVIDERS = {
     "anthropic": ProviderSpec(
@@ -59,6 +70,9 @@ PROVIDERS = {
         isolation="behavioral",  # The program may be an agent with tools of its own.
         find_problem=via_command.find_problem,
     ),
+    "claude-code": _agent_program("claude-code", "lensgate.adapters.models.via_claude_code:ClaudeCodeProvider"),
+    "codex": _agent_program("codex", "lensgate.adapters.models.via_codex:CodexProvider"),
+    "gemini-cli": _agent_program("gemini-cli", "lensgate.adapters.models.via_gemini_cli:GeminiCliProvider"),
     "relay": ProviderSpec(
         prefix="relay",
         class_path="lensgate.adapters.models.via_relay:RelayProvider",
