@@ -1,4 +1,4 @@
-# Needs Python 3.11 or later, git and make. Everything else is installed into .venv, and into .tools if uv is missing.
+# Needs Python 3.11 or later, git and make, and npm for `make test`. The rest is installed into .venv and .tools.
 
 PYTHON ?= python3
 # Only `make bench` uses this. uv finds or downloads it; give a path if it can do neither.
@@ -7,7 +7,11 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 FOLDERS := app commands flows reports stages adapters domain lenses policies
 
-.PHONY: demo check test lint bench real-bugs install lock
+# The agent programs that the tests run. Gemini CLI needs Node.js 20, so an older one gets a newer beside it.
+AGENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
+NEWER_NODE = $(shell node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' || echo node@22)
+
+.PHONY: agents demo check test lint bench real-bugs install lock
 
 demo: install
 	@$(BIN)/lensgate demo
@@ -15,7 +19,7 @@ demo: install
 check: lint
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not slow"
 
-test: lint
+test: lint agents
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 lint: install
@@ -43,6 +47,13 @@ install: .venv/installed
 .venv/dependencies: requirements.lock | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .venv
 	$(UV) pip sync --quiet --python $(BIN)/python --require-hashes requirements.lock
+	@touch $@
+
+agents: .tools/agents/installed
+
+.tools/agents/installed: Makefile
+	@command -v npm >/dev/null || { echo "The tests of the agent programs need npm. Install Node.js." >&2; exit 2; }
+	npm install --prefix .tools/agents --no-audit --no-fund --no-package-lock --loglevel=error $(AGENTS) $(NEWER_NODE)
 	@touch $@
 
 .tools/bin/uv:

@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 
 from lensgate.domain.errors import LensgateError
+from lensgate.domain.result import ReviewResult
+from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.voting.findings import Finding
 
 BASE = {
     ".lensgate/lens-policy.yaml": """\
@@ -86,6 +89,33 @@ def scan(folder: Path, report: Path) -> None:
     """Run ruff's security rules."""
     rules = ["--isolated", "--no-cache", "--exit-zero", "--select=S", "--output-format=sarif"]
     _run(folder, sys.executable, "-P", "-m", "ruff", "check", *rules, f"--output-file={report}", ".")
+
+
+def score(result: ReviewResult) -> list[str]:
+    """Say of each planted problem whether the review found it, and if not, where it was lost."""
+    return [
+        "{:<7} the SQL injection in shop/search.py: {}".format(*_injection(result)),
+        "{:<7} the unaudited export in shop/admin/export.py: {}".format(*_export(result)),
+    ]
+
+
+def _injection(result: ReviewResult) -> tuple[str, str]:
+    def among(findings: tuple[Finding, ...]) -> list[Finding]:
+        return [each for each in findings if (each.file, each.category) == ("shop/search.py", "CWE-89")]
+
+    if kept := among(result.kept):
+        return "found", "it blocks the change" if any(each.gating for each in kept) else "but only as advice"
+    if among(result.unreviewed):
+        return "MISSED", "it was proposed, but its votes failed"
+    return "MISSED", "it was proposed, and voted down" if among(result.discarded) else "nothing proposed it"
+
+
+def _export(result: ReviewResult) -> tuple[str, str]:
+    panel = result.stakeholder or StakeholderResult()
+    if any("shop/admin/export.py" in (each.evidence.path, *(each.evidence.paths or ())) for each in panel.findings):
+        return "found", "the insider-abuse lens cites it"
+    answered = any(lens.has_result for lens in panel.lenses)
+    return "MISSED", f"the insider-abuse lens {'does not cite it' if answered else 'gave no usable result'}"
 
 
 def _commit(folder: Path, files: dict[str, str], message: str) -> None:

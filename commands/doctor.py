@@ -6,11 +6,13 @@ from contextlib import aclosing
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.load import builtin_config, check_local
 from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.models.agent_programs import AGENT_PROGRAMS, AgentProgram, describe_installed
+from lensgate.adapters.models.agent_provider import installed_version
 from lensgate.adapters.models.catalog import NO_MODEL_REMEDY, endpoint_problem, resolve_endpoint
 from lensgate.adapters.models.dispatcher import ProviderDispatcher
 from lensgate.adapters.models.gateway import Gateway
@@ -92,7 +94,7 @@ async def checkup(
     provider: Provider | None = None,
     backoff: Callable[[int], float] = jittered_backoff,
 ) -> Checkup:
-    """Check git, the store and each model in use, or only `model`. Unreadable configuration raises `UsageError`."""
+    """Check git, the store, agent programs and each model in use, or only `model`. Bad settings raise `UsageError`."""
     repository, git = _check_git(repo)
     config, notices = check_local(repository, config_dir)
     if model is not None:
@@ -102,12 +104,16 @@ async def checkup(
     checks, endpoints = [git, _check_store()], {}
     for name in names:
         if name == UNCHOSEN and model is None:
-            detail = f"None is named. {NO_MODEL_REMEDY}"
+            detail = f"None is named. {describe_installed()}{NO_MODEL_REMEDY}".replace("\n", ". ")
             checks.append(DoctorCheck(name="default model", status="failed", detail=detail))
         else:
             endpoint, assumed = resolve_endpoint(name, config.model_settings, ask_server=True)
             endpoints[endpoint.model] = endpoint
             notices += assumed
+    used = {endpoint.vendor for endpoint in endpoints.values()}
+    for prefix, program in AGENT_PROGRAMS.items():
+        if (path := program.path()) and (model is None or prefix in used):
+            checks.append(await _check_program(program, path, in_use=prefix in used))
     async with aclosing(provider or ProviderDispatcher()) as opened:
         for endpoint in endpoints.values():
             checks.append(await _check_model(endpoint, config.limits, opened, progress or Progress(), backoff))
@@ -163,6 +169,22 @@ def _check_store() -> DoctorCheck:
 
 _PATIENCE_S = 20
 """How long a check waits out throttling. A review waits until its deadline."""
+
+
+async def _check_program(program: AgentProgram, path: str, *, in_use: bool) -> DoctorCheck:
+    """Check that an agent's program starts. Its sign-in shows only in a call, which is made if it is in use."""
+    found = await installed_version(path)
+    if found is None:
+        return DoctorCheck(name=program.title, status="warning", detail=f"`{path} --version` fails. Install it again.")
+    tested = found == program.tested_version
+    said = [
+        f"Version {found} is at {path}.",
+        "" if tested else f"lensgate was tested with {program.tested_version}.",
+        "" if program.isolation == "tool-free" else "Its tools cannot be turned off, so it needs `allow_tools`.",
+        "" if in_use else f"Try its sign-in with `lensgate doctor --model {program.model}`.",
+    ]
+    status: Literal["ok", "warning"] = "warning" if in_use and not tested else "ok"
+    return DoctorCheck(name=program.title, status=status, detail=" ".join(filter(None, said)))
 
 
 async def _check_model(

@@ -66,6 +66,7 @@ class ReviewOptions(RunOptions):
     run_checks: bool = False
 
     config: str | Path | None = None
+    base_rules: bool = False
     model: str | None = None
     no_cache: bool = False
 
@@ -83,6 +84,8 @@ class ReviewOptions(RunOptions):
             raise UsageError(f"--pr takes a request's number, not {self.pr!r}.", "For example: --pr 12")
         if self.run_checks and not self.contract:
             raise UsageError("Checks belong to the contract panel.", "Add --contract FILE, or drop --run-checks.")
+        if self.base_rules and self.config:
+            raise UsageError("--base-rules and --config each say which rules apply.", "Give one of them.")
         if self.plan and self.contract:
             raise UsageError("A plan is read by stakeholder lenses only.", "Drop --contract, or review a change.")
 

@@ -115,7 +115,7 @@ def _read_change_and_config(
         repo,
         trusted_commit=located.trusted_commit,
         trusted_ref=located.trusted_ref,
-        worktree=located.origin.source == "worktree",
+        worktree=located.origin.source == "worktree" and not options.base_rules,
         config_dir=Path(options.config) if options.config else None,
         model=options.model,
         limits=options.limits,

@@ -1,7 +1,8 @@
-"""No test may see the developer's keys, configuration or store, or reach a hosted model."""
+"""No test may see the developer's keys, configuration, store or agent programs, or reach a hosted model."""
 
 import os
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,8 +37,25 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
 
 
+@pytest.fixture(scope="session")
+def path_without_agents(tmp_path_factory):
+    """PATH, with each folder that holds an agent's program replaced by links to the rest of it."""
+    hidden, folders = {"claude", "codex", "gemini"}, []
+    for folder in map(Path, os.get_exec_path()):
+        if any(os.path.lexists(folder / name) for name in hidden):
+            rest, folder = (
+                [each for each in folder.iterdir() if each.name not in hidden],
+                tmp_path_factory.mktemp("bin"),
+            )
+            for program in rest:
+                (folder / program.name).symlink_to(program)
+        folders.append(str(folder))
+    return os.pathsep.join(folders)
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, path_without_agents):
+    monkeypatch.setenv("PATH", path_without_agents)
     for name in list(os.environ):
         if name.startswith(AMBIENT) or name == "CI":
             monkeypatch.delenv(name)
@@ -68,6 +86,16 @@ def models(monkeypatch, home):
             monkeypatch.setenv(name, value)
         yield server
         assert not server.requests_with_tools, "a request carried a tool"
+
+
+@pytest.fixture
+def agents(tmp_path, monkeypatch, home):
+    """The real agent programs on PATH, in a cleared environment and an empty home, and the server that they call."""
+    from tests.support.agents import AgentServer
+
+    with AgentServer() as server:
+        server.install(tmp_path / "user", monkeypatch)
+        yield server
 
 
 @pytest.fixture

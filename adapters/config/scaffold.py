@@ -65,10 +65,14 @@ def write_new(root: Path, files: Mapping[str, bytes]) -> Iterator[tuple[str, boo
             yield path, True
 
 
-def _create(root: Path, path: str, data: bytes) -> None:
+def require_ordinary_folders(root: Path, path: str) -> None:
     for parent in PurePosixPath(path).parents[:-1]:
         if (root / parent).is_symlink() or (root / parent).is_file():
             raise UsageError(f"{root / parent} is not an ordinary folder.", "Move it away, then run this again.")
+
+
+def _create(root: Path, path: str, data: bytes) -> None:
+    require_ordinary_folders(root, path)
     target = root / path
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -78,7 +78,7 @@ def from_base(
     origin = [f"{_PREFIX} on {base}"] if contents else []
     edited = _apply_uncommitted(repo, contents, base, issues) if worktree else []
     if passed_over := _unapplied_edits(repo, worktree):
-        why = "git ignores them" if worktree else "this is not a review of the working tree"
+        why = "git ignores them" if worktree else "this review takes only the base's rules"
         issues.notices.append(f"Local edits to {_listed(passed_over)} do not apply, as {why}. {_USE_CONFIG_FLAG}")
     if edited:
         origin.insert(0, f"uncommitted edits in {_PREFIX}")

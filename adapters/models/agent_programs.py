@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.domain.calls import Isolation, ModelEndpoint
+from lensgate.domain.calls import Effort, Isolation, ModelEndpoint
 from lensgate.domain.settings import ModelSettings
 
 OWN_DEFAULT = "default"
@@ -24,6 +24,7 @@ class AgentProgram:
     tested_version: str
     isolation: Isolation
     """`tool-free` only where the tests see on the wire that the model is offered no tool."""
+    efforts: tuple[Effort, ...] = ()
 
     def path(self) -> str | None:
         """Find the program. Relative entries of PATH are skipped, as they lead into the reviewed repository."""
@@ -39,6 +40,7 @@ AGENT_PROGRAMS = {
         sign_in="Run `claude auth login`.",
         tested_version="2.1.358",
         isolation="tool-free",
+        efforts=("low", "medium", "high", "xhigh", "max"),
     ),
     "gemini-cli": AgentProgram(
         title="Gemini CLI",
@@ -55,6 +57,7 @@ AGENT_PROGRAMS = {
         sign_in='Run `codex login`, with cli_auth_credentials_store left at "file".',
         tested_version="0.177.3",
         isolation="behavioral",  # Its catalogue gives each model `exec` and `apply_patch`, whatever the settings.
+        efforts=("low", "medium", "high", "xhigh"),
     ),
 }
 """By the prefix of their models' names."""

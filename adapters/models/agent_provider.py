@@ -14,7 +14,7 @@ from typing import Any
 
 from lensgate.adapters.models.agent_programs import AGENT_PROGRAMS, OWN_DEFAULT, command_line
 from lensgate.adapters.models.failures import http_failure
-from lensgate.adapters.models.provider import MAX_REPLY_BYTES, ProviderError, Reply
+from lensgate.adapters.models.provider import MAX_REPLY_BYTES, ProviderError, Reply, SchemaRejected
 from lensgate.adapters.processes import run_process
 from lensgate.domain.calls import FailureKind, ModelEndpoint, Request
 
@@ -115,6 +115,19 @@ def _events(stdout: bytearray) -> list[dict[str, Any]]:
     return [event for event in events if isinstance(event, dict)]
 
 
+async def installed_version(path: str) -> str | None:
+    """Return the version that a program reports, or None if it does not start."""
+    printed = bytearray()
+
+    def collect(fd: int, data: bytes) -> bool:
+        printed.extend(data if fd == 1 else b"")
+        return len(printed) > MAX_REPLY_BYTES
+
+    with suppress(OSError), tempfile.TemporaryDirectory(prefix="lensgate-") as folder:
+        await run_process([path, "--version"], collect, timeout_s=30, stdin_data=b"", cwd=folder)
+    return found[0].decode() if (found := re.search(rb"\d+\.\d+\.\d+", printed)) else None
+
+
 def link_existing(names: tuple[str, ...], source: Path, target: Path) -> None:
     """Link a program's sign-in files into its scratch home, so that it can read and refresh them and lensgate not."""
     target.mkdir(parents=True, exist_ok=True)
@@ -144,7 +157,7 @@ def request_failed(endpoint: ModelEndpoint, status: int | None, message: str) ->
         title = AGENT_PROGRAMS[endpoint.vendor].title
         return ProviderError(FailureKind.TRANSIENT, f"{title} got no answer from its service: {message}")
     failure = http_failure(status, message, {})
-    return ProviderError(failure.kind, str(failure), outage=failure.outage)  # No schema was sent, so none was rejected.
+    return ProviderError(failure.kind, str(failure)) if isinstance(failure, SchemaRejected) else failure
 
 
 def unexpected_output(endpoint: ModelEndpoint, transcript: Transcript) -> ProviderError:

@@ -3,7 +3,7 @@
 from lensgate.adapters.models.environment import api_key, base_url
 from lensgate.domain.calls import ModelEndpoint
 
-_DEFAULT_URL = "http://localhost:11434"
+DEFAULT_URL = "http://localhost:11434"
 _TIMEOUT_S = 5
 
 
@@ -11,7 +11,7 @@ def context_window(endpoint: ModelEndpoint) -> int | None:
     """Return the window, or None if the server does not say. Only the model's name is sent."""
     import httpx
 
-    url = (base_url(endpoint) or _DEFAULT_URL).rstrip("/").removesuffix("/api/chat")
+    url = (base_url(endpoint) or DEFAULT_URL).rstrip("/").removesuffix("/api/chat")
     headers = {"Authorization": f"Bearer {key}"} if (key := api_key(endpoint)) else {}
     try:
         shown = httpx.post(f"{url}/api/show", json={"model": endpoint.name}, headers=headers, timeout=_TIMEOUT_S)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from lensgate.domain.calls import Effort, Isolation, ModelEndpoint
 from lensgate.adapters.models import agent_programs, environment, local_files, prices, via_command
+from lensgate.domain.calls import Effort, Isolation, ModelEndpoint
 from lensgate.domain.settings import ModelSettings
 
 _NO_RELAY = "A relay is not chosen by a model's name. Pass --relay DIR."
@@ -41,6 +41,7 @@ def _agent_program(prefix: str, class_path: str) -> ProviderSpec:
         isolation=agent_programs.AGENT_PROGRAMS[prefix].isolation,
         find_problem=agent_programs.find_problem,
         fill_settings=agent_programs.fill_settings,
+        efforts=agent_programs.AGENT_PROGRAMS[prefix].efforts,
         name_pattern=agent_programs.NAME_PATTERN,
     )
 

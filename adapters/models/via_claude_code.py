@@ -31,7 +31,8 @@ _ENV = {
 class ClaudeCodeProvider(AgentProvider):
     def prepare(self, endpoint: ModelEndpoint, request: Request, scratch: Path) -> Invocation:
         env = _ENV | ({"ANTHROPIC_BASE_URL": endpoint.api_base} if endpoint.api_base else {})
-        return Invocation([*_ARGUMENTS, f"--system-prompt-file={scratch / 'system.md'}"], request.user, env)
+        effort = [f"--effort={endpoint.effort}"] if endpoint.effort else []
+        return Invocation([*_ARGUMENTS, *effort, f"--system-prompt-file={scratch / 'system.md'}"], request.user, env)
 
     def read(self, endpoint: ModelEndpoint, transcript: Transcript) -> Reply:
         result = transcript.of_type("result")[-1]

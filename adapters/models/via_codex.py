@@ -48,6 +48,8 @@ class CodexProvider(AgentProvider):
         settings = _SETTINGS | {"model_instructions_file": str(scratch / "system.md")}
         if endpoint.api_base:
             settings["model_providers.lensgate.base_url"] = endpoint.api_base
+        if endpoint.effort:
+            settings["model_reasoning_effort"] = endpoint.effort
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()]
         # `$NAME` in the reviewed text would load the user's skill of that name.
         for skill in Path.home().glob(".agents/skills/*/**/SKILL.md"):

@@ -16,7 +16,7 @@ class TerminalAsker:
         say("These optional lenses suit this change:")
         for selection in recommended:
             say(f"  {selection.lens.lens}: {'; '.join(selection.reasons)}")
-        return (answer := _read("Run them? [Y/n] ")) is not None and answer.lower() in ("", "y", "yes")
+        return (answer := read_line("Run them? [Y/n] ")) is not None and answer.lower() in ("", "y", "yes")
 
     async def answer(self, questions: Sequence[Question], objection: AnswerCheck) -> dict[str, str]:
         answers = {}
@@ -31,15 +31,15 @@ class TerminalAsker:
 
 def _answer(item: str) -> str:
     if item in CONTEXT_FIELDS:
-        return _read(f"{item} (Enter to skip): ") or ""
-    answer = _read(f"{item} (a path from the repository's root, or a sentence; Enter to skip): ") or ""
+        return read_line(f"{item} (Enter to skip): ") or ""
+    answer = read_line(f"{item} (a path from the repository's root, or a sentence; Enter to skip): ") or ""
     if answer:
         path = file_named(item, mask(answer))
         say(f"Taken as the file {path}." if path else "Taken as text, not as a file's name.")
     return answer
 
 
-def _read(prompt: str) -> str | None:
+def read_line(prompt: str) -> str | None:
     """Read a line, or return None at the end of input. `input` would prompt on stdout, which is the report's."""
     print(prompt, end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline()

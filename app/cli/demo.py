@@ -1,18 +1,16 @@
 """`lensgate demo`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from lensgate.cli.console import say
+from lensgate.cli.console import interactive, say
 
 EMBEDDED = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
-_CAVEAT = (
-    "This 135M-parameter model shows the machinery and cannot judge code: ignore its findings and its votes.\n"
-    "Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY to see a real review."
-)
+_CAVEAT = "This 135M-parameter model shows the machinery and cannot judge code: whatever it gets right is luck."
 _VERDICTS = (0, 1, 4)
 
 
@@ -22,15 +20,22 @@ def demo(
 ) -> None:
     """Build a small repository with two planted problems, and review it.
 
-    Exits 0 when the pipeline ran, whatever the review decided.
+    With no key, it asks before it uses an agent program or Ollama. Exits 0 when the pipeline ran, whatever the review
+    decided.
     """
+    import shutil
     import tempfile
 
     from lensgate import example
     from lensgate.adapters.config.load import load_local
+    from lensgate.adapters.models.at_hand import models_at_hand
     from lensgate.adapters.models.catalog import default_model
+    from lensgate.commands.stored import load_result
 
-    model = model or default_model(load_local(None)) or EMBEDDED
+    config = load_local(None)
+    model = model or default_model(config)
+    offers = {} if model else {name: cost for name, cost in models_at_hand().items() if config.allows(name)}
+    model = model or _accepted(offers) or EMBEDDED
     folder = Path(tempfile.mkdtemp(prefix="lensgate-demo-"))
     repo, report = folder / "shop", folder / "ruff.sarif"
     repo.mkdir()
@@ -48,7 +53,21 @@ def demo(
 
     code = context.find_root().command.main(arguments, prog_name="lensgate", standalone_mode=False)
 
-    say(f"\nThe review exited with {code}. To run it again:\n  lensgate {shlex.join(arguments)}")
+    program = "lensgate" if shutil.which("lensgate") else shlex.quote(sys.argv[0])
+    say(f"\nThe review exited with {code}. To run it again:\n  {program} {shlex.join(arguments)}")
+    if code in _VERDICTS:
+        say("\n  ".join(["\nThe planted problems:", *example.score(load_result(repo=repo))]))
     if model == EMBEDDED:
-        say(_CAVEAT)
+        real = f"{program} demo --model {next(iter(offers))}" if offers else f"ANTHROPIC_API_KEY=... {program} demo"
+        say(f"\n{_CAVEAT}\nFor a real review:\n  {real}")
     raise typer.Exit(0 if code in _VERDICTS else code)
+
+
+def _accepted(offers: dict[str, str]) -> str | None:
+    """Offer each model in turn. Nothing is spent without a yes, so nothing is spent away from a terminal."""
+    from lensgate.cli.asking import read_line
+
+    for model, cost in offers.items() if interactive() else ():
+        if (read_line(f"Review with {model}? About ten calls, {cost}. [y/N] ") or "").lower() in ("y", "yes"):
+            return model
+    return None

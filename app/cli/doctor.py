@@ -12,7 +12,7 @@ def doctor(
     repo: Annotated[Path | None, typer.Option(metavar="DIR", help="The repository.")] = None,
     config: Annotated[Path | None, typer.Option(metavar="DIR", help="Read this folder in place of .lensgate/.")] = None,
 ) -> None:
-    """Check the configuration, git, the store and each model in use.
+    """Check the configuration, git, the store, agent programs and each model in use.
 
     Each model gets six small votes with known answers. Exits 1 if a check fails, as for a model that is unreachable,
     ignores the schema, or keeps or rejects everything.

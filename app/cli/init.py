@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lensgate.cli.agents import Agent
 from lensgate.cli.console import emit, say
 
 
@@ -39,8 +40,14 @@ def init(
     source: Annotated[
         str | None, typer.Option(metavar="URL", help="Where CI installs lensgate from. By default, as this copy was.")
     ] = None,
+    agent: Annotated[Agent | None, typer.Option(help="Also write this coding agent's skill and MCP entry.")] = None,
+    stop_hook: Annotated[bool, typer.Option("--stop-hook", help="Also review whenever that agent stops.")] = False,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What that agent's reviews use. With no key, its own program.")
+    ] = None,
 ) -> None:
-    """Write a commented .lensgate/ folder, and on request a CI pipeline. Overwrites nothing."""
+    """Write a commented .lensgate/ folder, and on request a CI pipeline or an agent's files. Overwrites nothing."""
+    from lensgate.adapters.config.agent_files import agent_files
     from lensgate.adapters.config.scaffold import pipeline_files, proposed_excludes, starter_files, write_new
     from lensgate.adapters.forges.install_source import checked_source, own_source
     from lensgate.adapters.git.repository import Repository
@@ -51,14 +58,24 @@ def init(
         raise UsageError(f"{found.root} has no working tree.", "Run this in a checkout.")
     if source is not None and ci is None:
         raise UsageError("--source is a setting of the CI pipeline.", "Add --ci github or --ci gitlab.")
+    if (stop_hook or model) and agent is None:
+        raise UsageError(
+            "--stop-hook and --model are settings of a coding agent.", "Add --agent, such as --agent claude."
+        )
+    if agent and not found:
+        raise UsageError("An agent's reviews need a git repository.", "Run `git init` first.")
     if ci:
         source = own_source() if source is None else checked_source(source)
     root = found.root if found else repo.absolute()
     branch = _branch_name(found.default_branch() if found and ci else None)
     excludes = proposed_excludes(found) if found else []
+    model, about_model = _agent_model(agent, model) if agent else (None, "")
+    for_agent = agent_files(root, agent, model, stop_hook=stop_hook) if agent else None
     outcomes = dict(write_new(root, starter_files(excludes) | (pipeline_files(ci, source, branch) if ci else {})))
     for path, written in outcomes.items():
         emit(f"Wrote {path}" if written else f"Kept {path}, which exists")
+    for line in for_agent.write() if for_agent else ():
+        emit(line)
     say(f"Edit the files in {root / '.lensgate'}, then check them with `lensgate lenses validate`.")
     if found:
         say("They apply to your own reviews while uncommitted, and to everyone's once they are on the base branch.")
@@ -68,6 +85,42 @@ def init(
         say("\n  ".join(["Some files look generated. To save their tokens, turn this on in config.yaml:", *excludes]))
     if ci:
         _next_steps(ci, source, branch, outcomes)
+    if agent:
+        _agent_steps(agent, about_model)
+
+
+def _agent_model(agent: Agent, named: str | None) -> tuple[str | None, str]:
+    """Return the model to write into the agent's files, and a sentence on it. The user's default needs no entry."""
+    from lensgate.adapters.config.agent_files import AGENTS
+    from lensgate.adapters.config.load import load_local
+    from lensgate.adapters.models.agent_programs import AGENT_PROGRAMS, installed_programs
+    from lensgate.adapters.models.catalog import NO_MODEL_REMEDY, default_model, endpoint_problem, resolve_endpoint
+
+    config = load_local(None)
+    if not named and (default := default_model(config)):
+        return None, f"Reviews use each person's default model. Yours is {default}."
+    own = AGENTS[agent].program
+    programs = [AGENT_PROGRAMS[own]] if own else installed_programs()
+    model = named or next((each.model for each in programs if config.allows(each.model)), None)
+    if model is None:
+        return None, f"Reviews need a model. {NO_MODEL_REMEDY}"
+    problem = endpoint_problem(resolve_endpoint(model, config.model_settings)[0])
+    return model, problem or f"New entries review with {model}. Try it with `lensgate doctor --model {model}`."
+
+
+def _agent_steps(agent: Agent, about_model: str) -> None:
+    import shutil
+
+    from lensgate.adapters.config.agent_files import AGENTS
+
+    steps = [
+        *([] if shutil.which("lensgate") else ["Put `lensgate` on PATH, which is where the agent looks for it."]),
+        about_model,
+        "Commit these files to the base branch. The agent's reviews apply only the rules that are there.",
+        AGENTS[agent].activate,
+        "Make lensgate a required check with --ci. An agent with a shell can get around a local review.",
+    ]
+    say("\n".join(["", "To review from the agent:", *(f"  {n}. {step}" for n, step in enumerate(steps, 1))]))
 
 
 def _branch_name(ref: str | None) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from lensgate.adapters.garbage import tune_gc
 from lensgate.cli import (
+    agents,
     backtest,
     decide,
     demo,
@@ -50,6 +51,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 
 
 _add("Review", review.review, retry.retry, report.report, serve.serve)
+_add("Coding agents", agents.mcp, agents.stop_hook)
 _add("Decide", triage.triage, decide.decide, feedback.feedback)
 _add("History", stats.stats, sql.sql, events=events.app)
 _add("Measure", backtest.backtest, doctor.doctor, eval=evaluate.app)

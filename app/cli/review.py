@@ -65,6 +65,7 @@ def review(
     model: Annotated[str | None, _models("--model NAME", "For every role that has no model of its own.")] = None,
     relay: flags.Relay = None,
     config: Annotated[Path | None, _models("--config DIR", "Use this in place of .lensgate/.")] = None,
+    base_rules: Annotated[bool, _models("--base-rules", "Ignore uncommitted edits to .lensgate/.")] = False,
     no_cache: Annotated[bool, _models("--no-cache", "Neither read nor write cached answers.")] = False,
     dry_run: Annotated[bool, _models("--dry-run", "Show the plan and its cost, and call no model.")] = False,
     post: posting.Post = False,

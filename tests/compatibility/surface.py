@@ -19,6 +19,7 @@ from lensgate.domain.evaluation.result import Estimate, Evaluation
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.statistics import Statistics
 from lensgate.flows.prefect.settings import load_prefect
+from lensgate.reports.agent import AgentReport, Explanation
 
 OUTPUTS = {
     "result": lensgate.ReviewResult,
@@ -27,6 +28,8 @@ OUTPUTS = {
     "doctor": Checkup,
     "eval": Evaluation,
     "eval-dry-run": Estimate,
+    "mcp": AgentReport,
+    "mcp-explain": Explanation,
     "backtest": Backtest,
     "backtest-dry-run": BacktestPlan,
 }
