@@ -8,7 +8,6 @@ from lensgate.adapters.models.agent_programs import installed_programs
 from lensgate.adapters.models.ollama import DEFAULT_URL
 
 
-
 def models_at_hand() -> dict[str, str]:
     """Return each model that a mandatory lens could use, with what it costs, best first."""
     programs = [program for program in installed_programs() if program.isolation == "tool-free"]

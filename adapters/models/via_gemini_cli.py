@@ -19,7 +19,8 @@ _SETTINGS = {
     "skills": {"enabled": False},
     "ide": {"enabled": False},
     "experimental": {"enableAgents": False, "autoMemory": False},
-    "context": {"includeDirectoryTree": False, "memoryBoundaryMarkers": [], "loadMemoryFromIncludeDirectories": False},
+    # An empty list would be joined to the user's folders, whose GEMINI.md would then be loaded.
+    "context": {"includeDirectories": None, "includeDirectoryTree": False, "memoryBoundaryMarkers": []},
     "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
 }

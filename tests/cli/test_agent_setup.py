@@ -32,7 +32,9 @@ def snapshot(root):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_entries_are_added_once_and_the_rest_is_kept(repo, agent):
     layout = AGENTS[agent]
-    repo.write({layout.hooks: json.dumps(OWN_JSON), layout.servers: OWN_TOML if agent == "codex" else json.dumps(OWN_JSON)})
+    repo.write(
+        {layout.hooks: json.dumps(OWN_JSON), layout.servers: OWN_TOML if agent == "codex" else json.dumps(OWN_JSON)}
+    )
     (repo.path / layout.servers).chmod(0o640)
 
     set_up(repo.path, agent)
@@ -140,7 +142,9 @@ mcp_optional_startup_grace_ms = 60000
 def test_the_real_program_loads_the_skill_the_server_and_the_hook(agents, repo, cli, monkeypatch, agent, command):
     """Claude Code does so in the tutorial's test."""
     agents.write({".codex/config.toml": CODEX_SETTINGS.replace("URL", agents.url)})
-    Path(os.environ["LENSGATE_USER_CONFIG"]).write_text(f"model_settings: {{codex/default: {{allow_tools: true, api_base: '{agents.url}/v1'}}}}")
+    Path(os.environ["LENSGATE_USER_CONFIG"]).write_text(
+        f"model_settings: {{codex/default: {{allow_tools: true, api_base: '{agents.url}/v1'}}}}"
+    )
     monkeypatch.setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")
     monkeypatch.setenv("GEMINI_CLI_NO_RELAUNCH", "true")
     model = "codex/default" if agent == "codex" else "claude-code/sonnet"
@@ -156,8 +160,8 @@ def test_the_real_program_loads_the_skill_the_server_and_the_hook(agents, repo, 
     agents.on("findings", lambda seen: findings(proposal()) if "CWE-89" in seen.system else None)
     done = subprocess.run(command.split(), cwd=repo.path, input="", capture_output=True, text=True, timeout=300)
 
+    assert (done.returncode, len(agents.seen("unknown"))) == (0, 2), done.stdout + done.stderr
     first, sent_back = agents.seen("unknown")
-    assert done.returncode == 0, done.stderr
     assert "Get an independent review" in first.system + first.user
     assert "lensgate" in str(tools_offered(first)) or "independent review of the working tree" in json.dumps(first.body)
     assert "app/db.py:2" in sent_back.user

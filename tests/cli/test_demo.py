@@ -9,8 +9,6 @@ from typer.testing import CliRunner
 
 from lensgate.cli.demo import EMBEDDED
 from lensgate.cli.main import app
-from lensgate.domain.calls import ModelEndpoint
-from lensgate.adapters.models.registry import PROVIDERS, ProviderSpec
 from tests.support.reviews import lens_findings, vote
 from tests.support.scripted import ScriptedProvider
 

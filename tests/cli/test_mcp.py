@@ -19,7 +19,9 @@ RELAXED = "profiles:\n  security:\n    fail_on: none\nexclude: ['app/**']\n"
 @pytest.fixture
 def scripted(models, monkeypatch):
     monkeypatch.setattr("lensgate.adapters.models.retries.random.uniform", lambda *_: 0)
-    return models.on("findings", lambda seen: findings(proposal()) if '+     return db.execute(f"' in seen.user else None)
+    return models.on(
+        "findings", lambda seen: findings(proposal()) if '+     return db.execute(f"' in seen.user else None
+    )
 
 
 def connect(repo, **settings):
@@ -80,7 +82,12 @@ async def test_an_agent_is_told_what_to_fix_until_it_passes(scripted, repo):
     async with connect(injection(repo)) as client:
         scripted.on("findings", lambda seen: findings(minor, proposal()) if 'execute(f"' in seen.user else None)
         scripted.on(
-            "vote", lambda seen: {"reasoning": "So.", "keep": True, "severity": "major" if "Unchecked." in seen.user else "critical"}
+            "vote",
+            lambda seen: {
+                "reasoning": "So.",
+                "keep": True,
+                "severity": "major" if "Unchecked." in seen.user else "critical",
+            },
         )
         blocked = await call(client, "review")
         assert (blocked["outcome"], blocked["next_action"]) == ("fail", "fix")
@@ -149,7 +156,7 @@ async def test_other_runs_cannot_be_retried_and_files_cannot_be_read(scripted, r
     async with connect(repo) as client:
         assert "Only a run that this server started" in await refused(client, "retry", run_id=other["run_id"])
         assert "did not start that run" in (await call(client, "report"))["notices"][0]
-        assert "is not a run" in await refused(client, "report", run_id=str(tmp_path / "result.json"))
+        assert "not a valid identifier" in await refused(client, "report", run_id=str(tmp_path / "result.json"))
 
 
 def test_it_does_not_start_without_a_model(repo, cli):

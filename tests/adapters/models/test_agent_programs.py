@@ -82,7 +82,7 @@ async def test_the_model_gets_the_request_and_nothing_of_the_users(agents, model
     assert text in seen.user
     assert model == GEMINI or '"effort": "xhigh"' in json.dumps(seen.body)
     assert KEY in str(seen.headers), "it signed itself in"
-    assert PRIVATE not in json.dumps(seen.body)
+    assert PRIVATE not in json.dumps(seen.body), seen.system + seen.user
     assert not (tmp_path / "ran").exists()
     assert os.listdir(agents.home / "tmp") == [".keep"]  # noqa: PTH208
     assert (tools_offered(seen) == []) is (endpoint(model).isolation == "tool-free")
