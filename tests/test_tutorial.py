@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.support.agents import tool_call, tools_offered
 from tests.support.command import LENSGATE
 from tests.support.desk import github_event
 from tests.support.forge_server import GitHubServer
 from tests.support.repos import Repo
 from tests.support.reviews import findings, injection, proposal
+from tests.support.script import in_turn
 
 ROOT = Path(__file__).parent.parent
 
@@ -29,6 +31,10 @@ def assert_shows(output, excerpt):
 
 @pytest.fixture
 def scripted(models):
+    return script(models)
+
+
+def script(models):
     """The security finder reports the f-string wherever it is added, and every lens votes to keep it."""
 
     def find(seen):
@@ -123,7 +129,38 @@ def test_the_tutorial_leads_from_a_first_review_to_a_passing_check(scripted, tmp
         reader.follow(7)
         assert run_check(forge, tmp_path / "fixed") == 0
         assert "Fixed" in comment.body
-    assert reader.left == []
+    assert {step for step, *_ in reader.left} == {8, 9}
+
+
+@pytest.mark.slow
+def test_the_tutorial_leads_someone_with_only_claude_code_to_a_block_a_fix_and_a_pass(agents, tmp_path):
+    """The real program is both the agent and the model. Only what its service would say is scripted."""
+    file = str(tmp_path / "shop/app/db.py")
+    unsafe, bound = (
+        """f"SELECT * FROM users WHERE name = '{name}'\"""",
+        '"SELECT * FROM users WHERE name = :n", {"n": name}',
+    )
+    turns = in_turn(
+        "There is nothing to do.",  # The stop hook sends it back.
+        tool_call("Skill", skill="lensgate"),
+        tool_call("mcp__lensgate__review"),
+        tool_call("Read", file_path=file),
+        tool_call("Edit", file_path=file, old_string=unsafe, new_string=bound),
+        tool_call("mcp__lensgate__review"),
+        "It passes now.",
+    )
+    script(agents).on("*", turns)
+
+    reader = Reader(tmp_path)
+    reader.follow(1, 8, 9)
+
+    told = agents.seen("unknown")[-1].user
+    assert_shows(
+        told, 'Blocked by 1 finding\n…\n# Review with lensgate\n…\n"next_action":"fix"\n…\n"next_action":"done"'
+    )
+    assert len(agents.seen("unknown")) == 7
+    assert not any(tools_offered(seen) for seen in agents.requests if seen.kind != "unknown")
+    assert not [block for block in reader.left if block[0] >= 8]
 
 
 def test_the_readme_shows_a_real_report(scripted, repo, cli):

@@ -10,17 +10,13 @@ from lensgate.adapters.models.agent_provider import AgentProvider, Invocation, T
 from lensgate.adapters.models.provider import ProviderError, Reply
 from lensgate.domain.calls import ModelEndpoint, Request
 
-_SIGN_IN_FILES = ("settings.json", "oauth_creds.json", "google_accounts.json", "gemini-credentials.json")
-"""settings.json says how the user signs in. The working folder's settings override the rest of it."""
+_SIGN_IN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env")
 _SETTINGS = {
-    "tools": {"core": [], "discoveryCommand": "", "sandbox": False},
-    "mcp": {"serverCommand": ""},
+    "tools": {"core": []},
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
-    "ide": {"enabled": False},
     "experimental": {"enableAgents": False, "autoMemory": False},
-    # An empty list would be joined to the user's folders, whose GEMINI.md would then be loaded.
-    "context": {"includeDirectories": None, "includeDirectoryTree": False, "memoryBoundaryMarkers": []},
+    "context": {"includeDirectoryTree": False, "memoryBoundaryMarkers": []},
     "general": {"maxAttempts": 1, "enableAutoUpdate": False, "enableAutoUpdateNotification": False},
     "privacy": {"usageStatisticsEnabled": False},
 }
@@ -34,12 +30,11 @@ class GeminiCliProvider(AgentProvider):
     def prepare(self, endpoint: ModelEndpoint, request: Request, scratch: Path) -> Invocation:
         # A home of its own, as Gemini CLI always loads the GEMINI.md in the user's, and saves each chat there.
         own = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
-        agent.link_existing(_SIGN_IN_FILES, own, scratch / "home" / ".gemini")
-        project = scratch / "work" / ".gemini"
-        agent.link_existing((".env",), own, project)
-        if not (project / ".env").exists():
-            (project / ".env").touch()  # It ends the search of the folders above.
-        (project / "settings.json").write_text(json.dumps(_SETTINGS))
+        home = scratch / ".gemini"
+        agent.link_existing(_SIGN_IN_FILES, own, home)
+        if not (home / ".env").exists():
+            (home / ".env").touch()  # It ends the search of the folders above.
+        (home / "settings.json").write_text(json.dumps(_SETTINGS | {"security": {"auth": _sign_in_method(own)}}))
         (scratch / "deny.toml").write_text(_DENY_TOOLS)
         # In a prompt, `@PATH` attaches a file and `/NAME` runs a command. A session's messages are sent as they are.
         message = {"id": "evidence", "type": "user", "content": [{"text": f"Evidence:\n\n{request.user}"}]}
@@ -54,7 +49,7 @@ class GeminiCliProvider(AgentProvider):
             f"--allowed-mcp-server-names={scratch.name}",  # No server has this name, and an empty list allows all.
         ]
         env = {
-            "GEMINI_CLI_HOME": str(scratch / "home"),
+            "GEMINI_CLI_HOME": str(scratch),
             "GEMINI_SYSTEM_MD": str(scratch / "system.md"),
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GEMINI_CLI_NO_RELAUNCH": "true",
@@ -82,6 +77,13 @@ class GeminiCliProvider(AgentProvider):
             output_tokens=max(stats["output_tokens"], stats["total_tokens"] - stats["input_tokens"]),  # With thinking.
             cache_read_tokens=stats["cached"],
         )
+
+
+def _sign_in_method(folder: Path) -> dict[str, str]:
+    """Take this one choice from the user's settings, a JSON file with comments. Others could not be overridden."""
+    file = folder / "settings.json"
+    chosen = re.search(rb'"selectedType"\s*:\s*"([\w-]+)"', file.read_bytes()) if file.is_file() else None
+    return {"selectedType": chosen[1].decode()} if chosen else {}
 
 
 def _failure(endpoint: ModelEndpoint, exit_code: int | None, message: str) -> ProviderError:

@@ -157,11 +157,11 @@ def test_the_real_program_loads_the_skill_the_server_and_the_hook(agents, repo, 
         return "Finished."
 
     agents.on("*", work).on("vote", None)
-    agents.on("findings", lambda seen: findings(proposal()) if "CWE-89" in seen.system else None)
+    agents.on("findings", lambda seen: findings(proposal()) if "CWE-89" in seen.user else None)
     done = subprocess.run(command.split(), cwd=repo.path, input="", capture_output=True, text=True, timeout=300)
 
     assert (done.returncode, len(agents.seen("unknown"))) == (0, 2), done.stdout + done.stderr
     first, sent_back = agents.seen("unknown")
-    assert "Get an independent review" in first.system + first.user
+    assert "lensgate/SKILL.md" in first.system + first.user
     assert "lensgate" in str(tools_offered(first)) or "independent review of the working tree" in json.dumps(first.body)
     assert "app/db.py:2" in sent_back.user

@@ -145,6 +145,8 @@ class AgentServer(ModelServer):
         self.home = home
         self.write({".gemini/settings.json": json.dumps(_GEMINI_SETTINGS), ".gemini/.env": f"GEMINI_API_KEY={KEY}"})
         self.write({".codex/auth.json": json.dumps({"OPENAI_API_KEY": KEY})})
+        subscription = {"accessToken": KEY, "expiresAt": 2**42, "scopes": ["user:inference"], "subscriptionType": "pro"}
+        self.write({".claude/.credentials.json": json.dumps({"claudeAiOauth": subscription})})
         for name in [name for name in os.environ if not name.startswith(_KEPT_VARIABLES)]:
             monkeypatch.delenv(name)
         variables = {
@@ -153,7 +155,6 @@ class AgentServer(ModelServer):
             "HTTPS_PROXY": self.url,
             "NO_PROXY": "127.0.0.1",
             "OLLAMA_API_BASE": self.url,
-            "CLAUDE_CODE_OAUTH_TOKEN": KEY,  # A subscription's token, which is no key to lensgate.
             "ANTHROPIC_BASE_URL": self.url,
             "GOOGLE_GEMINI_BASE_URL": self.url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": 1,

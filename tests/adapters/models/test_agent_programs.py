@@ -120,9 +120,8 @@ async def test_failures_are_told_apart(agents, model, reply, kind, words):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
-async def test_a_program_that_is_not_signed_in_says_so(agents, model, monkeypatch):
-    monkeypatch.delenv("CLAUDE_CODE_OAUTH_TOKEN")
-    for name in (".codex/auth.json", ".gemini/.env"):
+async def test_a_program_that_is_not_signed_in_says_so(agents, model):
+    for name in (".claude/.credentials.json", ".codex/auth.json", ".gemini/.env"):
         (agents.home / name).unlink()
     agents.on("vote", service_error(401, message="No credentials"))
     with pytest.raises(ProviderError, match=r"is not signed in\. Run `") as raised:
