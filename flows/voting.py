@@ -13,7 +13,7 @@ from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import RunContext, gather_or_cancel
 from lensgate.stages.pipeline import FINDER_CONTEXT, LOOK_UP, SPLIT, VOTER_CONTEXT
 from lensgate.stages.voting.find import Finder, Proposals
-from lensgate.stages.voting.ground import on_changed_lines, without_duplicates
+from lensgate.stages.voting.ground import duplicate_key, on_changed_lines, without_duplicates
 from lensgate.stages.voting.look_up import R, Rounds
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
@@ -56,8 +56,9 @@ async def _review_part(
     cap = job.config.limits.max_findings
     prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
-    recovered = any(result.recovered for result in results)
-    if recovered and profile.gating and not any(Gate.of(profile).blocks(finding.votes) for finding in voted):
+    blocking = {duplicate_key(finding) for finding in voted if Gate.of(profile).blocks(finding.votes)}
+    recovered = (result for result in results if result.recovered)
+    if profile.gating and any(blocking.isdisjoint(map(duplicate_key, each.findings)) for each in recovered):
         # Recovered findings may block a change, but only a plain reply may let it pass.
         return await _review_part(run, replace(finder, plain_only=True), part, findings)
     return results, [*voted, *findings[cap:]]

@@ -65,6 +65,20 @@ async def test_recovered_findings_that_do_not_block_prove_nothing(reviewer, then
     )
 
 
+async def test_a_blocking_finding_in_one_half_does_not_vouch_for_the_other(reviewer, repo):
+    repo.commit({"app/other.py": "tidy()\n"})
+
+    def finder(seen):
+        if "tidy()" not in seen.user:
+            return REAL
+        untidy = findings(proposal("app/other.py", 1, "tidy()", "other", "Untidy."))
+        return cut_off() if "db.execute" in seen.user else untidy | {"error": "too long"}
+
+    reviewer.on("findings", finder).on("vote", lambda seen: vote("Untidy." not in seen.user))
+    result = await reviewer.review()
+    assert (result.exit_code, [gap.file for gap in result.meta.incomplete]) == (1, ["app/other.py"])
+
+
 @pytest.mark.parametrize(
     ("cast", "exit_code"),
     [(vote(False), 4), (vote(True) | {"severity": "minor"}, 4), (vote(True) | {"severity": "major"}, 1)],
