@@ -8,7 +8,7 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.models.answer_cache import is_cached
 from lensgate.adapters.models.catalog import endpoint_problem
 from lensgate.adapters.store.answers import AnswerStore
-from lensgate.domain.calls import Call, cost_usd
+from lensgate.domain.calls import Call, Failure, FailureKind, cost_usd
 from lensgate.domain.job import Job
 from lensgate.domain.preview import PlannedCall, PlannedLens, Preview
 from lensgate.domain.result import CoverageStatus, PanelCoverage
@@ -20,9 +20,11 @@ from lensgate.stages.contract.judge import planned_calls
 from lensgate.stages.stakeholder.analyse import lens_call
 from lensgate.stages.stakeholder.bundle import bundles_or_error
 from lensgate.stages.stakeholder.packing import BundleError
-from lensgate.stages.stakeholder.route import isolation_of, isolation_problem, lens_endpoints
+from lensgate.stages.stakeholder.route import binary_only_problem, isolation_of, isolation_problem, lens_endpoints
 from lensgate.stages.voting.find import Finder
 from lensgate.stages.voting.tally import PartResult, tally_profile
+
+_TOO_LARGE = Failure(kind=FailureKind.TOO_LARGE, detail="")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ def _preview_lens(job: Job, plan: StakeholderPlan, selection: Selection, code: C
         return LensPreview(selection, problem=problem)
     if selection.missing:
         return LensPreview(selection, problem=f"It lacks {', '.join(selection.missing)}.")
+    if problem := binary_only_problem(job, selection):
+        return LensPreview(selection, problem=problem)
     if isinstance(evidence := bundles_or_error(job, plan, selection, code), BundleError):
         return LensPreview(selection, problem=f"{evidence.why} {evidence.remedy}")
     calls = [lens_call(selection, bundle, endpoints[0]) for bundle in evidence.bundles]
@@ -59,12 +63,14 @@ def preview(job: Job) -> Preview:
     profiles, voting = {}, []
     for profile in job.profiles:
         finder = Finder(job, profile, code)
-        parts = finder.parts() if job.change.readable else []
+        parts = finder.parts()
         finds = [finder.rounds(part, can_halve=False).call for part in parts]
-        results = [PartResult(part) for part in parts]
-        oversize = [PartResult(part, dropped=1) for part, call in zip(parts, finds, strict=True) if not _fits(call)]
+        results = [
+            PartResult(part, failure=None if _fits(call) else _TOO_LARGE)
+            for part, call in zip(parts, finds, strict=True)
+        ]
         profiles[profile.id] = profile_run(job, profile, results)
-        voting.append(tally_profile(profile, [*results, *oversize], []).coverage)
+        voting.append(tally_profile(profile, results, []))
         calls += finds
     lenses = preview_lenses(job, code)
     judges = planned_calls(job)
@@ -80,6 +86,7 @@ def preview(job: Job) -> Preview:
         origin=job.change.origin,
         nothing_to_review=job.nothing_to_review,
         profiles=profiles,
+        house_rules=tuple(each.path for each in job.house_rules),
         lenses=tuple(_lens(job, lens) for lens in lenses),
         bypass=job.stakeholder.bypass if job.stakeholder else None,
         questions=job.stakeholder.questions if job.stakeholder else (),

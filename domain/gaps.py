@@ -19,6 +19,7 @@ class GapReason(StrEnum):
     JUDGE_FAILED = "judge-failed"
     CHECKS_NOT_RUN = "checks-not-run"
     REVIEW_ABORTED = "review-aborted"
+    OUTSIDE_PATHS = "outside-paths"
     ANSWER_AWAITED = "answer-awaited"
 
 

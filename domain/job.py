@@ -10,6 +10,7 @@ from lensgate.domain.calls import ModelEndpoint
 from lensgate.domain.change import Change
 from lensgate.domain.contract.terms import Contract
 from lensgate.domain.decisions import Decision
+from lensgate.domain.house_rules import HouseRules
 from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.plan import StakeholderPlan
 from lensgate.domain.voting.findings import Candidate
@@ -27,6 +28,7 @@ class Job(Frozen):
     """The repository, if there is one."""
     change: Change
     config: Config
+    house_rules: tuple[HouseRules, ...] = ()
     endpoints: dict[str, ModelEndpoint] = Field(default={}, validation_alias="routes", serialization_alias="routes")
     """By model name, for every model that the selected panels use."""
     profiles: tuple[Profile, ...] = ()

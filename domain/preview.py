@@ -38,6 +38,8 @@ class Preview(Frozen):
     origin: Origin
     nothing_to_review: bool = False
     profiles: dict[str, ProfileRun] = {}
+    house_rules: tuple[str, ...] = ()
+    """The files of house rules that apply to the change."""
     lenses: tuple[PlannedLens, ...] = ()
     bypass: Bypass | None = None
     questions: tuple[Question, ...] = ()

@@ -55,6 +55,7 @@ class Config(Frozen):
     exclude: tuple[str, ...] = ()
     exclude_generated: bool = False
     guidelines: str = ""
+    house_rules: bool = True
     stakeholder_lenses: dict[str, StakeholderLens] = {}
     lens_policy: LensPolicy = LensPolicy()
     product_context: ProductContext = ProductContext()

@@ -7,6 +7,7 @@ from pathlib import Path
 from lensgate.adapters.change import read_change
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.folder import FOLDER
+from lensgate.adapters.config.house_rules import read_house_rules
 from lensgate.adapters.config.load import config_edit_notice, load_config
 from lensgate.adapters.contract.file import read_contract
 from lensgate.adapters.git.entries import commit_entries
@@ -19,6 +20,7 @@ from lensgate.adapters.store.project import project_slug
 from lensgate.adapters.store.runs import new_run_id
 from lensgate.domain.change import Change
 from lensgate.domain.errors import UsageError
+from lensgate.domain.house_rules import HouseRules
 from lensgate.domain.interaction import Asker
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
@@ -31,13 +33,13 @@ from lensgate.stages.choose_models import panel_models, require_usable_endpoints
 from lensgate.stages.relay import with_relay
 from lensgate.stages.stakeholder.plan import models_needed, plan_lenses
 from lensgate.stages.stakeholder.route import LensChoice, Routed, route
-from lensgate.stages.voting.ground import on_changed_lines
+from lensgate.stages.voting.ground import scanner_findings
 
 
 def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -> Job:
     """Return the job as far as the options and the repository tell. It has no lenses or endpoints yet."""
     repo = open_repository(options.repo)
-    change, config, notices = _read_change_and_config(options, repo, dry_run)
+    change, config, house_rules, notices = _read_change_and_config(options, repo, dry_run)
     root = repo.root if repo else None
     if config.relay:
         require_outside_change(Path(config.relay), change, root or Path.cwd())
@@ -49,6 +51,7 @@ def read_request(options: ReviewOptions, run_id: str | None, *, dry_run: bool) -
         root=str(root) if root else None,
         change=change,
         config=config,
+        house_rules=house_rules,
         profiles=select_profiles(options, config),
         candidates=tuple(each for path in options.candidates for each in read_candidates(Path(path), root)),
         contract=read_contract(Path(options.contract)) if options.contract else None,
@@ -93,7 +96,7 @@ def open_repository(folder: str | Path | None) -> Repository | None:
 
 def _read_change_and_config(
     options: ReviewOptions, repo: Repository | None, dry_run: bool
-) -> tuple[Change, Config, list[str]]:
+) -> tuple[Change, Config, tuple[HouseRules, ...], list[str]]:
     spec = ChangeSpec(
         base=options.base,
         head=options.head,
@@ -129,7 +132,14 @@ def _read_change_and_config(
     description, base, head = request.description if request else "", located.origin.base, located.origin.head
     commits = commit_messages(repo, base, head) if repo and base and head and base != head and not description else ()
     change = change.model_copy(update={"labels": labels, "description": description, "commits": commits})
-    return change, config, [*about_change, *notices, *filter(None, [edited])]
+    return change, config, _house_rules(located, change, config), [*about_change, *notices, *filter(None, [edited])]
+
+
+def _house_rules(located: LocatedChange, change: Change, config: Config) -> tuple[HouseRules, ...]:
+    if not (config.house_rules and located.repo and located.trusted_commit):
+        return ()
+    changed = [path for file in change.readable for path in file.paths]
+    return read_house_rules(located.repo, located.trusted_commit, changed, config.exclude)
 
 
 def _proposed_edits(change: Change, located: LocatedChange) -> list[str]:
@@ -182,5 +192,6 @@ def _contract_notice(job: Job, options: ReviewOptions) -> list[str]:
 def _candidates_notice(job: Job) -> list[str]:
     if not job.candidates:
         return []
-    used = len(on_changed_lines(job.candidates, job.change.readable, job.profiles[0]))
-    return [f"{used} of {len(job.candidates)} scanner results are on changed lines and go to {job.profiles[0].id}."]
+    used = {profile.id: count for profile in job.profiles if (count := len(scanner_findings(job, profile)))}
+    where = " and ".join(used) or job.profiles[0].id
+    return [f"{sum(used.values())} of {len(job.candidates)} scanner results are on changed lines and go to {where}."]

@@ -13,7 +13,7 @@ from lensgate.domain.voting.profile import Profile
 from lensgate.flows.context import RunContext, gather_or_cancel
 from lensgate.stages.pipeline import FINDER_CONTEXT, LOOK_UP, SPLIT, VOTER_CONTEXT
 from lensgate.stages.voting.find import Finder, Proposals
-from lensgate.stages.voting.ground import duplicate_key, on_changed_lines, without_duplicates
+from lensgate.stages.voting.ground import scanner_findings, subject, without_duplicates
 from lensgate.stages.voting.look_up import R, Rounds
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
@@ -33,11 +33,11 @@ async def voting_panel(run: RunContext) -> list[ProfileOutcome]:
 
 async def _review_profile(run: RunContext, profile: Profile) -> ProfileOutcome:
     job = run.job
-    if not job.change.readable:
+    if not profile.files(job.change):
         return tally_profile(profile, [], [])
     finder = Finder(job, profile, run.code)
     parts = await run.engine.step(SPLIT, finder.parts, profile.id)
-    scanned = on_changed_lines(job.candidates, job.change.readable, profile) if profile == job.profiles[0] else []
+    scanned = scanner_findings(job, profile)
     done = await gather_or_cancel(_review_part(run, finder, part, scanned) for part in parts)
     results = [result for part_results, _ in done for result in part_results]
     return tally_profile(profile, results, (finding for _, findings in done for finding in findings))
@@ -56,9 +56,9 @@ async def _review_part(
     cap = job.config.limits.max_findings
     prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
     voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
-    blocking = {duplicate_key(finding) for finding in voted if Gate.of(profile).blocks(finding.votes)}
+    blocking = {subject(finding) for finding in voted if Gate.of(profile).blocks(finding.votes)}
     recovered = (result for result in results if result.recovered)
-    if profile.gating and any(blocking.isdisjoint(map(duplicate_key, each.findings)) for each in recovered):
+    if profile.gating and any(blocking.isdisjoint(map(subject, each.findings)) for each in recovered):
         # Recovered findings may block a change, but only a plain reply may let it pass.
         return await _review_part(run, replace(finder, plain_only=True), part, findings)
     return results, [*voted, *findings[cap:]]
@@ -77,6 +77,13 @@ async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> l
     result = finder.ground(part, answer.value.findings)
     if result.succeeded:
         run.gateway.commit_answer(last.call, answer)
+    if result.unplaced:
+        call = finder.placing_call(last.call, result.unplaced)
+        if isinstance(again := await run.ask(call), Answer):
+            result = finder.with_places(result, again.value.findings)
+        if isinstance(again, Answer) and not result.unplaced:
+            run.gateway.commit_answer(last.call, answer)
+            run.gateway.commit_answer(call, again)
     return [replace(result, lookups=last.served, recovered=not is_plain(answer.text, Proposals))]
 
 

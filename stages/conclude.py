@@ -34,16 +34,17 @@ _WITHHELD = {
 
 
 def coverage(
-    files: Sequence[FileChange], voting: Sequence[PanelCoverage], others: Sequence[PanelCoverage]
+    files: Sequence[FileChange], voting: Sequence[ProfileOutcome], others: Sequence[PanelCoverage]
 ) -> tuple[Coverage, ...]:
-    """Return each file's coverage. Reviewed means read whole by every profile or, with none, by one other panel."""
+    """Return each file's coverage. Reviewed means read whole by its profiles or, with none, by one other panel."""
 
     def status(file: FileChange) -> CoverageStatus:
         if file.content == "excluded" or file.content == "binary":
             return file.content
-        reads = [panel.read.get(file.path) for panel in voting or others]
-        whole = [read == "reviewed" for read in reads]
-        return "reviewed" if (all(whole) if voting else any(whole)) else "partial" if any(reads) else "unreviewed"
+        panels = [each.coverage for each in voting if each.profile.covers(file)] if voting else others
+        reads = [panel.read.get(file.path) for panel in panels]
+        whole = set(reads) == {"reviewed"} if voting else "reviewed" in reads
+        return "reviewed" if whole else "partial" if any(reads) else "unreviewed"
 
     return tuple(
         Coverage(
@@ -55,6 +56,21 @@ def coverage(
         )
         for file in files
     )
+
+
+def outside_paths(job: Job) -> list[Gap]:
+    """Return a blocking gap for each file that `paths` hides from every selected profile."""
+    files = (file for file in job.change.files if file.content not in ("excluded", "binary"))
+    return [
+        Gap(
+            reason=GapReason.OUTSIDE_PATHS,
+            file=file.path,
+            detail="No selected profile's `paths` match it.",
+            gating=True,
+        )
+        for file in files
+        if job.profiles and not any(profile.covers(file) for profile in job.profiles)
+    ]
 
 
 def unexplained(job: Job, rows: Sequence[Coverage], gaps: Sequence[Gap]) -> list[Gap]:
@@ -105,8 +121,8 @@ def build_result(
 
     voting = [outcome.coverage for outcome in panels.voting]
     others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
-    rows = coverage(job.change.files, voting, others)
-    gaps = [gap for panel in (*voting, *others) for gap in panel.gaps]
+    rows = coverage(job.change.files, panels.voting, others)
+    gaps = [*(gap for panel in (*voting, *others) for gap in panel.gaps), *outside_paths(job)]
     gaps = with_awaited([*gaps, *unexplained(job, rows, gaps)], panels.calls)
     if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
         gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
@@ -117,7 +133,6 @@ def build_result(
         or (contract is not None and contract.passed is False)
     )
     outcome, exit_code = outcome_and_exit_code(failed, gaps, panels.calls, job.tolerance)
-    all_seen = all(row.status not in ("partial", "unreviewed") for row in rows)
     notices = (*job.notices, *panels.notices, *(each for panel in others for each in panel.notices))
     return ReviewResult(
         run_id=job.run_id,
@@ -126,7 +141,7 @@ def build_result(
         kept=tuple(sorted(kept, key=_prominence)),
         discarded=identify((each for outcome in panels.voting for each in outcome.discarded), job.change, code),
         unreviewed=identify((each for outcome in panels.voting for each in outcome.unreviewed), job.change, code),
-        quality_score=quality_score(kept) if job.profiles and job.change.readable and all_seen else None,
+        quality_score=quality_score(kept) if job.profiles and job.change.readable and not gaps else None,
         contract=contract,
         stakeholder=stakeholder,
         meta=Meta(
@@ -149,8 +164,8 @@ def build_result(
 
 
 def profile_run(job: Job, profile: Profile, results: Sequence[PartResult]) -> ProfileRun:
-    dropped = sum(result.dropped for result in results)
-    named = models_by_role(profile, job.config) if job.change.readable else {}
+    dropped = sum(len(result.unplaced) for result in results)
+    named = models_by_role(profile, job.config) if profile.files(job.change) else {}
     return ProfileRun(
         policy=profile.policy,
         fail_on=profile.fail_on,

@@ -109,6 +109,7 @@ class ProfileSection(ConfigSection):
         dict[str, Prose], BeforeValidator(_categories, json_schema_input_type=dict[str, str] | list[str])
     ] = Field(default={}, description="Each category with its meaning, or a list. `other` is always added.")
     guidelines: Prose = Field(default="", description="The project's own rules for this profile.")
+    paths: Many[Pattern] = Field(default=[], description="The only files that it reads. By default it reads all.")
     lenses: Annotated[Names, Field(min_length=1)] = Field(default=[], description="The voting lenses.")
     policy: Policy = Field(default=dict(DEFAULT_POLICY), description="The keep votes that each confidence level needs.")
     fail_on: Annotated[FailOn, any_case(FailOn)] = Field(
@@ -217,6 +218,7 @@ class ConfigFile(Versioned):
     exclude_generated: bool = Field(
         default=False, description="True excludes what the base branch's .gitattributes marks `linguist-generated`."
     )
+    house_rules: bool = Field(default=True, description="False keeps AGENTS.md and its like from the models.")
     exclude_lock_files: bool = Field(default=True, description="False has lock files reviewed too.")
     checks: Many[CheckSection] = Field(default=[], description="The contract panel's deterministic pass.")
     contract: ContractSection = Field(default_factory=ContractSection)

@@ -108,6 +108,7 @@ def _merge(user: Sequence[Layer], project: ProjectConfig, invocation: Sequence[L
         + to_globs(pattern for layer in layers for pattern in layer.content.exclude),
         exclude_generated=merged.exclude_generated,
         guidelines=_guidelines(project, issues),
+        house_rules=merged.house_rules,
         stakeholder_lenses=library.stakeholder,
         lens_policy=lens_policy(project, library, issues),
         product_context=product_context(project, library, issues),

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from lensgate.adapters.config.config_file import ConfigFile, ProfileFile, ProfileSection
 from lensgate.adapters.config.layers import Layer, Setting, values
 from lensgate.adapters.config.library import LensLibrary, builtin_files
+from lensgate.adapters.config.patterns import to_globs
 from lensgate.adapters.config.source import Diagnostics, read_file
 from lensgate.domain.masking import mask
 from lensgate.domain.text import closest_match, suggest, template_variables
@@ -93,6 +94,7 @@ def _build(name: str, places: Sequence[Setting], library: LensLibrary, issues: D
         brief=merged.brief,
         categories=merged.categories | {"other": merged.categories.get("other") or _OTHER},
         guidelines=merged.guidelines,
+        paths=to_globs(merged.paths),
         lenses=tuple(library.voting[lens] for lens in merged.lenses if lens in library.voting),
         policy=policy,
         fail_on=merged.fail_on,

@@ -3,6 +3,8 @@
 from typing import Literal
 
 from lensgate.domain.base import Frozen
+from lensgate.domain.change import Change, FileChange
+from lensgate.domain.globs import matches
 
 Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("high", "medium", "low")
@@ -38,6 +40,8 @@ class Profile(Frozen):
     categories: dict[str, str]
     """Each category with what it means. Always includes `other`."""
     guidelines: str = ""
+    paths: tuple[str, ...] = ()
+    """Globs for the only files that it reads. With none it reads all."""
     lenses: tuple[VotingLens, ...]
     policy: Thresholds
     fail_on: Level | Literal["none"]
@@ -49,3 +53,10 @@ class Profile(Frozen):
     @property
     def gating(self) -> bool:
         return self.fail_on != "none" or self.block_at is not None
+
+    def covers(self, file: FileChange) -> bool:
+        """Whether the file is this profile's to read. Either name of a renamed file counts."""
+        return not self.paths or any(matches(path, self.paths) for path in file.paths)
+
+    def files(self, change: Change) -> tuple[FileChange, ...]:
+        return tuple(filter(self.covers, change.readable))

@@ -36,6 +36,9 @@ profiles:
 ## Also leave out what the base branch's .gitattributes marks `linguist-generated`.
 # exclude_generated: true
 
+## AGENTS.md, CLAUDE.md and their like go to the models, from the base branch. To send none:
+# house_rules: false
+
 ## Reaching a limit stops new calls and leaves the review incomplete. It never makes it pass.
 # limits:
 #   concurrency: 16
@@ -44,10 +47,10 @@ profiles:
 #   deadline_s: 1800
 #   max_cost_usd: 5
 
-## For `review --contract FILE`. A majority can outvote the one judge that saw an unmet criterion,
-## so this veto is suggested.
-# contract:
-#   veto: [correctness, security]
+## For `review --contract FILE`. A judge with a veto must pass the change. Without this one, a majority can
+## outvote the judge that saw an unmet criterion.
+contract:
+  veto: [correctness]
 
 ## Commands that a contract needs to pass. They run the reviewed code, so only with --run-checks.
 # checks:

@@ -12,6 +12,11 @@ def dissenters(contract: ContractResult) -> list[Judgement]:
     return [judge for judge in _judges(contract) if not judge.passed and judge.error is None]
 
 
+def unmet_criteria(contract: ContractResult) -> list[str]:
+    """Return the criteria that any judge marked as unmet."""
+    return list(dict.fromkeys(detail.criterion for detail in contract.panel.details)) if contract.panel else []
+
+
 def contract_section(contract: ContractResult | None, view: View) -> Section:
     if contract is None:
         return Section("contract", "Contract", [])
@@ -30,7 +35,8 @@ def contract_section(contract: ContractResult | None, view: View) -> Section:
             ("Why", " ".join(map(sentence, contract.reasons))),
         )
     )
-    state = {True: "met", False: "not met", None: "undecided"}[contract.passed]
+    passed = "passed over unmet criteria" if unmet_criteria(contract) else "met"
+    state = {True: passed, False: "not met", None: "undecided"}[contract.passed]
     return Section("contract", f"Contract: {state}", blocks + _checks(contract.checks, view))
 
 

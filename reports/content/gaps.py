@@ -11,10 +11,11 @@ from lensgate.reports.content.words import clip, count
 MEANINGS = {
     GapReason.REQUEST_TOO_LARGE: "A request was too large for its model",
     GapReason.FINDER_FAILED: "The finder gave no usable answer",
-    GapReason.FINDING_UNREADABLE: "The finder's proposals pointed at nothing in the change",
+    GapReason.FINDING_UNREADABLE: "The finder made a claim that points at nothing in the change",
     GapReason.FINDINGS_CAPPED: "There were more findings than the limit allows",
     GapReason.VOTE_FAILED: "Votes failed that could have changed a verdict",
     GapReason.CONTENT_WITHHELD: "The text of a changed file could not be shown",
+    GapReason.OUTSIDE_PATHS: "No selected profile reads a changed file",
     GapReason.LENS_NO_RESULT: "A stakeholder lens gave no result",
     GapReason.EVIDENCE_OMITTED: "Evidence did not fit into a lens's bundle",
     GapReason.SYNTHESIS_FAILED: "The synthesis failed; the findings stand",

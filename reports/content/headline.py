@@ -8,7 +8,7 @@ from lensgate.domain.stakeholder.plan import Bypass
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.gate import Gate
 from lensgate.reports.content.blocks import Headline
-from lensgate.reports.content.contract import dissenters
+from lensgate.reports.content.contract import dissenters, unmet_criteria
 from lensgate.reports.content.findings import blocking_defects, cleared_defects, is_cleared, standing_defects
 from lensgate.reports.content.words import clip, count, place, sentence, series
 
@@ -86,6 +86,9 @@ def _why_passed(result: ReviewResult) -> str:
         said = f"Nothing blocks this change, but it has {series(parts)}. {_how_to_block(result)}"
     else:
         said = f"Nothing blocks this change: {series(parts)}." if parts else "Nothing blocks this change."
+    if result.contract and (unmet := len(unmet_criteria(result.contract))):
+        criteria = "1 criterion" if unmet == 1 else f"{unmet} criteria"
+        return f"{said} The contract passed by majority, over {criteria} marked as unmet."
     return said + (" The contract is met." if result.contract else "")
 
 

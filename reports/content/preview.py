@@ -17,6 +17,7 @@ def outline_preview(preview: Preview) -> ReportOutline:
         ("Change", describe_origin(preview.origin)),
         ("Files", describe_coverage(preview.coverage)),
         *profile_rows(preview.profiles),
+        ("House rules", ", ".join(preview.house_rules)),
         ("Input", f"about {count(preview.input_tokens, 'token')}" if calls else ""),
         ("Cost", _cost(preview) if calls else ""),
     )
@@ -37,6 +38,8 @@ def _headline(preview: Preview) -> Headline:
         return Headline(NOTHING, "quiet", f"{why_nothing(len(preview.coverage))} This was a dry run.", notes)
     if too_large := sum(not call.fits for call in preview.calls):
         notes.append(f"{count(too_large, 'request')} would be too large, and leave a gap.")
+    if unread := sum(row.status == "unreviewed" for row in preview.coverage):
+        notes.append(f"{count(unread, 'file')} would go unread, and leave a gap.")
     if lacking := [lens.lens for lens in preview.lenses if lens.missing]:
         notes.append(f"{series(lacking)} would lack required evidence, and leave a gap.")
     if stuck := [lens.lens for lens in preview.lenses if lens.problem and not lens.missing]:

@@ -88,7 +88,7 @@ def _proposal_counts(result: ReviewResult) -> str:
         "kept": len(result.kept),
         "discarded by vote": len(result.discarded),
         "unreviewed": len(result.unreviewed),
-        "dropped for citing nothing in the change": sum(run.dropped for run in result.meta.profiles.values()),
+        "not voted on for citing nothing in the change": sum(run.dropped for run in result.meta.profiles.values()),
     }
     return ", ".join(f"{number:,} {fate}" for fate, number in counts.items() if number)
 

@@ -19,6 +19,7 @@ _REMEDIES = {
     GapReason.EVIDENCE_OMITTED: "Split the change, or use a model with a larger context.",
     GapReason.FINDINGS_CAPPED: "Vote on the rest with `lensgate retry --max-findings N`.",
     GapReason.CONTENT_WITHHELD: "Make each withheld file readable as its gap says, or add it to `exclude`.",
+    GapReason.OUTSIDE_PATHS: "Select a profile that reads each file, widen its `paths`, or add the file to `exclude`.",
     GapReason.CHECKS_NOT_RUN: "If you trust this code to run, review again with `--run-checks`.",
 }
 

@@ -13,12 +13,13 @@ from lensgate.domain.change import Change
 from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.contract.result import CheckResult, Detail, Judgement
 from lensgate.domain.contract.terms import Check, Contract, ContractLens
+from lensgate.domain.house_rules import format_house_rules
 from lensgate.domain.job import Job
 from lensgate.domain.masking import mask
 from lensgate.domain.replies import closed_schema, parse_reply
 from lensgate.domain.settings import Config
 from lensgate.stages.pipeline import CHECK, JUDGE
-from lensgate.stages.prompting import fence, system_prompt
+from lensgate.stages.prompting import fence, fenced, system_prompt
 
 REPLY_TOKENS = 8000
 # Of a check that passed, only the closing tally tells a judge anything: how many tests ran, or were skipped.
@@ -54,17 +55,19 @@ def planned_calls(job: Job) -> list[Call[Verdict]]:
 
 
 def judge_calls(job: Job, contract: Contract, checks: Sequence[CheckResult], around: str) -> list[Call[Verdict]]:
+    paths = [path for file in job.change.readable for path in file.paths]
     blocks = evidence(contract, job.change, job.config, checks)
+    extras = (*fenced("guidelines", format_house_rules(job.house_rules, paths)), *filter(None, [around]))
     return [
-        judge_call(lens, job.endpoints[job.config.judge_model(lens.id)], blocks, around)
+        judge_call(lens, job.endpoints[job.config.judge_model(lens.id)], blocks, extras)
         for lens in job.config.contract.lenses
     ]
 
 
 def judge_call(
-    lens: ContractLens, endpoint: ModelEndpoint, evidence: Sequence[str], surroundings: str
+    lens: ContractLens, endpoint: ModelEndpoint, evidence: Sequence[str], extras: Sequence[str]
 ) -> Call[Verdict]:
-    """Build one judge's call, with all the evidence even if too large, and the surroundings if there is room."""
+    """Build one judge's call, with all the evidence even if too large, and each extra block that has room."""
     request = Request(
         schema_name="verdict",
         json_schema=closed_schema(Verdict),
@@ -72,12 +75,14 @@ def judge_call(
         blocks=tuple(evidence),
         max_tokens=endpoint.reply_tokens(REPLY_TOKENS),
     )
-    fuller = request.model_copy(update={"blocks": (*evidence, surroundings)})
+    for block in extras:
+        if (fuller := request.model_copy(update={"blocks": (*request.blocks, block)})).room(endpoint) >= 0:
+            request = fuller
     return Call(
         name=f"{JUDGE.name}:{lens.id}",
         stage=JUDGE,
         endpoint=endpoint,
-        request=fuller if surroundings and fuller.room(endpoint) >= 0 else request,
+        request=request,
         parse=lambda reply: parse_reply(reply, Verdict, stricter=lambda verdict: not verdict.passed),
         lens=lens.id,
         gating=True,

@@ -15,7 +15,7 @@ from lensgate.domain.stakeholder.questions import how_to_supply
 from lensgate.domain.stakeholder.result import LensRun, StakeholderResult
 from lensgate.stages.stakeholder.outcome import LensOutcome, no_result
 from lensgate.stages.stakeholder.reconcile import Reconciled
-from lensgate.stages.stakeholder.route import isolation_of, isolation_problem, lens_endpoints
+from lensgate.stages.stakeholder.route import binary_only_problem, isolation_of, isolation_problem, lens_endpoints
 
 
 def cannot_run(record: LensRun, plan: StakeholderPlan, selection: Selection, job: Job) -> LensOutcome | None:
@@ -28,6 +28,8 @@ def cannot_run(record: LensRun, plan: StakeholderPlan, selection: Selection, job
     if selection.missing:
         why = f"Required evidence is missing: {', '.join(selection.missing)}."
         return insufficient(record, why, " ".join(map(how_to_supply, selection.missing)))
+    if problem := binary_only_problem(job, selection):
+        return insufficient(record, problem, "Have a person check them, then pass --no-mandatory-lenses REASON.")
     return None
 
 

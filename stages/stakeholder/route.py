@@ -128,6 +128,16 @@ def _matching_rules(change: Change, registry: Registry, policy: LensPolicy) -> d
     return matching
 
 
+def binary_only_problem(job: Job, selection: Selection) -> str | None:
+    """Say so if one of the lens's mandatory rules matches binary files alone, of which it would see just the names."""
+    binary = {file.path for file in job.change.revealing().files if file.content == "binary"}
+    for name, rule in sorted(job.config.lens_policy.mandatory_lenses.items()) if selection.mandatory else ():
+        files = _touched(job.change, rule.surface_globs)
+        if files and selection.lens.lens in rule.lenses and binary.issuperset(files):
+            return f"The rule {name} matches only binary files, which no lens can read: {some_paths(files)}."
+    return None
+
+
 def _bypass(reason: str | None, rules: Mapping[str, object], policy: LensPolicy) -> Bypass | None:
     if reason is None:
         return None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -13,14 +13,15 @@ from lensgate.domain.base import digest
 from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
 from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import format_excerpt, format_file
+from lensgate.domain.house_rules import format_house_rules
 from lensgate.domain.job import Job
 from lensgate.domain.replies import REMINDER, closed_schema, parse_reply
 from lensgate.domain.voting.findings import Finding, Proposal
 from lensgate.domain.voting.lookups import Lookup
 from lensgate.domain.voting.profile import Profile
 from lensgate.stages.pipeline import FIND
-from lensgate.stages.prompting import fence, fenced, system_prompt
-from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, ground
+from lensgate.stages.prompting import fence, fenced, system_prompt, template
+from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, place
 from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
 from lensgate.stages.voting.split import Part, split
 from lensgate.stages.voting.tally import PartResult
@@ -60,16 +61,18 @@ class Finder:
         return self.job.endpoints[self.job.config.voting_model(self.profile, "finder")]
 
     def parts(self) -> list[Part]:
-        files = self.job.change.readable
+        files = self.profile.files(self.job.change)
         budget = min(PART_TOKENS, self._room())
         # When the instructions alone fill the window, one refused request says so better than one for each line.
-        return split(files, budget) if budget >= _USEFUL_TOKENS else [files]
+        return split(files, budget) if budget >= _USEFUL_TOKENS or not files else [files]
 
     def rounds(self, part: Part, *, can_halve: bool) -> Rounds[Proposals]:
-        """Build the call for a part. The description and the code around the diff go only as far as there is room."""
+        """Build the call for a part. All that goes with the diff goes only as far as there is room."""
         diff, budget = "\n\n".join(map(format_file, part)), self.job.config.limits.surrounding_tokens
+        paths = [path for file in part for path in file.paths]
         sources: dict[str, Callable[[int], str]] = {
-            "description": lambda room: _describe(self.job.change, part, min(room, _DESCRIPTION_TOKENS)),
+            "guidelines": lambda room: format_house_rules(self.job.house_rules, paths, room // 2),
+            "description": lambda room: _describe(self.job.change, paths, min(room, _DESCRIPTION_TOKENS)),
             "code": lambda room: _format(self.code.around_hunks(part, min(room, budget))),
             "uses": lambda room: _format(self.code.uses_of_changed(part, min(room, budget // 2))),
         }
@@ -90,28 +93,45 @@ class Finder:
         return Rounds(self.job, call, near=part[0].path)
 
     def ground(self, part: Part, proposals: Sequence[Proposal]) -> PartResult:
-        placed = ((proposal, self._files.get(proposal.file)) for proposal in proposals)
-        grounded = ((each, ground(each, file, self.profile)) for each, file in placed if file)
-        findings = tuple(self._with_other_place(finding, each.also_at) for each, finding in grounded if finding)
-        return PartResult(part, findings, dropped=len(proposals) - len(findings))
+        placed = [(proposal, place(proposal, self._files, self.profile)) for proposal in proposals]
+        findings = tuple(self._with_other_place(finding, each.also_at) for each, finding in placed if finding)
+        return PartResult(part, findings, unplaced=tuple(each for each, finding in placed if finding is None))
+
+    def placing_call(self, answered: Call[Proposals], unplaced: Sequence[Proposal]) -> Call[Proposals]:
+        """Build the call that asks once more where these claims are."""
+        claims = fence("unplaced", "\n".join(each.model_dump_json() for each in unplaced))
+        blocks = (*answered.request.blocks, claims, template("voting/place_again.md"))
+        request = answered.request.model_copy(update={"blocks": blocks})
+        return replace(answered, name=f"{answered.name}:place", request=request)
+
+    def with_places(self, result: PartResult, places: Sequence[Proposal]) -> PartResult:
+        """Ground the unplaced claims at their new places. The finder may move a claim, but not change or drop it."""
+        if len(places) != len(result.unplaced):
+            return result
+        moved = [
+            claim.model_copy(update=new.model_dump(include={"file", "line", "quote"}))
+            for claim, new in zip(result.unplaced, places, strict=True)
+        ]
+        again = self.ground(result.part, moved)
+        return replace(result, findings=result.findings + again.findings, unplaced=again.unplaced)
 
     def _stricter(self, reply: Proposals) -> bool:
         return bool(reply.lookups or (reply.findings and not self.plain_only))
 
     def _with_other_place(self, finding: Finding, also_at: str | None) -> Finding:
         """Add the unchanged code that the finder points at, if the repository has it."""
-        place = re.fullmatch(r"(.+):(\d{1,9})", also_at or "")
-        if not (place and self.job.config.limits.surrounding_tokens):
+        other = re.fullmatch(r"(.+):(\d{1,9})", also_at or "")
+        if not (other and self.job.config.limits.surrounding_tokens):
             return finding
-        line = int(place[2])
-        lines = Lookup(kind="lines", query=f"{place[1]}:{max(line - EVIDENCE_ROWS, 1)}-{line + EVIDENCE_ROWS}")
+        line = int(other[2])
+        lines = Lookup(kind="lines", query=f"{other[1]}:{max(line - EVIDENCE_ROWS, 1)}-{line + EVIDENCE_ROWS}")
         found = (each for result in self.code.look_up([lines], finding.file, _PLACE_TOKENS) for each in result.excerpts)
         excerpt = next((each for each in found if each.start <= line <= each.end), None)
         return finding.model_copy(update={"also_at": excerpt, "also_at_line": line}) if excerpt else finding
 
     @cached_property
     def _files(self) -> Mapping[str, FileChange]:
-        return by_name(self.job.change.readable)
+        return by_name(self.profile.files(self.job.change))
 
     def _room(self, *blocks: str) -> int:
         """Return the tokens that one more block could have."""
@@ -142,11 +162,11 @@ def _format(excerpts: Sequence[Excerpt]) -> str:
     return "\n\n".join(map(format_excerpt, excerpts))
 
 
-def _describe(change: Change, part: Part, tokens: int) -> str:
+def _describe(change: Change, paths: Sequence[str], tokens: int) -> str:
     """Return the request's description, or else the messages of the commits that touch the part.
 
     Other commits are left out, so that a push to other files leaves this part's cached answer in use.
     """
-    paths = {path for file in part for path in file.paths}
-    text = change.description or "\n\n".join(each.text for each in change.commits if paths.intersection(each.paths))
+    messages = (each.text for each in change.commits if not set(each.paths).isdisjoint(paths))
+    text = change.description or "\n\n".join(messages)
     return text.encode()[: 3 * tokens].decode(errors="ignore")

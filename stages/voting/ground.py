@@ -1,12 +1,14 @@
 """Tying a claim to the change. The evidence is cut from the diff here; a model's text is never evidence."""
 
+import posixpath
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from lensgate.domain.base import digest
 from lensgate.domain.change import FileChange, Line
 from lensgate.domain.code_format import file_heading, format_lines, format_path
+from lensgate.domain.job import Job
 from lensgate.domain.line_index import HunkPosition, index_of
 from lensgate.domain.voting.findings import Candidate, Finding, Proposal
 from lensgate.domain.voting.profile import Profile
@@ -35,6 +37,19 @@ def by_name(files: Iterable[FileChange]) -> dict[str, FileChange]:
     files = tuple(files)
     former = {file.old_path: file for file in files if file.old_path and file.kind == "renamed"}
     return former | {name: file for file in files for name in (format_path(file.path), file.path)}
+
+
+def place(proposal: Proposal, files: Mapping[str, FileChange], profile: Profile) -> Finding | None:
+    """Ground a proposal in the file that it names, or else in the only one that ends alike and holds its quote."""
+    if file := files.get(proposal.file):
+        return ground(proposal, file, profile)
+    named = "/" + posixpath.normpath(proposal.file.strip().replace("\\", "/")).lstrip("/")
+    alike = {
+        file.path: file for name, file in files.items() if f"/{name}".endswith(named) or named.endswith(f"/{name}")
+    }
+    grounded = (ground(proposal, file, profile) for file in alike.values())
+    quoting = [finding for finding in grounded if finding and finding.quote_matched]
+    return quoting[0] if len(quoting) == 1 else None
 
 
 def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str = "finder") -> Finding | None:
@@ -79,8 +94,8 @@ def _evidence(anchor: HunkPosition) -> str:
     return format_lines(lines[start:stop])
 
 
-def duplicate_key(finding: Finding) -> tuple[str, str, int, int, str, str]:
-    """Return the key that duplicate findings share.
+def subject(finding: Finding) -> tuple[str, str, int, int, str, str]:
+    """Return a finding's profile, line and kind of defect. Different claims can share them.
 
     Removed lines share the number of the place where they stood, so their old numbers tell them apart. `other` says
     nothing of the kind of defect, so two scanners' rules stay apart under it.
@@ -91,20 +106,22 @@ def duplicate_key(finding: Finding) -> tuple[str, str, int, int, str, str]:
 
 
 def without_duplicates(findings: Iterable[Finding]) -> list[Finding]:
-    """Keep the first of each set of duplicates."""
+    """Keep the first of the findings that make the same claim about the same subject."""
     first: dict[object, Finding] = {}
     for finding in findings:
-        first.setdefault(duplicate_key(finding), finding)
+        first.setdefault((subject(finding), finding.summary), finding)
     return list(first.values())
 
 
-def on_changed_lines(candidates: Iterable[Candidate], files: Sequence[FileChange], profile: Profile) -> list[Finding]:
-    by_path = {file.path: file for file in files}
+def scanner_findings(job: Job, profile: Profile) -> list[Finding]:
+    """Return the scanners' results on added lines. Each goes to the first selected profile that reads its file."""
+    earlier = job.profiles[: job.profiles.index(profile)]
+    by_path = {file.path: file for file in job.change.readable}
     findings = []
-    for candidate in candidates:
+    for candidate in job.candidates:
         file = _file_of(candidate.file, by_path)
         line = _first_added(file, candidate) if file else None
-        if file is None or line is None:
+        if not (file and line and profile.covers(file)) or any(each.covers(file) for each in earlier):
             continue
         proposal = Proposal(
             file=file.path,

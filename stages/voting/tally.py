@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from lensgate.domain.calls import Failure, FailureKind
 from lensgate.domain.gaps import Gap, GapReason, worth_retrying
 from lensgate.domain.result import CoverageStatus, PanelCoverage, ReviewResult
-from lensgate.domain.voting.findings import Finding, Vote
+from lensgate.domain.voting.findings import Finding, Proposal, Vote
 from lensgate.domain.voting.gate import Gate, voted_severity
 from lensgate.domain.voting.lookups import LookupResult
-from lensgate.domain.voting.profile import Level, Profile
-from lensgate.stages.voting.ground import duplicate_key, without_duplicates
+from lensgate.domain.voting.profile import SEVERITIES, Level, Profile
+from lensgate.stages.voting.ground import subject, without_duplicates
 from lensgate.stages.voting.split import Part
 
 
@@ -77,7 +78,8 @@ class PartResult:
 
     part: Part
     findings: tuple[Finding, ...] = ()
-    dropped: int = 0
+    unplaced: tuple[Proposal, ...] = ()
+    """Claims that point at nothing in the change."""
     failure: Failure | None = None
     lookups: tuple[LookupResult, ...] = ()
     recovered: bool = False
@@ -86,7 +88,7 @@ class PartResult:
     @property
     def succeeded(self) -> bool:
         """Tell whether the finder answered. Findings that all point at nothing do not count: some may be real."""
-        return self.failure is None and (bool(self.findings) or not self.dropped)
+        return self.failure is None and (bool(self.findings) or not self.unplaced)
 
 
 @dataclass(frozen=True)
@@ -118,13 +120,17 @@ def tally_profile(profile: Profile, results: Sequence[PartResult], findings: Ite
 
 
 def _strongest(findings: Iterable[Finding]) -> list[Finding]:
-    """Keep the best-voted of the duplicates from overlapping parts. After the vote, so timing cannot matter."""
+    """Where the finder and a scanner share a subject, keep the better voted. After the vote, so no claim is lost."""
 
-    def weakness(finding: Finding) -> tuple[bool, int, int, str]:
-        ballots = Counter(vote.keep for vote in finding.votes)
-        return not finding.votes, -ballots[True] - ballots[None], -ballots[True], finding.summary
+    def weakness(finding: Finding) -> tuple[bool, int, int, int, bool, str]:
+        votes = Counter(vote.keep for vote in finding.votes)
+        severity = SEVERITIES.index(voted_severity(finding.votes) or "critical")
+        support = (-votes[True] - votes[None], -votes[True], severity)
+        return not finding.votes, *support, finding.source != "finder", finding.summary
 
-    return sorted(without_duplicates(sorted(findings, key=weakness)), key=duplicate_key)
+    ranked = without_duplicates(sorted(findings, key=weakness))
+    best_source = {subject(finding): finding.source for finding in reversed(ranked)}
+    return sorted((finding for finding in ranked if finding.source == best_source[subject(finding)]), key=subject)
 
 
 def _numbered(findings: Iterable[Finding]) -> Iterable[Finding]:
@@ -147,24 +153,21 @@ def _capped(finding: Finding, profile: Profile) -> Gap:
 
 
 def _finder_gaps(result: PartResult, profile: Profile) -> list[Gap]:
-    if result.succeeded:
-        return []
+    gap = partial(Gap, profile=profile.id, gating=profile.gating)
     if result.failure is None:
-        reason, kind = GapReason.FINDING_UNREADABLE, FailureKind.UNUSABLE
-        detail = f"The finder proposed {result.dropped} finding(s), and none pointed at the change."
-    else:
-        kind, detail = result.failure.kind, str(result.failure)
-        reason = GapReason.REQUEST_TOO_LARGE if kind is FailureKind.TOO_LARGE else GapReason.FINDER_FAILED
+        return [
+            gap(
+                reason=GapReason.FINDING_UNREADABLE,
+                detail=f"Not voted on, as {claim.file}:{claim.line} is not in the change: {claim.summary}",
+                failures=(FailureKind.UNUSABLE,),
+                retryable=True,
+            )
+            for claim in result.unplaced
+        ]
+    kinds = (result.failure.kind,)
+    reason = GapReason.REQUEST_TOO_LARGE if FailureKind.TOO_LARGE in kinds else GapReason.FINDER_FAILED
     return [
-        Gap(
-            reason=reason,
-            profile=profile.id,
-            file=file.path,
-            detail=detail,
-            failures=(kind,),
-            gating=profile.gating,
-            retryable=worth_retrying((kind,)),
-        )
+        gap(reason=reason, file=file.path, detail=str(result.failure), failures=kinds, retryable=worth_retrying(kinds))
         for file in result.part
     ]
 

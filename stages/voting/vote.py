@@ -10,6 +10,7 @@ from lensgate.adapters.code.reader import CodeLocation, CodeReader
 from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
 from lensgate.domain.change import Excerpt, FileChange, Hunk
 from lensgate.domain.code_format import format_excerpt, format_file, format_path
+from lensgate.domain.house_rules import format_house_rules
 from lensgate.domain.job import Job
 from lensgate.domain.line_index import index_of
 from lensgate.domain.replies import closed_schema, parse_reply
@@ -150,13 +151,15 @@ def _ballot(
         max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
     room = bare.room(endpoint) - _LAYOUT_TOKENS - NOTE_TOKENS
+    house_rules = fenced("guidelines", format_house_rules(job.house_rules, file.paths, room // 4))
+    room -= sum(map(estimate_tokens, house_rules))
     budget = min(job.config.limits.surrounding_tokens, room)
     diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
     listing, spans = format_file(diff), shown_spans(diff)
     chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
     code = (fence("code", "\n\n".join(map(format_excerpt, chosen))),) if chosen else ()
     # The question comes last, so that a finding's voters share a cached prefix.
-    shared = (*guidelines, fence("diff", listing), *code, *claim)
+    shared = (*guidelines, *house_rules, fence("diff", listing), *code, *claim)
     call = Call(
         name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
         stage=VOTE,

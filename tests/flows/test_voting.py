@@ -94,7 +94,7 @@ async def test_findings_that_all_point_at_nothing_are_a_gap_and_are_asked_again(
     reviewer.on("findings", in_turn(findings(proposal("other.py"), proposal(line=90, quote="absent")), findings()))
 
     first = await reviewer.review()
-    assert (first.exit_code, gaps(first), first.meta.profiles["security"].dropped) == (4, ["finding-unreadable"], 2)
+    assert (first.exit_code, gaps(first), first.meta.profiles["security"].dropped) == (4, ["finding-unreadable"] * 2, 2)
 
     assert (await reviewer.retry(first.run_id)).outcome == "pass"
 
@@ -182,7 +182,7 @@ async def test_a_scanners_results_are_voted_on_and_merge_with_the_finders(review
 
     assert [(each.source, each.category) for each in reviewed.kept] == [("finder", "CWE-89")]
     assert [(each.source, each.category) for each in reviewed.discarded] == [("ruff:S101", "other")]
-    assert len(reviewer.seen("vote")) == 6
+    assert len(reviewer.seen("vote")) == 9
     assert any(notice.startswith("2 of 3 scanner results") for notice in reviewed.meta.notices)
 
 

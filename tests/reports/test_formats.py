@@ -128,7 +128,16 @@ def test_an_unknown_cost_is_not_zero(format):
 @for_people
 def test_dissent_leads_the_contract(format):
     said = read(results.failed(contract=results.contract()), format)
-    assert_in_order(said, "Dissent", "Contract: met", "off by one", "sixth export", "2/3", "unused import", "into SQL")
+    assert_in_order(
+        said,
+        "Dissent",
+        "Contract: passed over unmet criteria",
+        "off by one",
+        "sixth export",
+        "2/3",
+        "unused import",
+        "into SQL",
+    )
 
 
 @for_people

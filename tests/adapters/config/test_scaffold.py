@@ -28,10 +28,11 @@ def settings(config):
 def as_written():
     config = settings(builtin_config())
     bugs = config.profiles["bugs"].model_copy(update={"block_at": "critical"})
-    return config.model_copy(update={"profiles": config.profiles | {"bugs": bugs}})
+    contract = config.contract.model_copy(update={"veto": ("correctness",)})
+    return config.model_copy(update={"profiles": config.profiles | {"bugs": bugs}, "contract": contract})
 
 
-def test_the_starter_files_switch_on_only_the_gate_for_critical_bugs(repo):
+def test_the_starter_files_switch_on_only_the_gate_for_critical_bugs_and_the_correctness_veto(repo):
     assert all(written for _, written in write_new(repo.path, starter_files()))
     repo.commit()
     config, notices = load(repo)
@@ -47,7 +48,7 @@ def test_each_example_loads_and_has_an_effect(repo, name, block):
 
 def test_all_examples_load_together_and_fit_the_schemas(repo):
     files = {name: uncommented(text) for name, text in STARTERS.items()}
-    assert configure(repo, files)[0].contract.veto == ("correctness", "security")
+    assert configure(repo, files)[0].house_rules is False
     for name, text in [*files.items(), *STARTERS.items()]:
         jsonschema.validate(load_yaml(text.encode(), name), json.loads(json_schema(Path(name).stem)))
 

@@ -78,6 +78,7 @@ def test_a_fingerprint_survives_moving_and_rewording_but_not_another_secret():
     assert masked("one") != masked("two")
 
 
-def test_duplicates_merge_but_two_removed_lines_are_two_findings():
-    found = [grounded("check(user)", 11), grounded("check", 11, summary="Again."), grounded("log(user)", 11)]
-    assert without_duplicates(found) == [found[0], found[2]]
+def test_only_the_same_claim_about_the_same_line_is_a_duplicate():
+    first, again = grounded("check(user)", 11), grounded("check", 11)
+    others = [grounded("check", 11, summary="Another."), grounded("log(user)", 11)]
+    assert without_duplicates([first, again, *others]) == [first, *others]
