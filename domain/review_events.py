@@ -184,8 +184,9 @@ def _stakeholder(result: StakeholderResult, calls: Calls) -> Iterator[EventParts
         who = {"panel": "stakeholder", "lens": run.lens, "lens_version": run.lens_version, "model": run.model}
         own = [finding for finding in result.findings if finding.lens == run.lens]
         cached = _cached(calls.get(("stakeholder", None, run.lens), []))
-        for finding in own:
-            yield "finding", (finding.finding_id,), who | _lens_finding(finding) | {"cached": cached}
+        # By place and not by id, as the event's id is published and would confirm a guess at the finding's.
+        for index, finding in enumerate(own):
+            yield "finding", (run.lens, str(index)), who | _lens_finding(finding) | {"cached": cached}
 
         same = {"status", "mandatory", "lens_version", "model", "safety", "rejected", "below_threshold", "beyond_limit"}
         data = run.model_dump(include=same) | {"missing": list(run.missing_required), "summary": run.detail}

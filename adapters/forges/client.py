@@ -1,11 +1,14 @@
 """An HTTP client for one API host. The token is sent only to that host, in a header."""
 
+import re
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from lensgate.domain.errors import ForgeError
 from lensgate.domain.masking import mask
@@ -23,6 +26,7 @@ _ATTEMPTS = 4
 _MAX_PAGES = 300
 _PERMANENT_ERRORS = ("FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND")
 """GraphQL error types that are not retried. GitLab's errors and GitHub's internal faults have no type."""
+_THROTTLED = re.compile("rate limit|submitted too quickly", re.IGNORECASE)
 _REMEDIES = {
     401: "Check that the token is valid and has not expired.",
     403: "Check the token's permissions: it must be able to read the project and write to its requests.",
@@ -39,7 +43,11 @@ class RequestRefused(ForgeError):
 
 
 class Client:
-    def __init__(self, api: str, token: str, headers: Mapping[str, str]) -> None:
+    # Shared, as a command or a service makes several clients, and the forge counts their writes together.
+    _writing = threading.Lock()
+    _last_write: ClassVar[dict[str, float]] = {}
+
+    def __init__(self, api: str, token: str, headers: Mapping[str, str], write_interval_s: float = 0) -> None:
         import httpx
 
         self.api = api
@@ -47,6 +55,7 @@ class Client:
         self.now = datetime.now(UTC)
         """The forge's own clock, as of its latest answer."""
         self._token = token
+        self._write_interval_s = write_interval_s
         self._wait_left_s: float = PATIENCE_S
         self._home = httpx.URL(api)
         self._http = httpx.Client(
@@ -58,7 +67,12 @@ class Client:
         )
 
     def call(self, method: str, path: str, body: Mapping[str, Any] | None = None) -> Any:
-        return self._json(self._send(method, self.api + path, body, repeatable=method != "POST"))
+        with nullcontext() if method == "GET" else self._paced():
+            return self._json(self._send(method, self.api + path, body, repeatable=method != "POST"))
+
+    def download(self, path: str) -> bytes:
+        """Return a file. The forge may redirect to its storage on another host, which is not sent the token."""
+        return self._send("GET", self.api + path, None, repeatable=True, any_host=True).content
 
     def query(self, url: str, query: str, **variables: str) -> Any:
         """Run a GraphQL query, with retries. GraphQL reports even rate limits and server faults with status 200."""
@@ -71,35 +85,53 @@ class Client:
             if attempt == _ATTEMPTS - 1 or any(each in _PERMANENT_ERRORS for each in types):
                 break
             # GitHub sends both RATE_LIMITED and RATE_LIMIT.
-            if any(each.startswith("RATE_LIMIT") for each in types) or "rate limit" in str(errors).lower():
+            if any(each.startswith("RATE_LIMIT") for each in types) or _THROTTLED.search(str(errors)):
                 named = self._requested_wait(response)
                 self._wait(_DEFAULT_WAIT_S if named is None else named)
             else:
                 self.sleep(2**attempt / 4)
         raise RequestRefused(f"{self._home.host} refused a query: {self._masked(str(errors))}.", 200)
 
-    def pages(self, path: str) -> Iterator[Any]:
+    def pages(self, path: str, key: str | None = None) -> Iterator[Any]:
+        """Yield a listing's items. `key` names them where a page is an object."""
         url = f"{self.api}{path}{'&' if '?' in path else '?'}per_page=100"
         for _ in range(_MAX_PAGES):
             response = self._send("GET", url, None, repeatable=True)
-            yield from self._json(response)
+            yield from self._json(response)[key] if key else self._json(response)
             if "next" not in response.links:
                 return
             url = str(response.url.join(response.links["next"]["url"]))
         raise ForgeError(f"{self._home.host} lists more than {_MAX_PAGES} pages for {path}.")
 
-    def _send(self, method: str, url: str, body: Mapping[str, Any] | None, *, repeatable: bool) -> "httpx.Response":
+    @contextmanager
+    def _paced(self) -> Iterator[None]:
+        """Make one write at a time, the interval after the last one ended."""
+        if not self._write_interval_s:
+            yield
+            return
+        with self._writing:
+            if self.api in self._last_write:
+                self.sleep(max(0, self._last_write[self.api] + self._write_interval_s - time.monotonic()))
+            try:
+                yield
+            finally:
+                self._last_write[self.api] = time.monotonic()
+
+    def _send(
+        self, method: str, url: str, body: Mapping[str, Any] | None, *, repeatable: bool, any_host: bool = False
+    ) -> "httpx.Response":
         """Send a request, with retries. A write with an unknown outcome is not repeated, as it may have succeeded."""
         import httpx
 
         for attempt in range(_ATTEMPTS):
             again = repeatable and attempt < _ATTEMPTS - 1
+            pause = max(2**attempt / 4, self._write_interval_s if method in ("PATCH", "PUT", "DELETE") else 0)
             try:
-                response = self._http.request(method, self._same_host(url), json=body)
+                response = self._http.send(self._request(method, url, body, any_host=any_host))
             except (httpx.HTTPError, httpx.InvalidURL) as error:
                 if not again:
                     raise ForgeError(f"{self._home.host} could not be reached: {self._masked(repr(error))}.") from None
-                self.sleep(2**attempt / 4)
+                self.sleep(pause)
                 continue
             self.now = _parse_date(response.headers.get("date", "")) or datetime.now(UTC)
             if response.is_success:
@@ -109,29 +141,33 @@ class Client:
             elif (wait := self._rate_limit(response)) is not None:
                 self._wait(wait)
             elif response.is_server_error and again:
-                self.sleep(2**attempt / 4)
+                self.sleep(pause)
             else:
                 said = f"{response.status_code} to {method} {response.url.path}: {self._masked(response.text)}"
                 raise RequestRefused(f"{self._home.host} answered {said}.", response.status_code)
         raise ForgeError(f"{self._home.host} kept redirecting or limiting a request.", "Try again later.")
 
-    def _same_host(self, url: str) -> "httpx.URL":
+    def _request(self, method: str, url: str, body: Mapping[str, Any] | None, *, any_host: bool) -> "httpx.Request":
         target = self._home.join(url)
-        if (target.scheme, target.netloc, target.userinfo) != (self._home.scheme, self._home.netloc, b""):
+        request = self._http.build_request(method, target, json=body)
+        if (target.scheme, target.netloc, target.userinfo) == (self._home.scheme, self._home.netloc, b""):
+            return request
+        if not (any_host and target.scheme in ("https", self._home.scheme)):
             raise ForgeError(
                 f"{self._home.host} pointed to another address, {target.scheme}://{target.netloc.decode()}, "
                 "which was not followed.",
                 "Name the forge by the address that it uses for itself.",
             )
-        return target
+        del request.headers["Authorization"]
+        return request
 
     def _rate_limit(self, response: "httpx.Response") -> float | None:
-        """Return the seconds to wait, or None if this is no rate limit. GitHub also limits with a 403."""
-        if response.status_code not in (403, 429):
+        """Return the seconds to wait, or None if this is no rate limit. GitHub also limits with a 403 or a 422."""
+        if response.status_code not in (403, 422, 429):
             return None
         if (named := self._requested_wait(response)) is not None:
             return named
-        return _DEFAULT_WAIT_S if response.status_code == 429 or "rate limit" in response.text.lower() else None
+        return _DEFAULT_WAIT_S if response.status_code == 429 or _THROTTLED.search(response.text) else None
 
     def _requested_wait(self, response: "httpx.Response") -> float | None:
         headers = response.headers

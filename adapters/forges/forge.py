@@ -1,21 +1,31 @@
 """The forge interface, and reading our summary comments. Every method blocks, and may raise ForgeError."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import cached_property, wraps
-from typing import ClassVar, ParamSpec, TypeVar
+from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
 
 from lensgate.adapters.forges.client import Client
 from lensgate.adapters.forges.site import Site
 from lensgate.domain.errors import ForgeError
 from lensgate.domain.forge.markers import Sighting, SummaryMarker, marker_of, task_marker
-from lensgate.domain.forge.request import Account, Anchor, Comment, PullRequest
+from lensgate.domain.forge.request import Account, Comment, LineComment, PullRequest
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _CHECKLIST = "<!-- lensgate:checklist v1 {} -->\n\n### Tasks from lensgate\n"
+
+
+class Artifact(NamedTuple):
+    """An archive that a CI job kept."""
+
+    id: int
+    run: int
+    """The workflow run or the job that made it."""
+    size: int
+    expired: bool = False
 
 
 def checks_response(method: Callable[P, T]) -> Callable[P, T]:
@@ -35,10 +45,13 @@ class Forge(ABC):
     comment_limit: ClassVar[int]
     """In characters."""
     headers: ClassVar[dict[str, str]] = {}
+    write_interval_s: ClassVar[float] = 0
+    has_reviews: ClassVar[bool] = False
+    """Whether one write can post several line comments."""
 
     def __init__(self, site: Site, token: str) -> None:
         self.site = site
-        self.client = Client(site.api, token, self.headers)
+        self.client = Client(site.api, token, self.headers, self.write_interval_s)
 
     @cached_property
     def me(self) -> Account:
@@ -73,13 +86,26 @@ class Forge(ABC):
     def comment(self, number: int, body: str) -> Comment: ...
 
     @abstractmethod
-    def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment: ...
+    def comment_on_lines(self, number: int, head: str, comments: Sequence[LineComment]) -> None:
+        """Post all of the comments or none. Give only one, unless the forge `has_reviews`."""
 
     @abstractmethod
     def edit(self, number: int, comment: Comment, body: str) -> None: ...
 
     @abstractmethod
     def delete(self, number: int, comment: Comment) -> None: ...
+
+    @abstractmethod
+    def artifacts(self, since: datetime, workflow: str | None) -> list[Artifact]:
+        """Return the artifacts that may hold a review's events. `workflow` is None for the one that `init` wrote."""
+
+    @abstractmethod
+    def made_by(self, artifact: Artifact, workflow: str | None) -> bool:
+        """Return whether that workflow made a listed artifact. Any other can give its own the same name."""
+
+    @abstractmethod
+    def download(self, artifact: Artifact) -> bytes:
+        """Return the artifact as a zip archive."""
 
     @checks_response
     def create_issue(self, title: str, body: str, key: str) -> str:
@@ -109,6 +135,16 @@ class Forge(ABC):
 
     @abstractmethod
     def _open_issue(self, title: str, body: str) -> str: ...
+
+
+def created_since(rows: Iterable[Any], since: datetime) -> Iterator[Any]:
+    """Yield a listing's recent rows, and read no further. It is by falling id, which follows time only roughly."""
+    for row in rows:
+        age = since - datetime.fromisoformat(row["created_at"]) if row["created_at"] else timedelta()
+        if age > timedelta(days=1):
+            return
+        if age <= timedelta():
+            yield row
 
 
 def own_summaries(forge: Forge, comments: Iterable[Comment]) -> list[Comment]:

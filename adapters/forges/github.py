@@ -1,19 +1,28 @@
 """GitHub, hosted or Enterprise Server."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 from lensgate.adapters.forges.client import RequestRefused
-from lensgate.adapters.forges.forge import Forge, checks_response
-from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
+from lensgate.adapters.forges.forge import Artifact, Forge, checks_response, created_since
+from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest
 
 _VIEWER = "query { viewer { login databaseId } }"
 _EDITOR = """query($id: ID!) { node(id: $id) { ... on Comment {
   lastEditedAt editor { ... on User { databaseId } ... on Bot { databaseId } } } } }"""
+_REVIEW_BODY = "New findings from lensgate. Its summary comment has the verdict."
+_ARTIFACT = "lensgate-events"
+_GENERATED_WORKFLOW = re.compile(r"lensgate(-.+)?\.ya?ml")
+_GENERATED_EVENTS = ("pull_request_target", "merge_group")
+"""With these, unlike `pull_request` and `push`, an unreviewed branch does not define the workflow."""
 
 
 class GitHub(Forge):
+    write_interval_s = 1
+    has_reviews = True
     comment_limit = 65_536
     headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 
@@ -48,7 +57,7 @@ class GitHub(Forge):
                 return False
             raise
         # The maintain role is reported as write, and triage as read.
-        return answer["permission"] in ("admin", "write") and answer["user"]["id"] == account.id
+        return answer["permission"] in ("admin", "write") and _account(answer["user"]).id == account.id != NOBODY.id
 
     def is_bot(self, account: Account) -> bool:
         return account.bot
@@ -58,17 +67,42 @@ class GitHub(Forge):
         made = self.client.call("POST", f"{self._repo}/issues/{number}/comments", {"body": body})
         return _comment(made, on_line=False)
 
-    @checks_response
-    def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment:
-        side, line = ("LEFT", anchor.old_line) if anchor.line is None else ("RIGHT", anchor.line)
-        fields = {"body": body, "commit_id": head, "path": anchor.path, "side": side, "line": line}
-        return _comment(self.client.call("POST", f"{self._repo}/pulls/{number}/comments", fields), on_line=True)
+    def comment_on_lines(self, number: int, head: str, comments: Sequence[LineComment]) -> None:
+        # Without an event the review would stay pending, and that event needs a body.
+        review = {"commit_id": head, "event": "COMMENT", "body": _REVIEW_BODY, "comments": list(map(_draft, comments))}
+        self.client.call("POST", f"{self._repo}/pulls/{number}/reviews", review)
 
     def edit(self, number: int, comment: Comment, body: str) -> None:
         self.client.call("PATCH", self._path(comment), {"body": body})
 
     def delete(self, number: int, comment: Comment) -> None:
         self.client.call("DELETE", self._path(comment))
+
+    @checks_response
+    def artifacts(self, since: datetime, workflow: str | None) -> list[Artifact]:
+        listing = self.client.pages(f"{self._repo}/actions/artifacts?name={_ARTIFACT}", "artifacts")
+        return [
+            Artifact(int(each["id"]), int(run), int(each["size_in_bytes"]), bool(each["expired"]))
+            for each in created_since(listing, since)
+            if (run := (each.get("workflow_run") or {}).get("id"))
+        ]
+
+    @checks_response
+    def made_by(self, artifact: Artifact, workflow: str | None) -> bool:
+        try:
+            run = self.client.call("GET", f"{self._repo}/actions/runs/{artifact.run}")
+        except RequestRefused as refusal:
+            if refusal.status == 404:
+                return False
+            raise
+        file = run["path"].partition("@")[0].rpartition(".github/workflows/")[2]
+        if workflow is None:
+            return bool(_GENERATED_WORKFLOW.fullmatch(file)) and run["event"] in _GENERATED_EVENTS
+        from_fork = (run["head_repository"] or {}).get("id") != run["repository"]["id"]
+        return file == workflow.rpartition("/")[2] and (run["event"] in _GENERATED_EVENTS or not from_fork)
+
+    def download(self, artifact: Artifact) -> bytes:
+        return self.client.download(f"{self._repo}/actions/artifacts/{artifact.id}/zip")
 
     @checks_response
     def _identify(self) -> Account:
@@ -85,7 +119,7 @@ class GitHub(Forge):
         # The search API would be one call, but its index lags, so a second issue could slip in.
         for each in self.client.pages(f"{self._repo}/issues?state=all&creator={quote(self.me.login, safe='')}"):
             if _account(each["user"]).id == self.me.id:
-                yield each["body"] or "", each["html_url"]
+                yield each.get("body") or "", each["html_url"]
 
     def _open_issue(self, title: str, body: str) -> str:
         return str(self.client.call("POST", f"{self._repo}/issues", {"title": title, "body": body})["html_url"])
@@ -119,6 +153,12 @@ def read_request(data: Any) -> PullRequest:
     )
 
 
+def _draft(comment: LineComment) -> dict[str, Any]:
+    anchor = comment.anchor
+    side, line = ("LEFT", anchor.old_line) if anchor.line is None else ("RIGHT", anchor.line)
+    return {"path": anchor.path, "side": side, "line": line, "body": comment.body}
+
+
 def _account(data: Any) -> Account:
     return Account(id=data["id"], login=data["login"], bot=data.get("type") == "Bot") if data else NOBODY
 
@@ -129,7 +169,7 @@ def _comment(data: Any, *, on_line: bool) -> Comment:
         node=data["node_id"],
         on_line=on_line,
         author=_account(data["user"]),
-        body=data["body"] or "",
+        body=data.get("body") or "",
         created_at=data["created_at"],
         url=data["html_url"],
     )

@@ -1,14 +1,16 @@
 """GitLab, hosted or self-managed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
 from lensgate.adapters.forges.client import RequestRefused
-from lensgate.adapters.forges.forge import Forge, checks_response
-from lensgate.domain.forge.request import NOBODY, Account, Anchor, Comment, PullRequest
+from lensgate.adapters.forges.forge import Artifact, Forge, checks_response, created_since
+from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest
 
 _DEVELOPER = 30
+_JOB = "lensgate"
 _EDITOR = "query($id: NoteID!) { note(id: $id) { lastEditedBy { id } } }"
 
 
@@ -58,7 +60,8 @@ class GitLab(Forge):
         return self._comment(number, self.client.call("POST", f"{self._path(number)}/notes", {"body": body}))
 
     @checks_response
-    def comment_on_line(self, number: int, head: str, anchor: Anchor, body: str) -> Comment:
+    def comment_on_lines(self, number: int, head: str, comments: Sequence[LineComment]) -> None:
+        [(anchor, body)] = ((each.anchor, each.body) for each in comments)
         versions = self.client.pages(f"{self._path(number)}/versions")
         version = next((each for each in versions if each["head_commit_sha"] == head), None)
         if version is None:
@@ -70,14 +73,28 @@ class GitLab(Forge):
             "old_path": anchor.old_path,
             **{name: line for name, line in (("new_line", anchor.line), ("old_line", anchor.old_line)) if line},
         }
-        thread = self.client.call("POST", f"{self._path(number)}/discussions", {"body": body, "position": position})
-        return self._comment(number, thread["notes"][0])
+        self.client.call("POST", f"{self._path(number)}/discussions", {"body": body, "position": position})
 
     def edit(self, number: int, comment: Comment, body: str) -> None:
         self.client.call("PUT", f"{self._path(number)}/notes/{comment.id}", {"body": body})
 
     def delete(self, number: int, comment: Comment) -> None:
         self.client.call("DELETE", f"{self._path(number)}/notes/{comment.id}")
+
+    @checks_response
+    def artifacts(self, since: datetime, workflow: str | None) -> list[Artifact]:
+        jobs = self.client.pages(f"{self._project}/jobs?scope[]=success&scope[]=failed")
+        return [
+            Artifact(int(job["id"]), int(job["id"]), int(job["artifacts_file"]["size"]))
+            for job in created_since(jobs, since)
+            if job["name"] == (workflow or _JOB) and job.get("artifacts_file") and _is_for_request(job)
+        ]
+
+    def made_by(self, artifact: Artifact, workflow: str | None) -> bool:
+        return True  # The listing is of jobs, so it holds no other's.
+
+    def download(self, artifact: Artifact) -> bytes:
+        return self.client.download(f"{self._project}/jobs/{artifact.id}/artifacts")
 
     @checks_response
     def _identify(self) -> Account:
@@ -125,6 +142,10 @@ def _request(data: Any) -> PullRequest:
         draft=data.get("draft", False),
         open=data["state"] in ("opened", "locked"),
     )
+
+
+def _is_for_request(job: Any) -> bool:
+    return bool(job["ref"].startswith("refs/merge-requests/") or job["pipeline"].get("source") == "merge_request_event")
 
 
 def _account(data: Any) -> Account:

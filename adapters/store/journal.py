@@ -50,10 +50,15 @@ def writing(project: str) -> AbstractContextManager[None]:
     return locked(f"journal-{safe_name(project)}", wait_s=120)
 
 
+def encode(project: str, events: Iterable[Event]) -> bytes:
+    """Return events as a journal's lines, masked."""
+    masked = cache(mask)
+    return b"".join(_line(project, each, masked) for each in events)
+
+
 def append(project: str, events: Iterable[Event]) -> int:
     """Append and sync events, and return the bytes written. On an error the journal is unchanged."""
-    masked = cache(mask)
-    data = b"".join(_line(project, each, masked) for each in events)
+    data = encode(project, events)
     if not data:
         return 0
     path = path_of(project)

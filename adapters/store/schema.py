@@ -29,7 +29,8 @@ _LISTS = _FIELDS["VARCHAR[]"].split()
 # The views join and group on these 64-bit digests, which is several times faster than on the text.
 _KEYS = {
     "run_key": "project || '/' || run_id",
-    "finding_key": "project || '/' || coalesce(identity, finding)",
+    # A stakeholder finding from CI has no id, so each of its events counts as a finding.
+    "finding_key": "project || '/' || coalesce(identity, finding, CASE WHEN type = 'finding' THEN event_id END)",
     "ballot_key": "project || '/' || run_id || '/' || profile || '/' || finding_id",
     "lens_key": "coalesce(profile, '') || '/' || lens || '/' || panel",
     "answer_key": "nullif(call_key, '')",

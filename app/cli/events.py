@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from lensgate.cli.console import emit, interactive
+from lensgate.cli.console import emit, interactive, say
 from lensgate.domain.errors import UsageError
 
-app = typer.Typer(help="Prune, purge, rebuild or import the recorded events.", no_args_is_help=True)
+app = typer.Typer(help="Pull, import, prune, purge or rebuild the recorded events.", no_args_is_help=True)
 
 Project = Annotated[str | None, Option(metavar="SLUG", help="By default, the project of this repository.")]
 
@@ -92,6 +92,37 @@ def import_(paths: Annotated[list[Path], Argument(help="Journals, or folders tha
         f"Imported {done.added:,} event(s), among them {done.decisions:,} decision(s). "
         f"Passed over {done.known:,} already here and {done.malformed:,} malformed line(s)."
     )
+
+
+@app.command()
+def pull(
+    repo: Annotated[Path, Option(metavar="DIR", help="A folder of the clone.")] = Path(),
+    since: Annotated[str, Option(metavar="AGE", help="How far back to look.")] = "90d",
+    workflow: Annotated[
+        str | None, Option(metavar="NAME", help="Your own workflow's file on GitHub, or job on GitLab.")
+    ] = None,
+) -> None:
+    """Fetch the events that CI kept as artifacts on GitHub or GitLab, once each. Takes no decisions from them."""
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.domain.ages import parse_age
+    from lensgate.flows.forge.pull_events import pull_events
+
+    if (age := parse_age(since)) is None or age.days > 36_500:
+        raise UsageError(f"--since takes an age, and got {since!r}.", "Write it as 12h, 7d or 4w.")
+    done = pull_events(Repository.find(repo), datetime.now(UTC) - age, workflow)
+    emit(
+        f"Pulled {done.events:,} event(s) from {done.artifacts:,} artifact(s) into {done.project}. Passed over "
+        f"{done.known:,} pulled before, {done.expired:,} expired and {done.foreign:,} of other workflows."
+    )
+    for problem in done.problems:
+        say(f"error: {problem}")
+    if done.problems:
+        raise typer.Exit(3)
+    if not (done.artifacts or done.known):
+        say(
+            f"notice: No review of the last {since} left its events. The pipeline must keep them, as the one from "
+            "`lensgate init --ci` does. If it has another name, give that with --workflow."
+        )
 
 
 def resolve_project(name: str) -> str:

@@ -28,6 +28,10 @@ Outputs = Annotated[
     list[str] | None,
     Option("--output", metavar="F=PATH", help="Also write a file. Repeatable.", rich_help_panel=_OUTPUT),
 ]
+Events = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Write the run's events, with no code or reasoning.", rich_help_panel=_OUTPUT),
+]
 Explain = Annotated[
     bool, Option("--explain", help="Add every vote, its reasoning and what it saw.", rich_help_panel=_OUTPUT)
 ]

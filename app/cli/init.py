@@ -26,7 +26,9 @@ _NEXT = {
     ),
     Ci.gitlab: (
         "Add a model's key as a masked CI/CD variable: ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY.",
-        "For comments and accepts, add GITLAB_TOKEN: a project access token with the Reporter role and the api scope.",
+        "For comments and accepts, add GITLAB_TOKEN: a project access token with the Reporter role and the api scope. "
+        "On GitLab.com that needs a paid tier. On Free, use the personal token of an account made for this.",
+        'Clear "Protect variable" on both. Protected variables do not reach merge request pipelines.',
         'Turn on "Pipelines must succeed".',
         "An author can edit their own request's pipeline. To prevent it, keep the pipeline in another project and "
         'name it under "CI/CD configuration file".',

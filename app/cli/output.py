@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from lensgate.cli.console import emit, terminal_width, wants_color
+from lensgate.cli.console import emit, say, terminal_width, wants_color
 from lensgate.cli.flags import parse_pairs
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.preview import Preview
@@ -29,9 +29,7 @@ class ReportOutput:
         for name in (format.lower(), *dict(files)):
             check_format(name)
         for _, path in files:
-            nearest = next(each for each in (path, *path.parents) if each.exists())
-            if path.is_dir() or not (nearest == path or nearest.is_dir()) or not os.access(nearest, os.W_OK):
-                raise UsageError(f"--output cannot write {path}.", "Name a file in a folder that you can write to.")
+            check_writable("--output", path)
         return cls(format.lower(), files, explain)
 
     def show(self, result: ReviewResult) -> None:
@@ -55,3 +53,32 @@ class ReportOutput:
                 failures.append(f"Could not write {path}: {error.strerror}.")
         if failures:
             raise LensgateError(" ".join(failures), "`lensgate report --output FORMAT=PATH` writes it again.")
+
+
+def check_writable(flag: str, path: Path | None) -> None:
+    """Refuse a file that could not be written, even with its folders created."""
+    if path is not None:
+        nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+        if path.is_dir() or not (nearest == path or nearest.is_dir()) or not os.access(nearest, os.W_OK):
+            raise UsageError(f"{flag} cannot write {path}.", "Name a file in a folder that you can write to.")
+
+
+def write_events(result: ReviewResult, path: Path | None, repo: Path | None) -> ReviewResult:
+    """Write the events that may be published, if a file was named. Return the result, with a notice if that failed."""
+    if path is None:
+        return result
+    from lensgate.adapters.store import journal
+    from lensgate.adapters.store.home import current_actor
+    from lensgate.domain.public_events import public_events
+    from lensgate.domain.review_events import review_events
+    from lensgate.flows.attempt import with_notices
+
+    lines = journal.encode(result.meta.project, public_events(review_events(result, current_actor(repo))))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(lines)
+    except OSError as error:
+        notice = f"Error: could not write the events to {path}: {error.strerror}."
+        say(f"notice: {notice}")
+        return with_notices(result, [notice])
+    return result

@@ -29,6 +29,7 @@ def retry(
     summary: posting.Summary = None,
     format: flags.Format = "text",
     output: flags.Outputs = None,
+    events: flags.Events = None,
     explain: flags.Explain = False,
     concurrency: flags.Concurrency = None,
     max_findings: flags.MaxFindings = None,
@@ -43,7 +44,7 @@ def retry(
     given = dict(locals())
 
     from lensgate.cli.options import options_from
-    from lensgate.cli.output import ReportOutput
+    from lensgate.cli.output import ReportOutput, check_writable, write_events
     from lensgate.cli.running import TerminalCaller
     from lensgate.commands.stored import run_named
     from lensgate.domain.errors import UsageError
@@ -53,16 +54,17 @@ def retry(
     out = ReportOutput.from_flags(format, output, explain)
     options = options_from(RunOptions, given)
     posting.check(options, summary)
+    check_writable("--events", events)
     if failed or since:
-        if run or output or summary or not (failed and since) or out.format not in ("text", "json"):
+        if run or output or summary or events or not (failed and since) or out.format not in ("text", "json"):
             raise UsageError(
-                "--failed and --since go together, with no RUN, --output or --summary, as text or json.",
+                "--failed and --since go together, with no RUN, --output, --summary or --events, as text or json.",
                 "For example: lensgate retry --failed --since 2h",
             )
         raise typer.Exit(_retry_all(since, options, out))
     caller = TerminalCaller(out)
     result = posting.write_summary(caller.run(flow.retry(run_named(run, repo), options, caller)), options, summary)
-    out.show(result)
+    out.show(write_events(result, events, repo))
     raise typer.Exit(result.exit_code)
 
 

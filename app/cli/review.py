@@ -75,6 +75,7 @@ def review(
     summary: posting.Summary = None,
     format: flags.Format = "text",
     output: flags.Outputs = None,
+    events: flags.Events = None,
     explain: flags.Explain = False,
     concurrency: flags.Concurrency = None,
     max_findings: flags.MaxFindings = None,
@@ -96,7 +97,7 @@ def review(
     from lensgate.cli.asking import TerminalAsker
     from lensgate.cli.console import interactive
     from lensgate.cli.options import options_from
-    from lensgate.cli.output import ReportOutput
+    from lensgate.cli.output import ReportOutput, check_writable, write_events
     from lensgate.cli.running import TerminalCaller
     from lensgate.domain.options import ReviewOptions
     from lensgate.flows import review as flow
@@ -106,6 +107,7 @@ def review(
         ReviewOptions, given | {"context": dict(flags.parse_pairs(context, "--context", "KEY=VALUE"))}
     )
     posting.check(options, summary)
+    check_writable("--events", events)
     if dry_run:
         import asyncio
 
@@ -115,7 +117,7 @@ def review(
         return
     caller = TerminalCaller(out, TerminalAsker() if interactive() and not yes else None)
     result = posting.write_summary(caller.run(flow.review(options, caller), options.origin), options, summary)
-    out.show(result)
+    out.show(write_events(result, events, repo))
     raise typer.Exit(result.exit_code)
 
 

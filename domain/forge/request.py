@@ -55,3 +55,10 @@ class Anchor(Frozen):
     old_path: str
     line: int | None
     old_line: int | None
+
+
+class LineComment(Frozen):
+    """A comment that is yet to be posted."""
+
+    anchor: Anchor
+    body: str

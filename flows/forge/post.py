@@ -12,7 +12,7 @@ from lensgate.domain.defects import Defect, defects, is_minor
 from lensgate.domain.errors import ForgeError, LensgateError
 from lensgate.domain.forge.accepts import accepts_in, update_sightings
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
-from lensgate.domain.forge.request import Comment
+from lensgate.domain.forge.request import Comment, LineComment
 from lensgate.domain.forge.threads import Thread, anchor_of, join_parts, match_threads, own_threads, state_of_unreported
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
@@ -21,7 +21,7 @@ from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.reports.comments import closed_comment, open_comment, summary_comment
 
 MAX_NEW_COMMENTS = 50
-"""In one run. GitHub allows 80 writes a minute, and the summary must get through."""
+"""In one run. The rest are listed in the summary."""
 
 
 def publish(job: Job, result: ReviewResult, options: RunOptions) -> list[str]:
@@ -71,11 +71,28 @@ class _Posting:
         return True
 
     def _open(self) -> None:
-        anchored = [(defect, anchor) for defect in self.unplaced if (anchor := anchor_of(defect[0]))]
-        for defect, anchor in anchored[:MAX_NEW_COMMENTS]:
-            body = join_parts(open_comment(each, self.options) for each in defect)
-            with self._unless_rejected(f"Finding {defect[0].id} could not be put on its line, so it is in the summary"):
-                self.forge.comment_on_line(self.number, self._head, anchor, body)
+        """Post the new comments as one review, which sends one notification, where the forge has reviews."""
+        new = [
+            (defect, LineComment(anchor=anchor, body=join_parts(open_comment(each, self.options) for each in defect)))
+            for defect in self.unplaced
+            if (anchor := anchor_of(defect[0]))
+        ][:MAX_NEW_COMMENTS]
+        for batch in [new] if new and self.forge.has_reviews else ([each] for each in new):
+            self._post(batch)
+
+    def _post(self, batch: Sequence[tuple[Defect, LineComment]]) -> None:
+        """Post comments together. One bad line voids them all, and GitHub does not say which, so halve the batch."""
+        ids = ", ".join(defect[0].id for defect, _ in batch)
+        with self._unless_rejected(f"The summary lists what could not be put on its line: {ids}"):
+            try:
+                self.forge.comment_on_lines(self.number, self._head, [comment for _, comment in batch])
+            except RequestRefused as refusal:
+                if refusal.status != 422 or len(batch) == 1:
+                    raise
+                self._post(batch[: len(batch) // 2])
+                self._post(batch[len(batch) // 2 :])
+                return
+            for defect, _ in batch:
                 self.unplaced.remove(defect)
 
     def _refresh(self, found: Sequence[Defect], paired: dict[str, Thread], left: Sequence[Thread]) -> None:

@@ -5,12 +5,15 @@
         forge.open_request(1, "feature")   # its head follows that branch of `repo`
         clone = forge.clone(tmp_path / "clone")
 
-Look at `.comments`, `.issues` and `.seen`; act with `.say`, `.edit`, `.fail` and `.intercept`.
+Look at `.comments`, `.issues` and `.seen`; act with `.say`, `.edit`, `.keep`, `.fail` and `.intercept`.
 """
 
+import io
 import json
 import re
 import threading
+import time
+import zipfile
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -18,6 +21,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
+from lensgate.adapters.forges.github import GitHub
+from tests.support import github_shapes as shapes
 from tests.support.repos import Repo
 
 TOKEN = "loopback-" + "forge-credential-0001"
@@ -50,12 +55,29 @@ class Note:
 
 
 @dataclass
+class Kept:
+    """An artifact, and the run or job that made it."""
+
+    id: int
+    data: bytes
+    created_at: datetime
+    workflow: str = "lensgate"
+    event: str | None = None
+    """By default, the one that starts the generated pipeline."""
+    name: str = "lensgate-events"
+    from_fork: bool = False
+    expired: bool = False
+
+
+@dataclass
 class Seen:
     method: str
     path: str
     query: dict
     body: dict
     headers: dict = field(repr=False)
+    at: float = field(default_factory=time.monotonic)
+    answer: tuple = ()
 
 
 class ForgeServer:
@@ -64,6 +86,7 @@ class ForgeServer:
     def __init__(self, repo):
         self.repo = repo
         self.requests, self.comments, self.issues, self.seen, self.intercept = {}, [], [], [], []
+        self.artifacts, self.reviews, self.storage = [], [], self
         self.access = {"author": "write", "maintainer": "write", "reader": "read"}
         self.now = datetime.now(UTC).replace(microsecond=0)
         self._ids = count(100)
@@ -79,7 +102,9 @@ class ForgeServer:
         self._server.shutdown()
         self._server.server_close()
 
-    def install(self, monkeypatch):
+    def install(self, monkeypatch, paced=False):
+        if not paced:
+            monkeypatch.setattr(GitHub, "write_interval_s", 0)
         for name, value in self.env.items():
             monkeypatch.setenv(name, value)
 
@@ -108,6 +133,22 @@ class ForgeServer:
     def edit(self, note, by, body):
         note.body, note.editor = body, by
 
+    def keep(self, files, **fields):
+        """Add an artifact of these files, by name. Another server can be the `.storage` that serves it."""
+        with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for each in files.items():
+                archive.writestr(*each)
+        self.artifacts.append(Kept(next(self._ids), data.getvalue(), **{"created_at": self.now, **fields}))
+        return self.artifacts[-1]
+
+    def kept(self, artifact_id):
+        return {each.id: each for each in self.artifacts}[artifact_id]
+
+    def download(self, _, artifact_id):
+        kept, path = self.kept(artifact_id), f"/storage/{artifact_id}"
+        self.storage.intercept.insert(0, lambda seen: seen.path == path and (200, kept.data))
+        return 302, None, {"Location": f"{self.storage.url}{path}?signature=0"}
+
     def fail(self, method, pattern, status, *, times=1, message="No.", headers=None):
         left = count(times, -1)
 
@@ -132,7 +173,7 @@ class ForgeServer:
         if seen.headers.get("authorization") != f"Bearer {TOKEN}":
             return 401, {"message": "Bad credentials"}
         if len(seen.body.get("body", "")) > self.limit:
-            return self.invalid, {"message": f"Body is too long (maximum is {self.limit} characters)"}
+            return self.invalid, {"message": f"Body is too long (maximum is {self.limit} characters)", **shapes.DOCS}
         for endpoint, action in self.endpoints().items():
             if found := re.fullmatch(endpoint, f"{seen.method} {seen.path}"):
                 try:
@@ -188,37 +229,44 @@ class GitHubServer(ForgeServer):
         return {
             "GET /api/v3/user": lambda _: (403, {"message": "Resource not accessible by integration"}),
             "POST /api/graphql": self.graphql,
-            f"GET {repo}/pulls": lambda s: self.page(s, [self.pull(n) for n, r in self.requests.items() if r.open]),
+            f"GET {repo}/pulls": lambda s: self.page(s, [self.listed(n) for n, r in self.requests.items() if r.open]),
             rf"GET {repo}/pulls/(\d+)": lambda _, n: (200, self.pull(n)),
             rf"GET {repo}/(issues|pulls)/(\d+)/comments": self.listing,
             rf"POST {repo}/issues/(\d+)/comments": lambda s, n: (201, self.shown(self.say("bot", s.body["body"], n))),
-            rf"POST {repo}/pulls/(\d+)/comments": self.on_line,
+            rf"POST {repo}/pulls/(\d+)/reviews": self.review,
             rf"(?:PATCH|DELETE) {repo}/(issues|pulls)/comments/(\d+)": self.change_of_kind,
             f"GET {repo}/collaborators/(.+)/permission": self.permission,
             f"GET {repo}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
             f"POST {repo}/issues": lambda s: self.open_issue(s.body["title"], s.body["body"]),
+            f"GET {repo}/actions/artifacts": self.list_artifacts,
+            rf"GET {repo}/actions/artifacts/(\d+)/zip": self.download,
+            rf"GET {repo}/actions/runs/(\d+)": self.run,
         }
 
     def user(self, name):
         login, kind = "github-actions[bot]" if name == "bot" else name, "Bot" if name.endswith("bot") else "User"
-        return {"id": ACCOUNTS[name], "login": login, "type": kind}
+        return shapes.USER | {"id": ACCOUNTS[name], "login": login, "type": kind}
 
-    def pull(self, number):
-        request = self.requests[number]
-        return {
+    def listed(self, number):
+        request, user = self.requests[number], self.user("author")
+        end = {"label": "", "user": user, "repo": shapes.REPOSITORY | {"owner": user}}
+        return shapes.LISTED_PULL | {
             "number": number,
             "state": "open" if request.open else "closed",
             "title": "A change",
             "body": request.description or None,
             "draft": request.draft,
-            "user": self.user("author"),
-            "labels": [{"name": name} for name in request.labels],
-            "base": {"ref": request.base, "sha": request.base_sha},
-            "head": {"ref": request.branch, "sha": self.head(number)},
+            "user": user,
+            "labels": [shapes.LABEL | {"name": name} for name in request.labels],
+            "base": end | {"ref": request.base, "sha": request.base_sha},
+            "head": end | {"ref": request.branch, "sha": self.head(number)},
         }
 
+    def pull(self, number):
+        return shapes.PULL_DETAILS | self.listed(number)
+
     def shown(self, note):
-        return {
+        return (shapes.LINE_COMMENT if note.place else shapes.COMMENT) | {
             "id": note.id,
             "node_id": f"C_{note.id}",
             "user": self.user(note.by),
@@ -228,7 +276,29 @@ class GitHubServer(ForgeServer):
         }
 
     def shown_issue(self, issue):
-        return {"body": issue["body"], "html_url": issue["url"], "user": self.user(issue["by"])}
+        own = {"title": issue["title"], "body": issue["body"], "html_url": issue["url"]}
+        return shapes.ISSUE | own | {"user": self.user(issue["by"])}
+
+    def list_artifacts(self, seen):
+        rows = [
+            shapes.ARTIFACT
+            | {"id": each.id, "name": each.name, "size_in_bytes": len(each.data), "expired": each.expired}
+            | {"created_at": f"{each.created_at:%Y-%m-%dT%H:%M:%SZ}", "workflow_run": {"id": each.id + 1000}}
+            for each in reversed(self.artifacts)
+            if each.name == seen.query.get("name", each.name)
+        ]
+        status, page, headers = self.page(seen, rows)
+        return status, {"total_count": len(rows), "artifacts": page}, headers
+
+    def run(self, _, run_id):
+        kept, repository = self.kept(run_id - 1000), shapes.MINIMAL_REPOSITORY | {"owner": self.user("author")}
+        return 200, shapes.RUN | {
+            "id": run_id,
+            "path": f".github/workflows/{kept.workflow}.yml",
+            "event": kept.event or "pull_request_target",
+            "repository": repository,
+            "head_repository": repository | {"id": 2 if kept.from_fork else 1},
+        }
 
     def listing(self, seen, kind, number):
         notes = [each for each in self.comments if each.number == number and bool(each.place) == (kind == "pulls")]
@@ -238,16 +308,23 @@ class GitHubServer(ForgeServer):
         right = bool(self.note(note_id).place) == (kind == "pulls")
         return self.change(seen, note_id) if right else (404, {"message": "Not Found"})
 
-    def on_line(self, seen, number):
-        sent = seen.body
-        for _, path, old, new in self.diff_lines(number) if sent["commit_id"] == self.head(number) else ():
-            line = new if sent["side"] == "RIGHT" else None if new else old
-            if (path, line) == (sent["path"], sent["line"]):
-                return 201, self.shown(self.say("bot", sent["body"], number, (path, old, new)))
-        return 422, {"message": "Validation Failed", "errors": ["line must be part of the diff"]}
+    def review(self, seen, number):
+        """All of its comments are made or none, and a refusal does not say which was at fault."""
+        sent, lines = seen.body, self.diff_lines(number) if seen.body["commit_id"] == self.head(number) else ()
+        places = {(path, *(("RIGHT", new) if new else ("LEFT", old))): (path, old, new) for _, path, old, new in lines}
+        drafts = [(each["body"], places.get((each["path"], each["side"], each["line"]))) for each in sent["comments"]]
+        if (
+            sent["event"] != "COMMENT"
+            or not sent["body"]
+            or not all(place and len(body) <= self.limit for body, place in drafts)
+        ):
+            return 422, {"message": "Unprocessable Entity", "errors": ["Line could not be resolved"], **shapes.DOCS}
+        self.reviews.append([self.say("bot", body, number, place) for body, place in drafts])
+        return 200, shapes.REVIEW | {"user": self.user("bot"), "body": sent["body"], "commit_id": sent["commit_id"]}
 
     def permission(self, _, login):
-        return 200, {"user": self.user(login), "permission": self.access.get(login, "none")}
+        role = {"role_name": self.access.get(login, "none")}
+        return 200, role | {"user": self.user(login) | role, "permission": role["role_name"]}
 
     def graphql(self, seen):
         if "viewer" in seen.body["query"]:
@@ -283,6 +360,18 @@ class GitLabServer(ForgeServer):
             rf"GET {project}/members/all/(\d+)": self.member,
             f"GET {project}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
             f"POST {project}/issues": lambda s: self.open_issue(s.body["title"], s.body["description"]),
+            f"GET {project}/jobs": lambda s: self.page(s, list(map(self.job, reversed(self.artifacts)))),
+            rf"GET {project}/jobs/(\d+)/artifacts": self.download,
+        }
+
+    def job(self, kept):
+        return {
+            "id": kept.id,
+            "name": kept.workflow,
+            "ref": "feature" if kept.event else "refs/merge-requests/1/head",
+            "pipeline": {"id": 1, "source": kept.event or "merge_request_event"},
+            "created_at": f"{kept.created_at:%Y-%m-%dT%H:%M:%S}.250Z",
+            **({} if kept.expired else {"artifacts_file": {"filename": f"{kept.name}.zip", "size": len(kept.data)}}),
         }
 
     def user(self, name):
@@ -347,8 +436,8 @@ def _handler(forge):
             url, sent = urlsplit(self.path), self.rfile.read(int(self.headers.get("content-length", 0)))
             headers = {name.lower(): value for name, value in self.headers.items()}
             seen = Seen(self.command, url.path, dict(parse_qsl(url.query)), json.loads(sent or "{}"), headers)
-            status, body, *extra = forge.answer(seen)
-            data = b"" if body is None else json.dumps(body).encode()
+            status, body, *extra = seen.answer = forge.answer(seen)
+            data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
             self.send_response_only(status)
             own = {"Date": format_datetime(forge.now, usegmt=True), "Content-Length": len(data)}
             for name, value in {"Content-Type": "application/json", **own, **dict(*extra)}.items():

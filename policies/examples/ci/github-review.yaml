@@ -75,7 +75,9 @@ jobs:
         with:
           path: ${{ runner.temp }}/lensgate-answers.gpg
           key: ${{ steps.cache.outputs.prefix }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: ${{ steps.cache.outputs.prefix }}-
+          restore-keys: |
+            ${{ steps.cache.outputs.prefix }}-${{ github.run_id }}-
+            ${{ steps.cache.outputs.prefix }}-
 
       - name: Review
         shell: bash
@@ -94,12 +96,15 @@ jobs:
           # Other workflows can read a cache, and some can plant one. So it is sealed with the model's key.
           key="${ANTHROPIC_API_KEY:-}${OPENAI_API_KEY:-}${GEMINI_API_KEY:-}"
           answers="$RUNNER_TEMP/lensgate-answers"
+          # Running a job again deletes its artifact, so the cache carries the events of its earlier attempts.
+          events="events/$GITHUB_RUN_ID"
+          mkdir -p "$LENSGATE_HOME/$events"
           seal() { gpg --batch --yes --quiet --no-autostart --s2k-count 65536 --passphrase-fd 3 "$@" 3<<<"$key"; }
           if [[ -n "$key" && -f "$answers.gpg" ]]; then
             # gpg also "decrypts" a file that was never encrypted, so its status is checked too.
             if seal --status-file "$answers.log" -o "$answers.tar" --decrypt "$answers.gpg" &&
               grep -q '^.GNUPG:. DECRYPTION_OKAY' "$answers.log"; then
-              tar -xf "$answers.tar" -C "$LENSGATE_HOME" cache
+              tar -xf "$answers.tar" -C "$LENSGATE_HOME"
             else
               echo "::warning::The cached answers were not sealed with this key, and are not used."
             fi
@@ -109,14 +114,23 @@ jobs:
           read -r -d '' -a flags <<<"$REVIEW_FLAGS" || true
           status=0
           "$RUNNER_TEMP/lensgate-venv/bin/lensgate" review --post --summary "$GITHUB_STEP_SUMMARY" "${flags[@]}" \
-            >/dev/null || status=$?
+            --events "$LENSGATE_HOME/$events/$GITHUB_RUN_ATTEMPT/lens-events.jsonl" >/dev/null || status=$?
 
           if [[ -n "$key" ]]; then
-            tar -cf - -C "$LENSGATE_HOME" cache | seal -o "$answers.gpg" --symmetric ||
+            tar -cf - -C "$LENSGATE_HOME" cache "$events" | seal -o "$answers.gpg" --symmetric ||
               echo "::warning::The answers could not be kept."
           fi
           if ((status)); then echo "::error::lensgate exited with $status. The job's summary or the lines above say why."; fi
           exit "$status"
+
+      # For `lensgate events pull`. Whoever can read the repository can read this, so it holds no code or model's text.
+      # Enterprise Server needs v3 of this action. A failed upload does not fail the check.
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        continue-on-error: true
+        with:
+          name: lensgate-events
+          path: ${{ runner.temp }}/lensgate-home/events/${{ github.run_id }}
 
       - uses: actions/cache/save@v5
         if: ${{ !cancelled() }}

@@ -2,6 +2,8 @@
 #
 # Set two masked CI/CD variables: a model's key, such as ANTHROPIC_API_KEY, and GITLAB_TOKEN, a project access token
 # with the Reporter role and the api scope. Without GITLAB_TOKEN the job still gates, but posts and accepts nothing.
+# Clear "Protect variable" on both: protected variables do not reach merge request pipelines from ordinary branches.
+# On GitLab.com, project access tokens need a paid tier. On Free, use the personal token of an account made for this.
 #
 # A merge request's pipeline is defined by its own branch. Its author can edit or remove this job and read those
 # variables, unless the definition is pinned in a project that they cannot write to.
@@ -35,6 +37,13 @@ lensgate:
     - |
       # The full report holds stakeholder findings, so only the summary is shown.
       status=0
-      "$scratch/lensgate-venv/bin/lensgate" review --post --summary "$scratch/summary.md" >/dev/null || status=$?
+      "$scratch/lensgate-venv/bin/lensgate" review --post --summary "$scratch/summary.md" \
+        --events lensgate-events/lens-events.jsonl >/dev/null || status=$?
       if [ -f "$scratch/summary.md" ]; then cat "$scratch/summary.md"; fi
       exit "$status"
+  # For `lensgate events pull`. Whoever can see the job can read this, so it holds no code or model's text.
+  artifacts:
+    name: lensgate-events
+    paths: [lensgate-events/lens-events.jsonl]
+    when: always
+    expire_in: 90 days

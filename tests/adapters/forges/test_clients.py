@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from lensgate.adapters.forges.client import PATIENCE_S
@@ -62,6 +64,30 @@ def test_rate_limits_are_waited_out_within_a_bound(server, forge, waits):
     with pytest.raises(ForgeError, match="limiting requests"):
         forge.request(1)
     assert len(waits) == 3
+
+
+def test_a_422_is_waited_out_only_if_it_is_throttling(server, forge, waits):
+    too_fast = {"message": "Validation Failed", "errors": [{"code": "custom", "message": "was submitted too quickly"}]}
+    answers = [(422, too_fast), (422, too_fast, {"Retry-After": 5})]
+    server.intercept.append(lambda _: answers and answers.pop(0))
+    forge.comment(1, "Once.")
+    server.fail("POST", "", 422, message="Validation Failed")
+    with pytest.raises(ForgeError, match="422"):
+        forge.comment(1, "Never.")
+    assert (waits, len(server.comments)) == ([60, 5], 1)
+
+
+@pytest.mark.slow
+def test_github_gets_a_second_between_writes_from_any_client(repo, monkeypatch):
+    with GitHubServer(repo) as server:
+        server.install(monkeypatch, paced=True)
+        first, second = (forge_at(site_of(server.remote)) for _ in range(2))
+        comment = first.comment(1, "One.")
+        second.edit(1, comment, "Two.")
+        first.delete(1, comment)
+        assert [later.at - earlier.at >= 1 for earlier, later in pairwise(server.writes)] == [True, True]
+        first.client.sleep = lambda _: pytest.fail("a read waited")
+        assert (first.comments(1), first.me.bot) == ([], True)
 
 
 def test_graphql_errors_are_waited_out_or_repeated_like_their_http_kin(server, forge, waits):

@@ -1,26 +1,31 @@
 """The pipelines' own shell steps, run as a runner would run them."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import duckdb
 import pytest
 import yaml
 
 from lensgate.adapters.config.scaffold import pipeline_files
+from lensgate.adapters.git.repository import Repository
+from lensgate.adapters.store.project import project_slug
 from lensgate.cli.init import Ci, init
 from lensgate.domain.forge.accepts import accepts_in
 from tests.support.command import LENSGATE
 from tests.support.desk import github_event, gitlab_event
-from tests.support.forge_server import PROJECT
-from tests.support.reviews import GUARDED, findings, lens_findings, proposal, vote
+from tests.support.forge_server import PROJECT, GitHubServer, Kept
+from tests.support.reviews import GUARDED, SAFE, findings, lens_findings, proposal, vote
 
 REVIEW, ACCEPT = map(yaml.safe_load, pipeline_files("github", None, "main").values())
 GITLAB = yaml.safe_load(pipeline_files("gitlab", None, "main")[".gitlab/lensgate.yml"])["lensgate"]
 ACTION = yaml.safe_load((Path(__file__).parents[3] / "action.yml").read_text())
 STEPS = {step["name"]: step["run"] for step in REVIEW["jobs"]["lensgate"]["steps"] if "run" in step}
+[UPLOAD] = (step for step in REVIEW["jobs"]["lensgate"]["steps"] if "upload-artifact" in step.get("uses", ""))
 
 
 def needs(*programs):
@@ -36,7 +41,14 @@ def runner(folder, program=LENSGATE):
     """A job's temporary folder, as the install step leaves it."""
     (folder / "lensgate-venv/bin").mkdir(parents=True)
     (folder / "lensgate-venv/bin/lensgate").symlink_to(program)
-    return {"RUNNER_TEMP": str(folder), "GITHUB_STEP_SUMMARY": str(folder / "summary.md"), "REVIEW_FLAGS": ""}
+    run = {"GITHUB_RUN_ID": "7", "GITHUB_RUN_ATTEMPT": "1"}
+    return {"RUNNER_TEMP": str(folder), "GITHUB_STEP_SUMMARY": str(folder / "summary.md"), "REVIEW_FLAGS": "", **run}
+
+
+def uploaded(folder):
+    """The files that the workflow's upload step would take from that runner."""
+    path = Path(UPLOAD["with"]["path"].replace("${{ runner.temp }}", str(folder)).replace("${{ github.run_id }}", "7"))
+    return {str(file.relative_to(path)): file.read_text() for file in sorted(path.rglob("*")) if file.is_file()}
 
 
 @pytest.fixture
@@ -59,11 +71,52 @@ def test_the_workflow_fails_then_passes_from_its_cache_after_an_accept(guarded, 
 
     command = guarded.lines[0].body.partition("`/lensgate")[2].partition("REASON")[0]
     forge.say("maintainer", f"/lensgate{command}Only we call this.")
-    asked, again = len(models.requests), runner(tmp_path / "2") | flags
+    asked, again = len(models.requests), runner(tmp_path / "2") | flags | {"GITHUB_RUN_ATTEMPT": "2"}
     shutil.copy(tmp_path / "1/lensgate-answers.gpg", tmp_path / "2")
     second = shell(STEPS["Review"], guarded.clone.path, **event, **again)
     assert (second.returncode, len(models.requests)) == (0, asked), second.stderr
     assert "lensgate: PASS" in guarded.summary.body
+    # The second attempt deletes the first one's artifact, so its own has both.
+    attempts = uploaded(tmp_path / "2").values()
+    assert [json.loads(text.splitlines()[-1])["outcome"] for text in attempts] == ["fail", "pass"]
+    assert not [text for text in attempts if "leave no trace" in text or "Only we call" in text]
+
+
+@needs("gpg")
+@pytest.mark.slow
+@pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
+def test_the_manuals_week_of_two_runners_a_pull_and_a_query(desk, forge, models, tmp_path, cli, home):
+    page = (Path(__file__).parents[3] / "docs/analysts.md").read_text()
+    week = r'\$ lensgate (events pull.*?)\n(.*?)\n\$ duckdb -readonly -csv \S+ "(.*?)"\n(.*?)```'
+    pull, said, query, table = re.search(week, page, re.DOTALL).groups()
+
+    def review_on(folder):
+        env, clone = runner(folder) | {"LENSGATE_HOME": str(folder / "home")}, forge.clone(folder / "clone").path
+        if isinstance(forge, GitHubServer):
+            event = github_event(folder, "pull_request_target", {"pull_request": forge.pull(1)})
+            done, files = shell(STEPS["Review"], clone, **env, **event), uploaded(folder)
+        else:
+            done = shell(GITLAB["script"][1], clone, scratch=str(folder), **env, **gitlab_event(forge))
+            files = {path: (clone / path).read_text() for path in GITLAB["artifacts"]["paths"]}
+        forge.keep(files)
+        shutil.rmtree(folder)
+        return done.returncode
+
+    desk.open({".lensgate/config.yaml": "default_profiles: [security]\n"})
+    models.on("findings", findings(proposal()))
+    models.on("vote", vote(True) | {"severity": "critical"})
+    assert review_on(tmp_path / "monday") == 1
+    desk.push({"app/db.py": SAFE + "# Bound.\n"})
+    models.on("findings", findings())
+    assert review_on(tmp_path / "wednesday") == 0
+
+    assert not home.exists()
+    done = cli(*pull.split(), cwd=desk.clone.path)
+    project = project_slug(Repository.find(desk.clone.path))
+    assert (done.code, done.out.strip(), done.err) == (0, re.sub(r"acme-shop-\w+", project, said), "")
+    with duckdb.connect(home / "events.duckdb", read_only=True) as plain:
+        rows = [[column[0] for column in plain.execute(query).description], *plain.fetchall()]
+    assert [",".join("NULL" if cell is None else str(cell) for cell in row) for row in rows] == table.split()
 
 
 @needs("gpg")
@@ -140,6 +193,37 @@ def test_the_action_shares_the_workflows_scripts_and_none_has_event_text():
     assert [action[name] for name in ("Name the cache", "Review")] == [STEPS["Name the cache"], STEPS["Review"]]
     scripts = [*action.values(), *STEPS.values(), ACCEPT["jobs"]["rerun"]["steps"][0]["run"], *GITLAB["script"]]
     assert not [script for script in scripts if "${{" in script or "--run-checks" in script]
+
+
+def test_a_failed_review_keeps_its_events_and_a_failed_upload_fails_no_check():
+    assert UPLOAD in ACTION["runs"]["steps"]
+    assert (UPLOAD["if"], UPLOAD["continue-on-error"]) == ("${{ !cancelled() }}", True)
+    assert (UPLOAD["with"]["name"], GITLAB["artifacts"]["when"]) == (Kept.name, "always")
+
+
+def test_the_actions_python_finds_its_library_outside_the_hosted_tool_cache(tmp_path):
+    """Like setup-python's builds on a self-hosted runner, this Python starts only with its `lib` on the path."""
+    steps = {step.get("name"): step for step in ACTION["runs"]["steps"]}
+    (python := tmp_path / "_tool/x64/bin/python").parent.mkdir(parents=True)
+    python.write_text(
+        f'#!/bin/sh\ncase ":$LD_LIBRARY_PATH:" in *:{tmp_path}/_tool/x64/lib:*) ;; *) exit 127 ;; esac\n'
+        f"mkdir -p lensgate-venv/bin; ln -sf {python} lensgate-venv/bin/pip\n"
+    )
+    python.chmod(0o755)
+    done = shell(
+        steps["Install lensgate"]["run"], tmp_path, PYTHON=str(python), GITHUB_OUTPUT="out", LD_LIBRARY_PATH="/a"
+    )
+    assert (done.returncode, (tmp_path / "out").read_text()) == (0, f"libraries={tmp_path}/_tool/x64/lib:/a\n")
+    given = f"${{{{ steps.{steps['Install lensgate']['id']}.outputs.libraries }}}}"
+    assert steps["Review"]["env"]["LD_LIBRARY_PATH"] == given
+
+
+def test_the_gitlab_steps_warn_of_protected_variables_and_the_paid_tier(repo, capsys):
+    init(repo.path, Ci.gitlab, "git+https://git.example/tools/lensgate@v1")
+    manual = (Path(__file__).parents[3] / "docs/pull-requests.md").read_text()
+    for text in (capsys.readouterr().err, (repo.path / ".gitlab/lensgate.yml").read_text(), manual):
+        assert "variables do not reach merge request pipelines" in text
+        assert re.search(r"On GitLab.com.* a paid tier", text)
 
 
 def test_init_fills_in_the_source_and_keeps_an_existing_pipeline(repo, capsys):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.forge_server import TOKEN
@@ -7,7 +9,7 @@ from tests.support.reviews import GUARDED, INJECTABLE, SAFE, lens_findings, prop
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 SHELL = "import os\n\n\ndef run(name):\n    os.system(name)\n"
 IN_SHELL = proposal("app/run.py", 5, "os.system(name)", "CWE-78", "The name reaches a shell.")
-NEW_ON_A_LINE = r"pulls/1/comments|discussions"
+NEW_ON_A_LINE = r"pulls/1/reviews|discussions"
 
 
 @both
@@ -87,15 +89,47 @@ async def test_removed_and_unchanged_lines_of_a_renamed_file(desk):
 @both
 async def test_a_rejected_comment_goes_in_the_summary_and_costs_no_other(desk, forge):
     desk.open(change={"app/run.py": SHELL}).finds(proposal(), IN_SHELL)
-    forge.fail("POST", NEW_ON_A_LINE, forge.invalid)
+    refusal = forge.invalid, {"message": "No."}
+    forge.intercept.append(lambda s: re.search(NEW_ON_A_LINE, s.path) and "app/db.py" in str(s.body) and refusal)
     [notice] = await desk.post()
     assert "could not be put on its line" in notice
     assert [note.place[0] for note in desk.lines] == ["app/run.py"]
     assert "app/db.py:2" in desk.summary.body.partition("Not shown on their lines")[2]
 
+    forge.intercept.clear()
     assert desk.publish() == []
     assert len(desk.lines) == 2
     assert "Not shown on their lines" not in desk.summary.body
+
+
+async def thirty_findings(desk):
+    desk.open(change={"app/run.py": "".join(f"os.system(name{number})\n" for number in range(30))})
+    desk.finds(*(proposal("app/run.py", number + 1, f"(name{number})", "CWE-78") for number in range(30)))
+    await desk.review()
+
+
+async def test_thirty_comments_are_one_review_and_two_writes(desk, forge):
+    await thirty_findings(desk)
+    assert desk.publish() == []
+    assert ([len(review) for review in forge.reviews], len(forge.writes)) == ([30], 2)
+
+
+async def test_one_bad_line_among_thirty_costs_only_its_own_comment(desk, forge):
+    await thirty_findings(desk)
+    kept = [each.model_copy(update={"line": 99}) if each.line == 7 else each for each in desk.result.kept]
+    desk.result = desk.result.model_copy(update={"kept": tuple(kept)})
+    [notice] = desk.publish()
+    assert next(each.id for each in kept if each.line == 99) in notice
+    assert sorted(note.place[2] for note in desk.lines) == [line for line in range(1, 31) if line != 7]
+    assert len(forge.reviews) <= 5
+
+
+async def test_a_review_that_may_have_been_made_is_not_sent_again(desk, forge):
+    desk.open(change={"app/run.py": SHELL}).finds(proposal(), IN_SHELL)
+    forge.fail("POST", NEW_ON_A_LINE, 502)
+    [notice] = await desk.post()
+    assert ("502" in notice, len(forge.writes)) == (True, 2)
+    assert "app/run.py:5" in desk.summary.body.partition("Not shown on their lines")[2]
 
 
 @both

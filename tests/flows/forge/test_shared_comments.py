@@ -100,7 +100,7 @@ async def test_a_comment_shows_the_second_place(desk):
 
 async def test_a_rejected_comment_is_one_row_of_the_summary(desk, forge):
     desk.open().reviewer.on("findings", on_one_line)
-    forge.fail("POST", "pulls/1/comments", forge.invalid)
+    forge.fail("POST", "pulls/1/reviews", forge.invalid)
     await desk.post(**PROFILES)
     rows = desk.summary.body.partition("Not shown on their lines")[2].split("\n")
     [row] = (each for each in rows if each.startswith("- "))
