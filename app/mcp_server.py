@@ -1,6 +1,7 @@
 """The MCP server. Its tools take no argument that could change what is reviewed, or by which rules."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -17,6 +18,7 @@ from lensgate.domain.calls import Failure
 from lensgate.domain.errors import LensgateError
 from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
+from lensgate.domain.outcome import Exit
 from lensgate.reports.agent import AgentReport, Explanation
 
 _INSTRUCTIONS = (
@@ -27,6 +29,17 @@ _ASKS_MODELS = ToolAnnotations(read_only_hint=True, open_world_hint=True)
 _READS_STORE = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 RunId = Annotated[str | None, Field(description="By default, the latest.")]
+
+
+async def serve(session: AgentSession) -> None:
+    """Serve until stdin ends. If cancelled, stop any review and end the process, since a read of stdin cannot be."""
+    serving = asyncio.ensure_future(build_server(session).run_stdio_async())
+    try:
+        await asyncio.shield(serving)
+    except asyncio.CancelledError:
+        serving.cancel()
+        await session.wait_until_idle()
+        os._exit(Exit.INTERRUPTED)
 
 
 def build_server(session: AgentSession) -> MCPServer:

@@ -101,6 +101,10 @@ class AgentSession:
     def explain(self, finding: str, run: str | None) -> Explanation:
         return explanation(self._stored(run), finding)
 
+    async def wait_until_idle(self) -> None:
+        async with self._one_at_a_time:
+            pass
+
     async def _round(self, review: Awaitable[ReviewResult]) -> AgentReport:
         report = agent_report(await review, out_of_rounds=self.failed_rounds + 1 >= self._max_rounds)
         self.failed_rounds = self.failed_rounds + 1 if report.next_action in ("fix", "retry") else 0

@@ -22,6 +22,7 @@ CONCURRENCY = 4
 """Each call is a process of some hundred megabytes, and a subscription's rate limit is one person's."""
 
 _MAX_OUTPUT_BYTES = 8 * MAX_REPLY_BYTES
+_COLOR = re.compile(r"\x1b\[[\d;]*m")
 # Variables by which git, or an agent that started lensgate, would lead the program back to the reviewed repository.
 _CALLERS_VARIABLES = re.compile(
     r"GIT_.*|OLDPWD|CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID)|(CLAUDE|GEMINI)_PROJECT_DIR"
@@ -104,7 +105,7 @@ class AgentProvider(ABC):
             raise TimeoutError
         if max(map(len, output.values())) > _MAX_OUTPUT_BYTES:
             raise ProviderError(FailureKind.UNUSABLE, "the program printed more than 8 MiB")
-        return Transcript(_events(output[1]), output[2].decode(errors="replace"), exit_code)
+        return Transcript(_events(output[1]), _COLOR.sub("", output[2].decode(errors="replace")), exit_code)
 
 
 def _events(stdout: bytearray) -> list[dict[str, Any]]:

@@ -41,9 +41,9 @@ def mcp(
 
     session = AgentSession(AgentSettings(**given))
 
-    from lensgate.mcp_server import build_server
+    from lensgate.mcp_server import serve
 
-    until_interrupted(build_server(session).run_stdio_async())
+    until_interrupted(serve(session))
 
 
 def stop_hook(

@@ -1,9 +1,12 @@
 """`lensgate mcp`, through the MCP package's own client."""
 
 import asyncio
+import json
 import os
 import threading
+from subprocess import PIPE
 
+import psutil
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -75,6 +78,27 @@ async def test_over_stdio_a_review_reports_progress_and_can_be_cancelled_and_res
     assert (report["outcome"], len(scripted.seen("findings"))) == ("fail", 1)
     assert updates[0] == (0, f"Run {report['run_id']}")
     assert [done for done, _ in updates] == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.slow
+def test_a_signal_ends_the_server_and_the_program_that_it_waits_for(agents, repo):
+    asked, released = threading.Event(), threading.Event()
+    agents.on("findings", lambda _: (asked.set(), released.wait(60), None)[-1])
+    command = [LENSGATE, "mcp", "--model", "claude-code/sonnet", "--profile", "security"]
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    with psutil.Popen(command, cwd=injection(repo).path, stdin=PIPE, stdout=PIPE, text=True) as server:
+        for message in (
+            {"id": 1, "method": "initialize", "params": hello},
+            {"method": "notifications/initialized"},
+            {"id": 2, "method": "tools/call", "params": {"name": "review"}},
+        ):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+        assert asked.wait(60)
+        [program] = server.children()
+        server.terminate()
+        assert server.wait(30) == 130
+    assert not program.is_running()
+    released.set()
 
 
 async def test_an_agent_is_told_what_to_fix_until_it_passes(scripted, repo):
