@@ -80,7 +80,7 @@ def preview(job: Job) -> Preview:
         others.append(PanelCoverage(read={file.path: "reviewed" for file in job.change.readable}))
 
     cache = AnswerStore(None, read_cache=job.use_cache, write_cache=False)
-    planned = tuple(_planned(call, cache) for call in calls)
+    planned = tuple(planned_call(call, cache) for call in calls)
     unpaid = [call for call in planned if call.fits and not call.cached]
     return Preview(
         origin=job.change.origin,
@@ -104,7 +104,7 @@ def _fits(call: Call[Any]) -> bool:
     return call.request.room(call.endpoint) >= 0
 
 
-def _planned(call: Call[Any], cache: AnswerStore) -> PlannedCall:
+def planned_call(call: Call[Any], cache: AnswerStore) -> PlannedCall:
     request, price = call.request, call.endpoint.price
     return PlannedCall(
         name=call.name,

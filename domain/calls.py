@@ -13,7 +13,9 @@ from lensgate.domain.base import Frozen, digest
 
 T = TypeVar("T")
 
-SchemaName = Literal["findings", "vote", "lens_findings", "safety", "synthesis", "verdict", "catch", "plain_review"]
+SchemaName = Literal[
+    "findings", "vote", "lens_findings", "safety", "synthesis", "verdict", "catch", "plain_review", "rules"
+]
 Isolation = Literal["tool-free", "behavioral"]
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 

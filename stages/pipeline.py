@@ -65,6 +65,9 @@ PLAIN_REVIEW = Stage("plain-review", timeout_s=300, attempts=3)
 CATCH = Stage("catch", timeout_s=180, attempts=3)
 """Ask which findings describe the defect that a later commit fixed."""
 
+LEARN = Stage("learn", timeout_s=300, attempts=3)
+"""Ask for rules that explain repeated false alarms. Only `lensgate learn` makes this call."""
+
 
 def diagram() -> str:
     """Return the order as a Mermaid flowchart, for the manual."""

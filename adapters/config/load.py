@@ -51,11 +51,13 @@ def load_local(repo: Repository | None, config_dir: Path | None = None) -> Confi
     return check_local(repo, config_dir)[0]
 
 
-def check_local(repo: Repository | None, config_dir: Path | None = None) -> tuple[Config, list[str]]:
+def check_local(
+    repo: Repository | None, config_dir: Path | None = None, *, model: str | None = None
+) -> tuple[Config, list[str]]:
     """Return what `load_local` does, and the notices."""
     issues = Diagnostics()
     project = _local_project(repo, config_dir, issues)
-    return _merge(user_layers(issues), project, invocation_layers(None, {}, issues), issues), issues.notices
+    return _merge(user_layers(issues), project, invocation_layers(model, {}, issues), issues), issues.notices
 
 
 def builtin_config() -> Config:

@@ -44,7 +44,7 @@ def stats(
 
     if table and format is not StatsFormat.csv:
         raise UsageError("--table chooses the table of a CSV file.", "Add --format csv, or leave it out.")
-    start, end = _parse_time("--since", since, whole_day=False), _parse_time("--until", until, whole_day=True)
+    start, end = parse_time("--since", since, whole_day=False), parse_time("--until", until, whole_day=True)
     if start and end and start >= end:
         raise UsageError("--since is not before --until.", "Swap them.")
     slug = resolve_project(project) if project else None
@@ -52,7 +52,7 @@ def stats(
     emit(render_stats(statistics(filters), format.value, (table or StatsTable.lenses).value))
 
 
-def _parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
+def parse_time(flag: str, text: str | None, *, whole_day: bool) -> datetime | None:
 
     if text is None:
         return None

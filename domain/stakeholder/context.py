@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from lensgate.domain.errors import UsageError
+from lensgate.domain.learned_rules import without_learned_rules
 from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.lens import CONTEXT_FIELDS, ProductContext, StakeholderLens
 from lensgate.domain.stakeholder.plan import ContextItem
@@ -81,5 +82,5 @@ def typed_items(values: Mapping[str, str], read: Callable[[str], str | None]) ->
 
 def _item(name: str, text: str, path: str | None = None) -> ContextItem:
     if path:
-        return ContextItem(name=name, provenance="checked_in_artifact", path=path, text=text)
+        return ContextItem(name=name, provenance="checked_in_artifact", path=path, text=without_learned_rules(text))
     return ContextItem(name=name, provenance="explicit_context", text=text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import file_heading, format_excerpt, format_file, format_path
+from lensgate.domain.learned_rules import without_learned_rules
 from lensgate.domain.result import CoverageStatus
 from lensgate.domain.stakeholder.bundle import BundleItem
 from lensgate.domain.stakeholder.plan import ContextItem, Selection
@@ -95,7 +96,7 @@ def background_items(change: Change, guidelines: str) -> list[BundleItem]:
     """Return the guidelines, labels and description. The author's text is last, so padding crowds nothing out."""
     labels = f"Labels: {', '.join(change.labels)}" if change.labels else ""
     items = [
-        BundleItem(name="guidelines", source="guidelines", content=guidelines),
+        BundleItem(name="guidelines", source="guidelines", content=without_learned_rules(guidelines)),
         BundleItem(name="labels", source="description", content=labels),
         BundleItem(name="description", source="description", content=change.description),
     ]

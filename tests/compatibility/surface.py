@@ -16,6 +16,7 @@ from lensgate.cli.main import app
 from lensgate.domain.backtest.result import Backtest, BacktestPlan
 from lensgate.domain.evaluation.checkup import Checkup
 from lensgate.domain.evaluation.result import Estimate, Evaluation
+from lensgate.domain.learning import Draft
 from lensgate.domain.options import ReviewOptions, RunOptions
 from lensgate.domain.statistics import Statistics
 from lensgate.flows.prefect.settings import load_prefect
@@ -25,6 +26,7 @@ OUTPUTS = {
     "result": lensgate.ReviewResult,
     "dry-run": lensgate.Preview,
     "stats": Statistics,
+    "learn": Draft,
     "doctor": Checkup,
     "eval": Evaluation,
     "eval-dry-run": Estimate,

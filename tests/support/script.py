@@ -16,12 +16,14 @@ HARMLESS = {
         "sequencing": [],
         "decisions_required": [],
     },
+    "rules": {"rules": []},
     "verdict": {"passed": True, "summary": "The change meets the contract.", "feedback": "", "details": []},
 }
 
 # The Anthropic wire does not name a schema, so a property that only one of them has tells which it is.
 _TELLING = {
     "keep": "vote",
+    "rules": "rules",
     "safe": "safety",
     "passed": "verdict",
     "status": "lens_findings",

@@ -1,0 +1,1 @@
+"""Drafting guidelines from past false alarms."""
