@@ -16,7 +16,7 @@ from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.git.snapshot import shown_text
 from lensgate.adapters.git.trees import read_facts
 from lensgate.adapters.git.worktree import with_untracked, worktree_entries
-from lensgate.adapters.locate import LocatedChange
+from lensgate.adapters.locate import ChangeSpec, LocatedChange
 from lensgate.domain.binary import classify, has_binary_name
 from lensgate.domain.change import Change, FileChange, Origin, Revision
 from lensgate.domain.diff.generated import costly_file_notices
@@ -87,6 +87,15 @@ def read_change(
         *_notice_with_paths(_OUTPUTS, notebooks),
         *costly_file_notices(change.readable),
     ]
+
+
+def tracked_files(repo: Repository, exclude: Sequence[str]) -> Revision | None:
+    """Return the tracked files as they are now, for a change that has no revision of its own, such as a plan."""
+    head = repo.head()
+    if repo.bare:
+        return Revision(root=str(repo.root), commit=head)
+    edits = LocatedChange(ChangeSpec(), repo, Origin(source="worktree", base=head, head=head), trusted_commit=head)
+    return read_change(edits, exclude)[0].revision
 
 
 def _from_diff(

@@ -4,7 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 from pathlib import Path
 
-from lensgate.adapters.change import read_change
+from lensgate.adapters.change import read_change, tracked_files
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.config.folder import FOLDER
 from lensgate.adapters.config.house_rules import read_house_rules
@@ -18,7 +18,7 @@ from lensgate.adapters.relay_folder import require_outside_change
 from lensgate.adapters.sarif import read_candidates
 from lensgate.adapters.store.project import project_slug
 from lensgate.adapters.store.runs import new_run_id
-from lensgate.domain.change import Change
+from lensgate.domain.change import Change, Revision
 from lensgate.domain.errors import UsageError
 from lensgate.domain.house_rules import HouseRules
 from lensgate.domain.interaction import Asker
@@ -72,7 +72,10 @@ async def preflight_job(job: Job, routed: Routed, options: ReviewOptions, asker:
     if asker:  # Nobody should answer questions only to learn that there is no key.
         endpoints, _ = resolve_endpoints(panel_models(job), job.config)
         require_usable_endpoints(job.model_copy(update={"endpoints": endpoints}))
-    code = CodeReader(job.change.revision, job.config.exclude)
+    revision = job.change.revision
+    if revision is None and job.root and (routed.selected or routed.recommended):
+        revision = await asyncio.to_thread(_tracked_files, job.root, job.config)
+    code = CodeReader(revision, job.config.exclude)
     plan, planned = await plan_lenses(_lens_choice(options), routed, job.change, job.config, code, asker)
     job = job.model_copy(update={"stakeholder": plan})
     _require_a_panel(job, options)
@@ -92,6 +95,12 @@ def open_repository(folder: str | Path | None) -> Repository | None:
     if repo is None:
         raise UsageError(f"{folder} is not a git repository.", "Point --repo at one, or leave it out.")
     return repo
+
+
+def _tracked_files(root: str, config: Config) -> Revision | None:
+    """Return where the lenses' context is read from, for a plan or a diff that does not apply to the repository."""
+    repo = open_repository(root)
+    return tracked_files(repo, config.exclude) if repo else None
 
 
 def _read_change_and_config(

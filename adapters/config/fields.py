@@ -67,7 +67,7 @@ def _not_boolean(value: object) -> object:
     return value
 
 
-def _name(value: str) -> str:
+def check_name(value: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", value):
         remedy = "Write several as a list: [a, b]." if "," in value else "Use up to 64 letters, digits, `-` and `_`."
         raise ValueError(f"`{value[:80]}` is not a valid name.", remedy)
@@ -87,7 +87,7 @@ Many = Annotated[list[T], BeforeValidator(_as_list)]
 Table = Annotated[dict[str, T], BeforeValidator(lambda value: {} if value is None else value)]
 Prose = Annotated[str, BeforeValidator(lambda value: "" if value is None else _as_text(value))]
 Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
-Name = Annotated[Text, AfterValidator(_name)]
+Name = Annotated[Text, AfterValidator(check_name)]
 Names = Annotated[Many[Name], AfterValidator(distinct)]
 Pattern = Annotated[Text, AfterValidator(check_pattern)]
 Count = Annotated[int, Field(ge=1), BeforeValidator(_not_boolean)]

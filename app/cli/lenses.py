@@ -12,12 +12,18 @@ if TYPE_CHECKING:
     from lensgate.adapters.git.repository import Repository
     from lensgate.reports.lenses import LensEntry
 
-app = typer.Typer(help="List, describe and validate lenses.", no_args_is_help=True)
+app = typer.Typer(help="List, describe, create and validate lenses.", no_args_is_help=True)
 
 Format = Annotated[Literal["text", "json"], typer.Option(help="What to print.")]
 ListFormat = Annotated[Literal["text", "json", "markdown"], typer.Option(help="markdown is the full reference.")]
 Repo = Annotated[Path | None, typer.Option(metavar="DIR", help="The repository whose own lenses count too.")]
 ConfigDir = Annotated[Path | None, typer.Option(metavar="DIR", help="Read this folder in place of .lensgate/.")]
+
+_HOW_TO_USE = {
+    "voting": "It votes once you add `{}` to a profile's `lenses` in config.yaml.",
+    "contract": "It judges once you add `{}` to `contract.lenses` in config.yaml.",
+    "stakeholder": "Try it with `lensgate review --lens {} --lens-draft`. When it is ready, set `status: READY`.",
+}
 
 
 @app.command("list")
@@ -40,6 +46,26 @@ def describe_lens(
     from lensgate.reports.lenses import find_lenses, render_descriptions
 
     emit(render_descriptions(find_lenses(_entries(repo, config), name), format))
+
+
+@app.command("new")
+def new_lens(
+    name: Annotated[str, typer.Argument(help="Its name, which is also its file's.")],
+    panel: Annotated[Literal["voting", "stakeholder", "contract"], typer.Option(help="The panel that it joins.")],
+    repo: Annotated[Path | None, typer.Option(metavar="DIR", help="The repository.")] = None,
+    config: Annotated[Path | None, typer.Option(metavar="DIR", help="Write there in place of .lensgate/.")] = None,
+) -> None:
+    """Write a valid lens to .lensgate/lenses/, for you to edit."""
+    from lensgate.adapters.config.new_lens import write_lens
+    from lensgate.adapters.git.repository import Repository
+    from lensgate.reports.safe import plain
+
+    start = repo or Path()
+    found = Repository.find(start) if start.is_dir() else None
+    emit(plain(f"Wrote {write_lens(name, panel, found, start, config)}"))
+    say(f"Edit it, then check it with `lensgate lenses validate`.\n{_HOW_TO_USE[panel].format(name)}")
+    if not found and not config:
+        say("This is not a git repository, so commands read it only with `--config .lensgate`.")
 
 
 @app.command()

@@ -98,6 +98,8 @@ def preflight(
     sources = (_typed(typed, code), context.configured_items(product))
     found: list[ContextItem] = []
     notices = []
+    # A diff that does not apply here may be another project's, or its added lines may be in the code already.
+    searchable = change.revision is not None or change.origin.source == "plan"
     wanted = (context.required_items(each.lens) + context.optional_items(each.lens) for each in selections)
     for name in sorted(set(chain.from_iterable(wanted))):
         for item in (source[name] for source in sources if name in source):
@@ -106,7 +108,7 @@ def preflight(
                 break
             notices.append(_does_not_count(item, typed=item is sources[0].get(name)))
         else:
-            found += _inferred(name, change, code.snapshot) if code.snapshot else []
+            found += _inferred(name, change, code.snapshot) if code.snapshot and searchable else []
     have = {item.name for item in found}
     checked = []
     for each in selections:
@@ -128,7 +130,7 @@ def _does_not_count(item: ContextItem, *, typed: bool) -> str:
     where = f"The file {format_path(item.path)} is absent," if item.path else "The value is"
     notice = f"{where} empty or a placeholder, so it does not count as {item.name}."
     if typed and item.path and not item.text:
-        notice += " Name a tracked file by its path from the repository's root, or give the text as a sentence."
+        notice += " Name a tracked file that is not excluded, by its path from the repository's root, or give the text."
     return notice
 
 

@@ -14,6 +14,7 @@ from lensgate.domain.masking import mask
 from lensgate.domain.stakeholder.context import check_keys
 from lensgate.domain.stakeholder.lens import LensPolicy, Skill, StakeholderLens
 from lensgate.domain.stakeholder.lens_rules import by_any_name
+from lensgate.domain.stakeholder.named_paths import named_paths
 from lensgate.domain.stakeholder.plan import Bypass, Selection
 from lensgate.domain.text import LOOSE_CUTOFF, suggest
 
@@ -152,6 +153,10 @@ def _triggers(lens: StakeholderLens, change: Change, surfaces: tuple[str, ...]) 
     """Return the files that match the lens's own triggers, and every match in words."""
     files = _touched(change, lens.invocation_triggers.path_globs)
     reasons = [f"changed path {some_paths(files)}"] if files else []
+    for plan in change.files if change.origin.source == "plan" else ():
+        if paths := named_paths("\n".join(line.text for line in plan.lines()), lens.invocation_triggers.path_globs):
+            files += (plan.path,)
+            reasons.append(f"the plan names {some_paths(paths)}")
     for marker in trigger_values(lens, "file_metadata"):
         marked = tuple(
             file.path
