@@ -16,6 +16,7 @@ from lensgate.reports.content.findings import describe_decision, describe_votes,
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.headline import headline, lens_findings
 from lensgate.reports.content.words import clip, place
+from lensgate.reports.patch import diff_of
 
 Action = Literal["done", "fix", "retry", "ask_person"]
 
@@ -38,6 +39,11 @@ class BriefFinding(Frozen):
     summary: str
     fix: str
     also_at: str | None = Field(default=None, description="Unchanged code in which the defect takes effect.")
+    replacement: str | None = Field(
+        default=None,
+        description="A suggested fix as a unified diff. It applies and parses, but no voter has checked it. "
+        "`lensgate fix ID --yes` applies it.",
+    )
 
 
 class AgentReport(Frozen):
@@ -104,6 +110,7 @@ def as_prompt(report: AgentReport) -> str:
     """Render the report as plain text, for a hook to hand to the agent or the user."""
     findings = (
         f"- [{each.severity or 'unrated'}] {each.place} ({each.id}): {each.summary} Fix: {each.fix}"
+        + (f" `lensgate fix {each.id}` shows a suggested edit." if each.replacement else "")
         for each in report.blocking
     )
     gaps = (f"- {gap}" for gap in report.gaps)
@@ -152,4 +159,5 @@ def _brief(finding: Finding | LensFinding) -> BriefFinding:
         summary=clip(finding.summary, _LONGEST_TEXT),
         fix=clip(finding.recommendation, _LONGEST_TEXT),
         also_at=place(finding.also_at.path, finding.also_at_line) if finding.also_at else None,
+        replacement=diff_of(finding),
     )

@@ -7,7 +7,9 @@ from lensgate.domain.result import ReviewResult
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.headline import critical_defects, headline
 from lensgate.reports.content.issues import Issue, fallback_path, gap_sentences, issues, outcome_sentences
+from lensgate.reports.patch import diff_of
 from lensgate.reports.safe import inert_json, one_line, plain
+from lensgate.reports.safe_markdown import code_block
 
 
 def render(result: ReviewResult, *, explain: bool) -> str:
@@ -24,9 +26,16 @@ def render(result: ReviewResult, *, explain: bool) -> str:
         entries.append(_entry(f"gap/{group.first.reason}", said, severity, key, (*group.files, anchor)[0]))
     entries += [
         _entry(each.rule.id, each.sentences, _severity(each), digest(each.fingerprint), each.path, each.line)
+        | _fixes(each)
         for each in issues(result, explain=explain)
     ]
     return inert_json(entries)
+
+
+def _fixes(issue: Issue) -> dict[str, object]:
+    """Put the diffs in `content`, where the Code Climate format has room for Markdown."""
+    diffs = [code_block(diff, "diff") for diff in map(diff_of, issue.fixable) if diff]
+    return {"content": {"body": "\n\n".join(["Suggested fix:", *diffs])}} if diffs else {}
 
 
 def _severity(issue: Issue) -> str:

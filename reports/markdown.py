@@ -4,7 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.findings import Finding
-from lensgate.reports.content.blocks import Block, Card, Code, Facts, Headline, Item, Items, Note, Output, Section, View
+from lensgate.reports.content.blocks import (
+    Block,
+    Card,
+    Code,
+    Diff,
+    Facts,
+    Headline,
+    Item,
+    Items,
+    Note,
+    Output,
+    Section,
+    View,
+)
 from lensgate.reports.content.findings import finding_card
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.outline import EVERYTHING, outline
@@ -48,7 +61,7 @@ def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: 
 
 def finding_comment(finding: Finding, *, reasoning: bool) -> str:
     """Return an inline comment. It omits the place and the cited code, which the forge already shows."""
-    card = finding_card(finding, View(reasoning))
+    card = finding_card(finding, View(reasoning, on_request=True))
     blocks = [block for block in card.blocks if not isinstance(block, Code) or block.place]
     return _join([f"**{_label(card).capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4)])
 
@@ -98,6 +111,9 @@ def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
                 digits = max(len(row.number) for row in rows)
                 lines = [f"{r.sign} {'>' if r.cited else ' '} {r.number:>{digits}} │ {one_line(r.text)}" for r in rows]
                 yield code_block("\n".join(lines), "diff")
+            case Diff(rows, command):
+                yield f"Suggested fix, which {code_span(command)} applies:" if command else "Suggested fix:"
+                yield code_block("\n".join(row.sign + one_line(row.text) for row in rows), "diff")
             case Output(text):
                 yield code_block(text)
             case Card():

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote
 
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.findings import Finding
 from lensgate.reports.content.findings import describe_decision
 from lensgate.reports.content.gaps import group_gaps
 from lensgate.reports.content.issues import Issue, IssueRule, gap_sentences, issues, outcome_sentences
@@ -86,11 +87,24 @@ def _result(issue: Issue, rule_index: int) -> Json:
         "message": _message(issue.sentences),
         "locations": [{"physicalLocation": {"artifactLocation": _artifact(issue.path), "region": region}}],
         **({"relatedLocations": related} if related else {}),
+        **({"fixes": list(map(_fix, issue.fixable))} if issue.fixable else {}),
         # The one key that GitHub matches alerts by.
         "partialFingerprints": {"primaryLocationLineHash": issue.fingerprint},
         "suppressions": cleared if decision else [],
         "properties": properties | ({"severity": issue.severity} if issue.severity else {}),
     }
+
+
+def _fix(finding: Finding) -> Json:
+    """Describe a replacement. A region with no columns is whole lines, without the last one's line end."""
+    assert finding.replacement
+    lines = finding.replacement
+    replacement = {
+        "deletedRegion": {"startLine": lines.start, "endLine": lines.end},
+        "insertedContent": {"text": ("\r\n" if lines.crlf else "\n").join(lines.new)},
+    }
+    change = {"artifactLocation": _artifact(finding.file), "replacements": [replacement]}
+    return {"description": _message([finding.recommendation or "Suggested fix."]), "artifactChanges": [change]}
 
 
 def _message(sentences: Iterable[str]) -> Json:

@@ -11,6 +11,7 @@ from lensgate.reports.content.blocks import (
     Block,
     Card,
     Code,
+    Diff,
     Facts,
     Item,
     Items,
@@ -118,6 +119,10 @@ class _Page:
                 yield from self.facts(block, indent)
             case Code():
                 yield from self.code(block, indent)
+            case Diff(rows, command):
+                yield from self.wrap(_words("Suggested fix", _DIM), indent)
+                yield from self.code(Code(rows), indent)
+                yield from self.command(command, indent)
             case Output(text):
                 for line in visible(text).expandtabs(4).split("\n"):
                     for piece in _chop(line, self.room(indent + 2)):
@@ -136,9 +141,12 @@ class _Page:
         last = len(item.names) - 1
         names = [(one_line(name) + ("," if index < last else ""), _NAME) for index, name in enumerate(item.names)]
         yield from self.wrap(names + _words(f"and {item.more_names:,} more" if item.more_names else ""), inner)
-        if item.command:
+        yield from self.command(item.command, inner)
+
+    def command(self, command: str, indent: int) -> Iterator[str]:
+        if command:
             # Never wrapped, so that it can be copied.
-            yield " " * inner + self.paint("$ ", _DIM) + self.paint(one_line(item.command), _BOLD)
+            yield " " * indent + self.paint("$ ", _DIM) + self.paint(one_line(command), _BOLD)
 
     def facts(self, facts: Facts, indent: int) -> Iterator[str]:
         labels = [clip(one_line(label), _LONGEST_LABEL) for label, _ in facts.rows]

@@ -22,6 +22,7 @@ from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import LEVELS, SEVERITIES, Profile
 from lensgate.domain.voting.selection import models_by_role
 from lensgate.stages.code_binding import bind, identify
+from lensgate.stages.voting.replacements import with_offered, without_replacements
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
 
 _WITHHELD = {
@@ -138,9 +139,9 @@ def build_result(
         run_id=job.run_id,
         outcome=outcome,
         exit_code=int(exit_code),
-        kept=tuple(sorted(kept, key=_prominence)),
-        discarded=identify((each for outcome in panels.voting for each in outcome.discarded), job.change, code),
-        unreviewed=identify((each for outcome in panels.voting for each in outcome.unreviewed), job.change, code),
+        kept=tuple(sorted(with_offered(kept, job.change, code), key=_prominence)),
+        discarded=identify(without_replacements(outcome.discarded for outcome in panels.voting), job.change, code),
+        unreviewed=identify(without_replacements(outcome.unreviewed for outcome in panels.voting), job.change, code),
         quality_score=quality_score(kept) if job.profiles and job.change.readable and not gaps else None,
         contract=contract,
         stakeholder=stakeholder,

@@ -24,7 +24,7 @@ from lensgate.domain.surrounding_code import LONGEST_LINE
 
 T = TypeVar("T")
 
-_LARGEST_PARSED = 500_000
+LARGEST_PARSED = 500_000
 # A tree takes some 25 times the memory of its text.
 _PARSED_TEXT_KEPT = 3_000_000
 _WORD = re.compile(r"\[MASKED:[^\]]{0,60}\]|\w++")
@@ -129,9 +129,9 @@ class SourceCache:
             plain = COutline if family(source.path) == "c" and not self._for_binding else PlainOutline
             size = len(source.text)
             minified = size > LONGEST_LINE * (len(source.lines) + 1) // 2
-            parsed = grammar and size <= _LARGEST_PARSED and not minified and parse(grammar, source.text, source.lines)
+            parsed = grammar and size <= LARGEST_PARSED and not minified and parse(grammar, source.text, source.lines)
             outline = self._outlines[source] = parsed or plain(source.lines)
-            self._parsed += min(size, _LARGEST_PARSED)
+            self._parsed += min(size, LARGEST_PARSED)
             while self._parsed > _PARSED_TEXT_KEPT:
-                self._parsed -= min(len(self._outlines.popitem(last=False)[0].text), _LARGEST_PARSED)
+                self._parsed -= min(len(self._outlines.popitem(last=False)[0].text), LARGEST_PARSED)
             return outline

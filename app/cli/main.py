@@ -18,6 +18,7 @@ from lensgate.cli import (
     evaluate,
     events,
     feedback,
+    fix,
     init,
     learn,
     lenses,
@@ -53,7 +54,7 @@ def _add(section: str, *commands: Callable[..., None], **groups: typer.Typer) ->
 
 _add("Review", review.review, retry.retry, report.report, serve.serve)
 _add("Coding agents", agents.mcp, agents.stop_hook)
-_add("Decide", triage.triage, decide.decide, feedback.feedback, learn.learn)
+_add("Decide", fix.fix, triage.triage, decide.decide, feedback.feedback, learn.learn)
 _add("History", stats.stats, sql.sql, events=events.app)
 _add("Measure", backtest.backtest, doctor.doctor, eval=evaluate.app)
 _add("Set up", demo.demo, init.init, schema.schema, lenses=lenses.app)

@@ -20,7 +20,7 @@ _PYTHON_ONLY_CODECS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape
 
 def to_review(names: Sequence[str], stored: bytes, encoding: str) -> bytes | None:
     """Return the stored text, or the checked-out bytes if they hold other code. None if neither shows everything."""
-    if (codec := _codec(encoding)) is None:
+    if (codec := codec_for(encoding)) is None:
         return None
     try:
         checkout = stored.decode().encode(codec)
@@ -35,14 +35,14 @@ def to_review(names: Sequence[str], stored: bytes, encoding: str) -> bytes | Non
 
 def to_stored(checkout: bytes, encoding: str) -> bytes | None:
     """Return what git would store for a file on disk, or None if it cannot be converted."""
-    codec = _codec(encoding)
+    codec = codec_for(encoding)
     try:
         return checkout.decode(codec).encode() if codec else None
     except UnicodeError:
         return None
 
 
-def _codec(encoding: str) -> str | None:
+def codec_for(encoding: str) -> str | None:
     try:
         name = codecs.lookup(encoding.lower().removesuffix("-bom")).name
         return None if name in _PYTHON_ONLY_CODECS or "/" in encoding or not "a".encode(name) else name

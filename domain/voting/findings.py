@@ -1,6 +1,8 @@
 """A technical finding, from proposal to verdict."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from lensgate.domain.base import Frozen
 from lensgate.domain.calls import FailureKind
@@ -8,6 +10,7 @@ from lensgate.domain.change import Excerpt
 from lensgate.domain.decisions import AppliedDecision
 from lensgate.domain.voting.lookups import LookupResult
 from lensgate.domain.voting.profile import Level, Severity
+from lensgate.domain.voting.replacement import Replacement
 
 
 class Proposal(Frozen):
@@ -21,6 +24,9 @@ class Proposal(Frozen):
     recommendation: str
     also_at: str | None = None
     """`PATH:LINE` of unchanged code in which the defect takes effect."""
+    replacement: Annotated[str | None, BeforeValidator(lambda value: value if isinstance(value, str) else None)] = None
+    replaces: Annotated[str | None, BeforeValidator(lambda value: None if value is None else str(value))] = None
+    """New text, and the `FIRST-LAST` that it is for if not the cited line. A malformed pair must not void the claim."""
 
 
 class Candidate(Frozen):
@@ -91,3 +97,5 @@ class Finding(Frozen):
     decision: AppliedDecision | None = None
     gating: bool = False
     """It makes the review fail: kept at or above `fail_on` and `block_at`, and cleared by no decision."""
+    replacement: Replacement | None = None
+    """The finder's fix. In a result, only a kept finding has one, and only if it passed the checks."""

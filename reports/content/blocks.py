@@ -75,6 +75,14 @@ class Code(NamedTuple):
     """Where the code is, if that is not its card's place."""
 
 
+class Diff(NamedTuple):
+    """A suggested fix."""
+
+    rows: Sequence[CodeRow]
+    command: str = ""
+    """The one that applies it."""
+
+
 class Output(NamedTuple):
     text: str
 
@@ -89,7 +97,7 @@ class Card(NamedTuple):
     severity: Severity | None = None
 
 
-Block = Note | Items | Facts | Code | Output | Card
+Block = Note | Items | Facts | Code | Diff | Output | Card
 
 
 class Section(NamedTuple):

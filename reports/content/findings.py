@@ -1,6 +1,7 @@
 """The voting panel's findings, their votes, and the decisions made on them."""
 
 import re
+import shlex
 from collections.abc import Collection, Sequence
 
 from lensgate.domain.base import digest
@@ -15,6 +16,7 @@ from lensgate.reports.content.blocks import (
     Card,
     Code,
     CodeRow,
+    Diff,
     Item,
     Items,
     Note,
@@ -79,11 +81,16 @@ def defect_card(defect: Defect, view: View, label: str = "") -> Card:
     """Return the first finding's card, with the others inside it. They do not repeat the code that it shows."""
     card, *others = (finding_card(finding, view, label) for finding in defect)
     shown = {"", other_place(defect[0])}
+    fixes = [block.rows for block in card.blocks if isinstance(block, Diff)]
+
+    def repeats(block: Block) -> bool:
+        return (isinstance(block, Code) and block.place in shown) or (isinstance(block, Diff) and block.rows in fixes)
+
     inner = [
         other._replace(
             place="",
             tags=["same line", *other.tags],
-            blocks=[block for block in other.blocks if not (isinstance(block, Code) and block.place in shown)],
+            blocks=[block for block in other.blocks if not repeats(block)],
         )
         for other in others
     ]
@@ -106,7 +113,7 @@ def finding_card(finding: Finding, view: View, label: str = "") -> Card:
         ("Votes", describe_votes(finding) if view.votes else _tally_with_names(finding)),
         ("Id", finding.id),
     )
-    blocks = [*finding_code(finding, view), *_other_place(finding, view), rows]
+    blocks = [*finding_code(finding, view), *_other_place(finding, view), rows, *_suggested_fix(finding, view)]
     if view.votes and finding.votes:
         blocks.append(Items([_vote(vote, view) for vote in finding.votes]))
     return Card(label, tone, finding.summary, finding_place(finding), tags, blocks, finding.severity)
@@ -187,6 +194,7 @@ def defect_item(defect: Defect) -> Item:
         about = " · ".join(filter(None, [each.id, each.profile, each.category, describe_votes(each), also_at]))
         claim = f"Same line, {each.severity}: {each.summary}" if each.severity else f"Same line: {each.summary}"
         details += ["" if each is first else claim, about, describe_decision(each.decision)]
+    details += [f"{each.id} has a suggested fix." for each in defect if each.replacement]
     label = "blocking" if first.gating else ""
     return Item(first.summary, label, "bad", finding_place(first), list(filter(None, details)), severity=first.severity)
 
@@ -206,6 +214,14 @@ def _other_place(finding: Finding, view: View) -> list[Block]:
     lines = enumerate(excerpt.text.split("\n"), excerpt.start)
     rows = [CodeRow(str(number), " ", text.removesuffix("\r")) for number, text in lines]
     return _code(rows, {row for row in rows if row.number == str(finding.also_at_line)}, view, other_place(finding))
+
+
+def _suggested_fix(finding: Finding, view: View) -> list[Block]:
+    if not finding.replacement:
+        return []
+    numbered = ((row.old_number if row.sign == "-" else row.number, row) for row in finding.replacement.rows())
+    rows = [CodeRow(str(number), row.sign, row.text) for number, row in numbered]
+    return [Diff(rows, "" if view.on_request else f"lensgate fix {shlex.quote(finding.id)}")]
 
 
 def lens_code(finding: LensFinding, view: View) -> list[Block]:

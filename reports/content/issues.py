@@ -50,6 +50,8 @@ class Issue(NamedTuple):
     cleared_by: AppliedDecision | None = None
     severity: Severity | None = None
     also_at: tuple[tuple[str, int], ...] = ()
+    fixable: tuple[Finding, ...] = ()
+    """Its findings that have a replacement, one for each different one."""
 
 
 def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
@@ -113,6 +115,7 @@ def _voting_issue(defect: Defect, profiles: Sequence[str], explain: bool) -> Iss
         cleared_by=filed.decision if is_cleared(filed) else None,
         severity=next((each for each in SEVERITIES if each in severities), None),
         also_at=tuple(dict.fromkeys((each.also_at.path, each.also_at_line or 1) for each in defect if each.also_at)),
+        fixable=tuple({each.replacement: each for each in defect if each.replacement}.values()),
     )
 
 

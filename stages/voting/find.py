@@ -23,6 +23,7 @@ from lensgate.stages.pipeline import FIND
 from lensgate.stages.prompting import fence, fenced, system_prompt, template
 from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, place
 from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
+from lensgate.stages.voting.replacements import with_proposed
 from lensgate.stages.voting.split import Part, split
 from lensgate.stages.voting.tally import PartResult
 
@@ -94,7 +95,11 @@ class Finder:
 
     def ground(self, part: Part, proposals: Sequence[Proposal]) -> PartResult:
         placed = [(proposal, place(proposal, self._files, self.profile)) for proposal in proposals]
-        findings = tuple(self._with_other_place(finding, each.also_at) for each, finding in placed if finding)
+        findings = tuple(
+            with_proposed(self._with_other_place(finding, each.also_at), each, self.code)
+            for each, finding in placed
+            if finding
+        )
         return PartResult(part, findings, unplaced=tuple(each for each, finding in placed if finding is None))
 
     def placing_call(self, answered: Call[Proposals], unplaced: Sequence[Proposal]) -> Call[Proposals]:
@@ -109,7 +114,7 @@ class Finder:
         if len(places) != len(result.unplaced):
             return result
         moved = [
-            claim.model_copy(update=new.model_dump(include={"file", "line", "quote"}))
+            claim.model_copy(update=new.model_dump(include={"file", "line", "quote", "replacement", "replaces"}))
             for claim, new in zip(result.unplaced, places, strict=True)
         ]
         again = self.ground(result.part, moved)
