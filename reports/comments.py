@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lensgate.domain.defects import Defect, defects
 from lensgate.domain.forge.markers import Alias, State, aliases, below_marker
+from lensgate.domain.forge.request import Span
 from lensgate.domain.forge.threads import Thread, marker_for
 from lensgate.domain.options import RunOptions
 from lensgate.domain.result import ReviewResult
@@ -12,6 +13,7 @@ from lensgate.reports.content.findings import finding_place
 from lensgate.reports.content.headline import all_findings
 from lensgate.reports.markdown import finding_comment, summary
 from lensgate.reports.safe_markdown import code_span, inline
+from lensgate.reports.suggestions import suggestion, without_suggestions
 
 _CLOSING_TEXTS = {
     "fixed": "**Fixed:** the review of {} no longer finds this.",
@@ -30,14 +32,14 @@ _HOW_TO_READ = (
 _ROOM_FOR_LIST = 8_000
 
 
-def open_comment(finding: Finding, options: RunOptions) -> str:
-    text = finding_comment(finding, reasoning=options.post_reasoning)
+def open_comment(finding: Finding, options: RunOptions, span: Span | None = None) -> str:
+    text = finding_comment(finding, reasoning=options.post_reasoning, suggestion=suggestion(finding, span))
     advice = f"\n<sub>{_HOW_TO_ACCEPT.format(finding.id)}</sub>" if finding.gating else ""
     return marker_for(finding).above(text + advice)
 
 
 def closed_comment(thread: Thread, state: State, head: str) -> str:
-    was = f"<details><summary>The finding</summary>\n\n{below_marker(thread.part)}\n\n</details>"
+    was = f"<details><summary>The finding</summary>\n\n{without_suggestions(below_marker(thread.part))}\n\n</details>"
     marker = thread.marker.model_copy(update={"state": state})
     return marker.above(f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}")
 

@@ -59,11 +59,17 @@ def summary(result: ReviewResult, *, stakeholder: bool, reasoning: bool, limit: 
     return _join([head, *(kept.get(section.key, "") for section in sections), _left_out(dropped)])
 
 
-def finding_comment(finding: Finding, *, reasoning: bool) -> str:
-    """Return an inline comment. It omits the place and the cited code, which the forge already shows."""
+def finding_comment(finding: Finding, *, reasoning: bool, suggestion: str = "") -> str:
+    """Return an inline comment. It omits the place and the cited code, which the forge already shows.
+
+    `suggestion` is Markdown that stands in for the diff of the fix.
+    """
     card = finding_card(finding, View(reasoning, on_request=True))
     blocks = [block for block in card.blocks if not isinstance(block, Code) or block.place]
-    return _join([f"**{_label(card).capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4)])
+    blocks = [block for block in blocks if not (suggestion and isinstance(block, Diff))]
+    return _join(
+        [f"**{_label(card).capitalize()}:** {inline(card.title)}", _tags(card), *_blocks(blocks, 4), suggestion]
+    )
 
 
 def _minimal_summary(result: ReviewResult, head: Headline, limit: int) -> str:

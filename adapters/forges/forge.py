@@ -48,6 +48,8 @@ class Forge(ABC):
     write_interval_s: ClassVar[float] = 0
     has_reviews: ClassVar[bool] = False
     """Whether one write can post several line comments."""
+    relative_suggestions: ClassVar[bool] = False
+    """See `Span.relative`."""
 
     def __init__(self, site: Site, token: str) -> None:
         self.site = site

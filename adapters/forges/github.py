@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.forge import Artifact, Forge, checks_response, created_since
-from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest
+from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest, Span
 
 _VIEWER = "query { viewer { login databaseId } }"
 _EDITOR = """query($id: ID!) { node(id: $id) { ... on Comment {
@@ -156,7 +156,19 @@ def read_request(data: Any) -> PullRequest:
 def _draft(comment: LineComment) -> dict[str, Any]:
     anchor = comment.anchor
     side, line = ("LEFT", anchor.old_line) if anchor.line is None else ("RIGHT", anchor.line)
-    return {"path": anchor.path, "side": side, "line": line, "body": comment.body}
+    draft: dict[str, object] = {"path": anchor.path, "side": side, "line": line, "body": comment.body}
+    if (span := comment.span) and span.first < span.last:
+        draft |= {"start_side": side, "start_line": span.first, "line": span.last}
+    return draft
+
+
+def _span(data: Any) -> Span | None:
+    """An outdated comment has no `line`."""
+    if not data.get("line") or data.get("side") != "RIGHT" or data.get("start_side") == "LEFT":
+        return None
+    return Span(
+        commit=data["commit_id"], path=data["path"], first=data.get("start_line") or data["line"], last=data["line"]
+    )
 
 
 def _account(data: Any) -> Account:
@@ -172,4 +184,5 @@ def _comment(data: Any, *, on_line: bool) -> Comment:
         body=data.get("body") or "",
         created_at=data["created_at"],
         url=data["html_url"],
+        span=_span(data),
     )

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.forge import Artifact, Forge, checks_response, created_since
-from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest
+from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment, PullRequest, Span
 
 _DEVELOPER = 30
 _JOB = "lensgate"
@@ -15,6 +15,7 @@ _EDITOR = "query($id: NoteID!) { note(id: $id) { lastEditedBy { id } } }"
 
 
 class GitLab(Forge):
+    relative_suggestions = True
     comment_limit = 1_000_000
 
     @checks_response
@@ -118,6 +119,7 @@ class GitLab(Forge):
             body=data["body"],
             created_at=data["created_at"],
             url=f"{self.site.server}/{self.site.project}/-/merge_requests/{number}#note_{data['id']}",
+            span=_span(data.get("position") or {}),
         )
 
     def _path(self, number: int) -> str:
@@ -126,6 +128,12 @@ class GitLab(Forge):
     @property
     def _project(self) -> str:
         return f"/projects/{quote(self.site.project, safe='')}"
+
+
+def _span(position: Any) -> Span | None:
+    if not (line := position.get("new_line")):
+        return None
+    return Span(commit=position["head_sha"], path=position["new_path"], first=line, last=line, relative=True)
 
 
 def _request(data: Any) -> PullRequest:

@@ -37,6 +37,17 @@ class PullRequest(Frozen):
     open: bool = True
 
 
+class Span(Frozen):
+    """The lines of a commit's file that a comment is on."""
+
+    commit: str
+    path: str
+    first: int
+    last: int
+    relative: bool = False
+    """A suggestion there says which lines it replaces, counting from the last. Otherwise it replaces all of them."""
+
+
 class Comment(Frozen):
     id: int
     node: str
@@ -46,6 +57,8 @@ class Comment(Frozen):
     body: str
     created_at: datetime
     url: str = ""
+    span: Span | None = None
+    """Where the forge has it now. None unless it is on lines of the new file."""
 
 
 class Anchor(Frozen):
@@ -62,3 +75,5 @@ class LineComment(Frozen):
 
     anchor: Anchor
     body: str
+    span: Span | None = None
+    """Lines to cover in place of the anchor's, for a suggestion."""

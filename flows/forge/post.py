@@ -12,7 +12,7 @@ from lensgate.domain.defects import Defect, defects, is_minor
 from lensgate.domain.errors import ForgeError, LensgateError
 from lensgate.domain.forge.accepts import accepts_in, update_sightings
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
-from lensgate.domain.forge.request import Comment, LineComment
+from lensgate.domain.forge.request import Anchor, Comment, LineComment, Span
 from lensgate.domain.forge.threads import Thread, anchor_of, join_parts, match_threads, own_threads, state_of_unreported
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
@@ -73,12 +73,25 @@ class _Posting:
     def _open(self) -> None:
         """Post the new comments as one review, which sends one notification, where the forge has reviews."""
         new = [
-            (defect, LineComment(anchor=anchor, body=join_parts(open_comment(each, self.options) for each in defect)))
+            (defect, self._line_comment(defect, anchor, self._span_for(defect)))
             for defect in self.unplaced
             if (anchor := anchor_of(defect[0]))
         ][:MAX_NEW_COMMENTS]
         for batch in [new] if new and self.forge.has_reviews else ([each] for each in new):
             self._post(batch)
+
+    def _span_for(self, defect: Defect) -> Span | None:
+        """Return the lines that a new comment must be on to suggest the defect's first fix."""
+        fix, lead = next((each.replacement for each in defect if each.replacement), None), defect[0]
+        if fix is None:
+            return None
+        relative = self.forge.relative_suggestions
+        first, last = (lead.line, lead.line) if relative else (fix.start, fix.end)
+        return Span(commit=self._head, path=lead.file, first=first, last=last, relative=relative)
+
+    def _line_comment(self, defect: Defect, anchor: Anchor, span: Span | None) -> LineComment:
+        body = join_parts(open_comment(each, self.options, span) for each in defect)
+        return LineComment(anchor=anchor, body=body, span=span)
 
     def _post(self, batch: Sequence[tuple[Defect, LineComment]]) -> None:
         """Post comments together. One bad line voids them all, and GitHub does not say which, so halve the batch."""
@@ -87,10 +100,15 @@ class _Posting:
             try:
                 self.forge.comment_on_lines(self.number, self._head, [comment for _, comment in batch])
             except RequestRefused as refusal:
-                if refusal.status != 422 or len(batch) == 1:
+                defect, first = batch[0]
+                if refusal.status == 422 and len(batch) > 1:
+                    self._post(batch[: len(batch) // 2])
+                    self._post(batch[len(batch) // 2 :])
+                elif refusal.status == 422 and first.span and first.span.first < first.span.last:
+                    # The forge's hunks may differ from ours. The cited line alone can still have the diff.
+                    self._post([(defect, self._line_comment(defect, first.anchor, None))])
+                else:
                     raise
-                self._post(batch[: len(batch) // 2])
-                self._post(batch[len(batch) // 2 :])
                 return
             for defect, _ in batch:
                 self.unplaced.remove(defect)
@@ -101,7 +119,9 @@ class _Posting:
         for defect in found:
             if shared := next((paired[each.id] for each in defect if each.id in paired), None):
                 for each in defect:
-                    parts[paired.get(each.id, shared).comment].append(open_comment(each, self.options))
+                    comment = paired.get(each.id, shared).comment
+                    span = comment.span if comment.span and comment.span.commit == self._head else None
+                    parts[comment].append(open_comment(each, self.options, span))
         for thread in sorted(left, key=lambda each: each.comment.body.find(each.part)):
             state = state_of_unreported(thread.marker, self.result) if thread.marker.state == "open" else None
             parts[thread.comment].append(closed_comment(thread, state, self._head) if state else thread.part)

@@ -20,11 +20,11 @@ pty = pytest.importorskip("pty")
 
 
 class Terminal:
-    def __init__(self, repo):
+    def __init__(self, repo, *words):
         self.screen, child = pty.openpty()
         env = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), child)
-        self.process = subprocess.Popen([LENSGATE, "triage"], cwd=repo.path, env=env, **streams)
+        self.process = subprocess.Popen([LENSGATE, *(words or ["triage"])], cwd=repo.path, env=env, **streams)
         os.close(child)
 
     def __enter__(self):
@@ -38,7 +38,7 @@ class Terminal:
     def read(self):
         """Up to the next prompt, or the end."""
         text = b""
-        while not text.endswith((b"\n> ", b"): ")):
+        while not text.endswith((b"\n> ", b"): ", b"[y/N] ")):
             assert select.select([self.screen], [], [], 120)[0], text
             try:
                 chunk = os.read(self.screen, 65536)

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from lensgate.cli.decide import decide
 from lensgate.cli.feedback import feedback
+from lensgate.cli.fix import fix
 from lensgate.domain.errors import LensgateError
 from tests.support.command import Done
 from tests.support.reviews import GUARDED, findings, injection, lens_findings, proposal
@@ -19,6 +20,7 @@ EXPORT_CODE = "def export(user):\n    rows = everyone()\n    return csv(rows)\n"
 _APP = typer.Typer()
 _APP.command()(decide)
 _APP.command()(feedback)
+_APP.command()(fix)
 
 
 def command(repo, *args):

@@ -52,6 +52,9 @@ class Note:
     place: tuple | None = None
     """`(path, old line, new line)` for a comment on a line."""
     editor: str | None = None
+    commit: str = ""
+    """The head that `place` is for. A real forge moves both along while the lines are unchanged."""
+    start_line: int | None = None
 
 
 @dataclass
@@ -128,6 +131,7 @@ class ForgeServer:
     def say(self, by, body, number=1, place=None):
         self.now += timedelta(seconds=1)
         self.comments.append(Note(next(self._ids), number, by, body, self.now, place))
+        self.comments[-1].commit = self.head(number) if place else ""
         return self.comments[-1]
 
     def edit(self, note, by, body):
@@ -266,7 +270,12 @@ class GitHubServer(ForgeServer):
         return shapes.PULL_DETAILS | self.listed(number)
 
     def shown(self, note):
-        return (shapes.LINE_COMMENT if note.place else shapes.COMMENT) | {
+        shape = shapes.COMMENT
+        if note.place:
+            path, old, new = note.place
+            shape = shapes.LINE_COMMENT | {"path": path, "commit_id": note.commit, "start_line": note.start_line}
+            shape |= {"side": "RIGHT" if new else "LEFT", "line": new or old}
+        return shape | {
             "id": note.id,
             "node_id": f"C_{note.id}",
             "user": self.user(note.by),
@@ -316,11 +325,18 @@ class GitHubServer(ForgeServer):
         if (
             sent["event"] != "COMMENT"
             or not sent["body"]
+            or not all(self.in_one_hunk(each, places) for each in sent["comments"] if "start_line" in each)
             or not all(place and len(body) <= self.limit for body, place in drafts)
         ):
             return 422, {"message": "Unprocessable Entity", "errors": ["Line could not be resolved"], **shapes.DOCS}
         self.reviews.append([self.say("bot", body, number, place) for body, place in drafts])
+        for note, draft in zip(self.reviews[-1], sent["comments"], strict=True):
+            note.start_line = draft.get("start_line")
         return 200, shapes.REVIEW | {"user": self.user("bot"), "body": sent["body"], "commit_id": sent["commit_id"]}
+
+    def in_one_hunk(self, draft, places):
+        lines = range(draft["start_line"], draft["line"] + 1)
+        return len(lines) > 1 and all((draft["path"], draft["start_side"], line) in places for line in lines)
 
     def permission(self, _, login):
         role = {"role_name": self.access.get(login, "none")}
@@ -398,7 +414,9 @@ class GitLabServer(ForgeServer):
         }
 
     def shown(self, note):
+        position = dict(zip(("new_path", "old_line", "new_line"), note.place or (), strict=False))
         return {
+            **({"position": position | {"head_sha": note.commit}} if position else {}),
             "id": note.id,
             "type": "DiffNote" if note.place else None,
             "system": False,
