@@ -20,6 +20,8 @@ Schema = dict[str, Any]
 _LENGTHS = (400, 300, 240, 200, 160, 120, 80, 60, 40, 24, 16)
 _TOKENS_PER_ITEM = 1024
 _LARGEST_NUMBER = 9_999_999
+_LEFT_OUT = ("replacement", "replaces")
+"""A length bound cuts a string off, and code that is cut off may still parse."""
 
 
 _FILES = ["*.json", "*.safetensors", "*.jinja", "merges.txt", "tokenizer.model"]
@@ -117,7 +119,8 @@ def _with_bounds(node: Schema, length: int, items: int) -> Schema:
     if "anyOf" in node:
         node["anyOf"] = [_with_bounds(option, length, items) for option in node["anyOf"]]
     elif "properties" in node:
-        node["properties"] = {name: _with_bounds(each, length, items) for name, each in node["properties"].items()}
+        node["required"] = [name for name in node["properties"] if name not in _LEFT_OUT]
+        node["properties"] = {name: _with_bounds(node["properties"][name], length, items) for name in node["required"]}
     elif "items" in node:
         node |= {"items": _with_bounds(node["items"], length, items), "maxItems": items}
     elif "enum" not in node and node.get("type") == "string":

@@ -8,7 +8,7 @@ from lensgate.cli import decision_flags as flags
 
 
 def fix(
-    ids: Annotated[list[str], Argument(metavar="ID...", help="A finding's id or fingerprint, or the start of one.")],
+    ids: Annotated[list[str], Argument(metavar="ID", help="A finding's id or fingerprint, or the start of one.")],
     yes: Annotated[bool, Option("--yes", help="Apply without asking.")] = False,
     run: flags.Run = None,
     file: flags.From = None,

@@ -12,6 +12,7 @@ from lensgate.adapters.models.provider import Reply
 from lensgate.adapters.models.via_local import bounded_schema
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.replies import closed_schema
+from lensgate.stages.voting.find import Proposals
 from tests.support.calls import gateway, outcome, vote
 
 TINY = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -35,6 +36,13 @@ def test_the_longest_bounded_answer_fits(max_tokens):
     answer = {"findings": [{"line": line, "level": "high", "summary": "x" * length}] * findings["maxItems"]}
     assert max_tokens / 4 < len(json.dumps(answer, separators=(",", ":"))) <= max_tokens
     assert "maxItems" not in json.dumps(closed_schema(Findings))
+
+
+def test_no_code_is_asked_for_where_it_could_be_cut_off():
+    asked = bounded_schema(closed_schema(Proposals), 1024)["properties"]["findings"]["items"]
+    assert asked["required"] == list(asked["properties"])
+    assert set(asked["required"]) == {"file", "line", "quote", "category", "summary", "recommendation", "also_at"}
+    assert asked["properties"]["summary"]["maxLength"] == 120
 
 
 async def test_queueing_is_not_counted_against_the_timeout(monkeypatch):
