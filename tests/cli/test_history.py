@@ -9,7 +9,7 @@ import pytest
 from lensgate.adapters.git.repository import Repository
 from lensgate.adapters.store import journal
 from lensgate.adapters.store.project import project_slug
-from lensgate.cli.stats import _parse_time
+from lensgate.cli.stats import parse_time
 from lensgate.domain.errors import UsageError
 from lensgate.domain.review_events import review_events
 from tests.support.history import record_known_history, result
@@ -30,13 +30,13 @@ def test_stats_as_a_table_and_with_filters(cli):
 
 
 def test_periods():
-    assert _parse_time("--until", "2026-01-31", whole_day=True) == datetime(2026, 2, 1, tzinfo=UTC)
-    assert _parse_time("--until", "2026-01-31T10:00+02:00", whole_day=True) == datetime(2026, 1, 31, 8, tzinfo=UTC)
-    start = _parse_time("--since", "2W", whole_day=False)
+    assert parse_time("--until", "2026-01-31", whole_day=True) == datetime(2026, 2, 1, tzinfo=UTC)
+    assert parse_time("--until", "2026-01-31T10:00+02:00", whole_day=True) == datetime(2026, 1, 31, 8, tzinfo=UTC)
+    start = parse_time("--since", "2W", whole_day=False)
     assert (datetime.now(UTC) - start).days == 14
     for wrong in ("yesterday", "30", "2026-02-30", "9" * 12 + "d", "9999-12-31", ""):
         with pytest.raises(UsageError, match="--until cannot use"):
-            _parse_time("--until", wrong, whole_day=True)
+            parse_time("--until", wrong, whole_day=True)
 
 
 def test_sql(cli):
