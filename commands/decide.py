@@ -11,7 +11,7 @@ from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.record import record_events
 from lensgate.commands.session import DecisionSession, source_of
 from lensgate.commands.todos import TodoPlace, TodoReport, create_todo
-from lensgate.domain.decision_rules import key_and_code, key_of
+from lensgate.domain.decision_rules import key_and_code, key_of, with_claim
 from lensgate.domain.decisions import Decision, Disposition
 from lensgate.domain.errors import UsageError
 from lensgate.domain.events import Event, disposition_event, revocation_event
@@ -19,6 +19,7 @@ from lensgate.domain.identity import identity_of
 from lensgate.domain.masking import mask
 from lensgate.domain.todos import tasks_for
 from lensgate.domain.triage import AnyFinding, FindingGroup, decidable, find_finding, group_of, id_of, needs_reason
+from lensgate.domain.voting.findings import Finding
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ def record_decision(
         )
         for finding in group.findings
     ]
+    made = [with_claim(decision, _masked(finding)) for decision, finding in zip(made, group.findings, strict=True)]
     if choice.share:
         replaced = set(map(key_and_code, made))
         edit_shared(_shared_root(session), remove=lambda entry: key_and_code(entry) in replaced, add=made)
@@ -84,6 +86,9 @@ def revoke(session: DecisionSession, group: FindingGroup, reason: str = "") -> R
     """Revoke every decision on the findings, whether on this code or older, locally and in the shared file."""
     identities = set(map(identity_of, group.findings))
     own = {key_and_code(each): each for each in group.findings}
+    # A finding that repeats a decided claim is cleared by the decision on that claim.
+    applied = ((each, each.decision) for each in group.findings if each.decision)
+    own |= {key_and_code(made): each for each, made in applied if made.standing != "code_changed"}
     others = {key_and_code(each): each for each in decidable(session.result) if key_and_code(each) not in own}
 
     def concerned(decision: Decision) -> bool:
@@ -173,6 +178,13 @@ def no_such_finding(session: DecisionSession, name: str, findings: Sequence[AnyF
 def _event(session: DecisionSession, finding: AnyFinding, decision: Decision) -> Event:
     lens, profile = source_of(finding)
     return disposition_event(session.project, session.result.run_id, decision, lens=lens, profile=profile)
+
+
+def _masked(finding: AnyFinding) -> AnyFinding:
+    """Mask the text that a decision copies, as a result from a file may not have been masked."""
+    if isinstance(finding, Finding):
+        return finding.model_copy(update={"summary": _storable(finding.summary), "file": _storable(finding.file)})
+    return finding
 
 
 def _storable(text: str) -> str:

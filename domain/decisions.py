@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from lensgate.domain.base import Frozen
+from lensgate.domain.voting.profile import Severity
 
 Disposition = Literal["fix_now", "track", "defer", "accept_risk", "dismiss"]
 Standing = Literal["in_force", "code_changed", "more_severe", "expired"]
@@ -22,6 +23,10 @@ class Decision(Frozen):
     decided_at: datetime
     until: date | None = None
     source: Literal["local", "shared", "forge"] = "local"
+    file: str = ""
+    claim: str = ""
+    severity: Severity | None = None
+    """A technical finding's file, summary and severity. With these the decision covers other wordings of the claim."""
 
 
 class AppliedDecision(Decision):

@@ -26,3 +26,12 @@ def defects(findings: Iterable[Finding]) -> list[Defect]:
 def is_minor(defect: Defect) -> bool:
     """Whether reports fold it away. They never fold one that blocks, or that has no severity."""
     return all(each.severity == "minor" and not each.gating for each in defect)
+
+
+def is_late(defect: Defect) -> bool:
+    """Whether it is minor, and was first found on code that an earlier review had read."""
+    return all(each.late for each in defect)
+
+
+def gets_comment(defect: Defect, *, post_minor: bool) -> bool:
+    return not is_minor(defect) or (post_minor and not is_late(defect))

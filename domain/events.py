@@ -94,6 +94,9 @@ def disposition_event(
         actor=decision.decided_by,
         until=decision.until.isoformat() if decision.until else None,
         source=decision.source,
+        file=decision.file or None,
+        claim=decision.claim or None,
+        severity=decision.severity,
     )
 
 

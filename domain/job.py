@@ -14,6 +14,7 @@ from lensgate.domain.house_rules import HouseRules
 from lensgate.domain.settings import Config
 from lensgate.domain.stakeholder.plan import StakeholderPlan
 from lensgate.domain.voting.findings import Candidate
+from lensgate.domain.voting.memory import Recall
 from lensgate.domain.voting.profile import Profile
 
 Tolerance = Literal["none", "transient", "incomplete"]
@@ -38,6 +39,7 @@ class Job(Frozen):
     run_checks: bool = False
     decisions: tuple[Decision, ...] = ()
     """Those that came with the change, such as from comments on its pull request."""
+    recall: Recall = Recall()
     use_cache: bool = True
     tolerance: Tolerance = "none"
     notices: tuple[str, ...] = ()

@@ -84,6 +84,10 @@ class ReviewResult(Frozen):
     """Gating findings first, then by severity, confidence, file and line."""
     discarded: tuple[Finding, ...] = ()
     unreviewed: tuple[Finding, ...] = ()
+    fixed: tuple[Finding, ...] = ()
+    """Earlier findings that the panel voted fixed in this review, at their earlier places."""
+    outdated: tuple[Finding, ...] = ()
+    """Earlier findings whose code has reached the base, and so is no longer part of the change."""
     quality_score: float | None = None
     contract: ContractResult | None = None
     stakeholder: StakeholderResult | None = None

@@ -11,7 +11,7 @@ from lensgate.domain.events import Event, EventType, make_event, timestamp
 from lensgate.domain.result import ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.result import StakeholderResult
-from lensgate.domain.voting.findings import Finding
+from lensgate.domain.voting.findings import Finding, Vote
 from lensgate.domain.voting.profile import Thresholds
 
 FINDER = "finder"
@@ -114,6 +114,7 @@ def _decision_fields(decision: AppliedDecision | None) -> Data:
 
 def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls) -> Iterator[EventParts]:
     groups = {"kept": result.kept, "discarded": result.discarded, "unreviewed": result.unreviewed}
+    groups |= {"fixed": result.fixed, "outdated": result.outdated}
     found = [(status, each) for status, group in groups.items() for each in group if each.profile == name]
     finder = {"model": profile.models.get(FINDER)}
     finder_calls = calls.get(("voting", name, FINDER), [])
@@ -127,15 +128,20 @@ def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls)
     for status, finding in found:
         data = _finding(finding) | finder | {"status": status, "cached": _cached(finder_calls)}
         yield "finding", (name, finding.id), data
-        yield from _votes(finding, status, profile.policy, from_cache)
+        if finding.history in (None, "new"):  # A carried finding's votes were counted when they were cast.
+            yield from _votes(finding, status, profile.policy, from_cache)
 
     for lens in profile.lenses:
-        votes = [(status, vote) for status, each in found for vote in each.votes if vote.lens == lens]
+        votes = [(status, vote) for status, each in found for vote in _cast_now(each) if vote.lens == lens]
         if votes:
             kept = sum(status == "kept" and vote.keep is True for status, vote in votes)
             status = _status(all(vote.keep is None for _, vote in votes), kept)
             who = {"model": votes[0][1].model, "lens_version": votes[0][1].lens_version}
             yield _lens_run(calls, "voting", name, lens, status=status, findings=kept, **who)
+
+
+def _cast_now(finding: Finding) -> Sequence[Vote]:
+    return finding.votes if finding.history in (None, "new") else finding.rechecks
 
 
 def _status(failed: bool, findings: int) -> str:
@@ -149,7 +155,7 @@ def _finding_keys(finding: Finding) -> Data:
 def _finding(finding: Finding) -> Data:
     same = {"profile", "file", "line", "category", "summary", "recommendation", "source", "code_digest", "gating"}
     data = {"panel": "voting", "lens": FINDER, **_finding_keys(finding), "level": finding.confidence}
-    data["severity"] = finding.severity
+    data |= {"severity": finding.severity, "history": finding.history}
     return data | finding.model_dump(include=same) | _decision_fields(finding.decision)
 
 

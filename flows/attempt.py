@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from lensgate.adapters.store import runs
@@ -10,10 +11,13 @@ from lensgate.adapters.store.answers import AnswerStore
 from lensgate.adapters.store.bundles import remove_abandoned_bundles
 from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.home import store_errors_as_notices
+from lensgate.adapters.store.memories import update_memory
 from lensgate.adapters.store.record import record_review
 from lensgate.domain.decisions import Decision
 from lensgate.domain.job import Job
+from lensgate.domain.relay import awaited
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.carrying import next_memory
 from lensgate.stages.conclude import AttemptInfo
 
 
@@ -49,6 +53,10 @@ class StoredAttempt(Attempt):
         with store_errors_as_notices(notices):
             root, days = Path(job.root) if job.root else None, job.config.lens_events_retention_days
             notices += record_review(with_notices(result, notices), root=root, retention_days=days)
+        with store_errors_as_notices(notices):
+            # A relayed review is run again until it is answered, and must ask the same each time.
+            if job.recall.scope and not awaited(result.meta.calls):
+                update_memory(job.project, job.recall.scope, partial(next_memory, job, result))
         with store_errors_as_notices(notices):
             runs.save_result(job, with_notices(result, notices))
         return with_notices(result, notices)

@@ -29,6 +29,7 @@ from lensgate.domain.settings import Config
 from lensgate.domain.voting.selection import select_profiles
 from lensgate.flows.forge.accepts import with_accepts
 from lensgate.flows.forge.pull_request import find_request
+from lensgate.flows.recall import with_earlier_decisions, with_memory
 from lensgate.stages.choose_models import panel_models, require_usable_endpoints, resolve_endpoints, with_default_model
 from lensgate.stages.relay import with_relay
 from lensgate.stages.stakeholder.plan import models_needed, plan_lenses
@@ -69,6 +70,8 @@ def route_lenses(job: Job, options: ReviewOptions) -> Routed:
 
 async def preflight_job(job: Job, routed: Routed, options: ReviewOptions, asker: Asker | None, dry_run: bool) -> Job:
     """Add the lenses' context, the models' endpoints and the request's accept comments to the job."""
+    if not dry_run:  # `eval` and `backtest` prepare their jobs as dry runs, and so carry nothing.
+        job = await asyncio.to_thread(with_memory, job)
     if asker:  # Nobody should answer questions only to learn that there is no key.
         endpoints, _ = resolve_endpoints(panel_models(job), job.config)
         require_usable_endpoints(job.model_copy(update={"endpoints": endpoints}))
@@ -84,7 +87,8 @@ async def preflight_job(job: Job, routed: Routed, options: ReviewOptions, asker:
     job = job.model_copy(update={"endpoints": endpoints, "notices": (*job.notices, *planned, *sized)})
     if not dry_run:
         require_usable_endpoints(job)
-    return await asyncio.to_thread(with_accepts, job, store=not dry_run)
+    job = await asyncio.to_thread(with_accepts, job, store=not dry_run)
+    return job if dry_run else await asyncio.to_thread(with_earlier_decisions, job)
 
 
 def open_repository(folder: str | Path | None) -> Repository | None:

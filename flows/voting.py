@@ -1,22 +1,28 @@
-"""The voting panel's order: split, then for each part find, ground and vote."""
+"""The voting panel's order: split, then for each part find, ground and vote. Earlier findings are carried beside it."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 from lensgate.domain.calls import Answer, Failure
 from lensgate.domain.replies import is_plain
+from lensgate.domain.voting.carrying import needing_votes
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.profile import Profile
+from lensgate.domain.voting.repeats import apart_from, with_repeats
+from lensgate.flows.carrying import carry
 from lensgate.flows.context import RunContext, gather_or_cancel
-from lensgate.stages.pipeline import FINDER_CONTEXT, LOOK_UP, SPLIT, VOTER_CONTEXT
+from lensgate.flows.voting_rounds import ask_until_answered, cast
+from lensgate.stages.pipeline import FINDER_CONTEXT, SPLIT, VOTER_CONTEXT
+from lensgate.stages.voting.compare import Claims, comparing, earlier_claims
 from lensgate.stages.voting.find import Finder, Proposals
 from lensgate.stages.voting.ground import scanner_findings, subject, without_duplicates
-from lensgate.stages.voting.look_up import R, Rounds
+from lensgate.stages.voting.recheck import Earlier, tally_with_earlier
 from lensgate.stages.voting.split import Part, halve
-from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally_profile
+from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally
 from lensgate.stages.voting.vote import Ballot, ballots, is_in_part
 
 MAX_HALVINGS = 4
@@ -26,25 +32,33 @@ MAX_HALVINGS = 4
 async def voting_panel(run: RunContext) -> list[ProfileOutcome]:
     async def one(profile: Profile) -> ProfileOutcome:
         with run.gateway.reserve_budget() if profile.gating else nullcontext():
-            return await _review_profile(run, profile)
+            earlier = asyncio.ensure_future(carry(run, profile))
+            try:
+                results, found = await _review_profile(run, profile, earlier)
+                return tally_with_earlier(run.job, profile, results, found, await earlier)
+            finally:
+                earlier.cancel()
+                await asyncio.gather(earlier, return_exceptions=True)
 
     return await gather_or_cancel(map(one, run.job.profiles))
 
 
-async def _review_profile(run: RunContext, profile: Profile) -> ProfileOutcome:
+async def _review_profile(
+    run: RunContext, profile: Profile, earlier: Awaitable[Earlier]
+) -> tuple[list[PartResult], list[Finding]]:
     job = run.job
     if not profile.files(job.change):
-        return tally_profile(profile, [], [])
+        return [], []
     finder = Finder(job, profile, run.code)
     parts = await run.engine.step(SPLIT, finder.parts, profile.id)
     scanned = scanner_findings(job, profile)
-    done = await gather_or_cancel(_review_part(run, finder, part, scanned) for part in parts)
+    done = await gather_or_cancel(_review_part(run, finder, part, scanned, earlier) for part in parts)
     results = [result for part_results, _ in done for result in part_results]
-    return tally_profile(profile, results, (finding for _, findings in done for finding in findings))
+    return results, [finding for _, findings in done for finding in findings]
 
 
 async def _review_part(
-    run: RunContext, finder: Finder, part: Part, scanned: Sequence[Finding]
+    run: RunContext, finder: Finder, part: Part, scanned: Sequence[Finding], earlier: Awaitable[Earlier]
 ) -> tuple[list[PartResult], list[Finding]]:
     """Find, ground and vote on one part, without waiting for the other parts."""
     job, profile = run.job, finder.profile
@@ -54,20 +68,22 @@ async def _review_part(
     if not findings:
         return results, []
     cap = job.config.limits.max_findings
-    prepared = await run.engine.step(VOTER_CONTEXT, lambda: ballots(job, profile, findings[:cap], run.code), profile.id)
-    voted = await gather_or_cancel(_vote(run, *pair) for pair in zip(findings[:cap], prepared, strict=True))
+    standing = (await earlier).standing
+    findings = needing_votes(findings, standing, profile)
+    voted = await _vote(run, profile, findings[:cap], standing)
     blocking = {subject(finding) for finding in voted if Gate.of(profile).blocks(finding.votes)}
+    blocking |= {subject(finding) for finding in standing if finding.gating}
     recovered = (result for result in results if result.recovered)
     if profile.gating and any(blocking.isdisjoint(map(subject, each.findings)) for each in recovered):
         # Recovered findings may block a change, but only a plain reply may let it pass.
-        return await _review_part(run, replace(finder, plain_only=True), part, findings)
+        return await _review_part(run, replace(finder, plain_only=True), part, findings, earlier)
     return results, [*voted, *findings[cap:]]
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:
     halves, about = halve(part) if halvings else [], finder.profile.id
     first = await run.engine.step(FINDER_CONTEXT, lambda: finder.rounds(part, can_halve=bool(halves)), about)
-    last, answer = await _ask_until_answered(run, first)
+    last, answer = await ask_until_answered(run, first)
     if isinstance(answer, Failure):
         if answer.kind not in last.call.recoverable:
             return [PartResult(part, failure=answer, lookups=last.served)]
@@ -87,18 +103,26 @@ async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> l
     return [replace(result, lookups=last.served, recovered=not is_plain(answer.text, Proposals))]
 
 
-async def _vote(run: RunContext, finding: Finding, prepared: Sequence[Ballot]) -> Finding:
-    outcomes = await gather_or_cancel(_ask_until_answered(run, ballot.rounds) for ballot in prepared)
-    votes = tuple(ballot.to_vote(*outcome) for ballot, outcome in zip(prepared, outcomes, strict=True))
-    return finding.model_copy(update={"votes": votes})
+async def _vote(
+    run: RunContext, profile: Profile, findings: Sequence[Finding], standing: Sequence[Finding]
+) -> list[Finding]:
+    """Vote on each finding. Voters are also shown the claims about its code that a person has decided."""
+    job = run.job
 
+    def prepare() -> list[tuple[Finding, Claims, list[Ballot]]]:
+        claims = earlier_claims(job, findings, standing, run.code)
+        prepared = ballots(job, profile, findings, run.code, [comparing(each.decided) for each in claims])
+        return list(zip(findings, claims, prepared, strict=True))
 
-async def _ask_until_answered(run: RunContext, rounds: Rounds[R]) -> tuple[Rounds[R], Answer[R] | Failure]:
-    """Serve the look-ups in each reply and ask again. This ends, as the last round's reply may hold none."""
-    while isinstance(outcome := await run.ask(rounds.call), Answer) and outcome.value.lookups:
-        if rounds.call.provisional:
-            run.gateway.commit_answer(rounds.call, outcome)
-        rounds = await run.engine.step(
-            LOOK_UP, partial(rounds.serve, outcome.value.lookups, run.code), rounds.call.name
-        )
-    return rounds, outcome
+    async def one(proposed: Finding, claims: Claims, prepared: Sequence[Ballot]) -> Finding:
+        votes = await cast(run, prepared)
+        finding = with_repeats(proposed.model_copy(update={"votes": votes}), claims.decided, votes)
+        # Open claims are shown only after the vote, so that the record cannot sway it.
+        if claims.open and not finding.repeats and tally(votes, Gate.of(profile)).level:
+            again = partial(ballots, job, profile, [proposed], run.code, [comparing(claims.open)])
+            [asked] = await run.engine.step(VOTER_CONTEXT, again, profile.id)
+            finding = with_repeats(finding, claims.open, await cast(run, asked))
+        return apart_from(finding, standing)
+
+    ready = await run.engine.step(VOTER_CONTEXT, prepare, profile.id) if findings else []
+    return await gather_or_cancel(one(*each) for each in ready)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lensgate.domain.defects import Defect, defects
 from lensgate.domain.forge.markers import Alias, State, aliases, below_marker
+from lensgate.domain.forge.record import pack_finding
 from lensgate.domain.forge.request import Span
 from lensgate.domain.forge.threads import Thread, marker_for
 from lensgate.domain.options import RunOptions
@@ -16,9 +17,8 @@ from lensgate.reports.safe_markdown import code_span, inline
 from lensgate.reports.suggestions import suggestion, without_suggestions
 
 _CLOSING_TEXTS = {
-    "fixed": "**Fixed:** the review of {} no longer finds this.",
-    "withdrawn": "**Withdrawn:** the panel voted this down at {}.",
-    "gone": "**Outdated:** as of {}, the change no longer has this file under this name.",
+    "fixed": "**Fixed:** the panel found this fixed at {}.",
+    "gone": "**Outdated:** as of {}, this code is no longer part of the change.",
 }
 _HOW_TO_ACCEPT = (
     "Wrong, or worth the risk? Someone with write access, other than the author, can comment "
@@ -35,12 +35,12 @@ _ROOM_FOR_LIST = 8_000
 def open_comment(finding: Finding, options: RunOptions, span: Span | None = None) -> str:
     text = finding_comment(finding, reasoning=options.post_reasoning, suggestion=suggestion(finding, span))
     advice = f"\n<sub>{_HOW_TO_ACCEPT.format(finding.id)}</sub>" if finding.gating else ""
-    return marker_for(finding).above(text + advice)
+    return marker_for(finding).model_copy(update={"record": pack_finding(finding)}).above(text + advice)
 
 
 def closed_comment(thread: Thread, state: State, head: str) -> str:
     was = f"<details><summary>The finding</summary>\n\n{without_suggestions(below_marker(thread.part))}\n\n</details>"
-    marker = thread.marker.model_copy(update={"state": state})
+    marker = thread.marker.model_copy(update={"state": state, "record": ""})
     return marker.above(f"{_CLOSING_TEXTS[state].format(head[:12])}\n\n{was}")
 
 

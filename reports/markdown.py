@@ -28,7 +28,7 @@ from lensgate.reports.safe_markdown import code_block, code_span, inline
 _FOLDED = {"minor", "lookups", "discarded", "coverage", "run"}
 _SECTION_PRIORITY = (
     "gaps", "steps", "findings", "contract", "stakeholder", "contradictions", "unreviewed", "notices", "lenses",
-    "minor", "cleared", "synthesis", "run", "coverage",
+    "fixed", "minor", "cleared", "outdated", "synthesis", "run", "coverage",
 )  # fmt: skip
 _LIST_LIMITS = (10, 4, 1)
 
@@ -64,7 +64,8 @@ def finding_comment(finding: Finding, *, reasoning: bool, suggestion: str = "") 
 
     `suggestion` is Markdown that stands in for the diff of the fix.
     """
-    card = finding_card(finding, View(reasoning, on_request=True))
+    # Without its history, so that the comment needs no edit when the finding is carried.
+    card = finding_card(finding.model_copy(update={"history": None, "rechecks": ()}), View(reasoning, on_request=True))
     blocks = [block for block in card.blocks if not isinstance(block, Code) or block.place]
     blocks = [block for block in blocks if not (suggestion and isinstance(block, Diff))]
     return _join(

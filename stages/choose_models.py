@@ -30,7 +30,7 @@ def with_default_model(config: Config, *, dry_run: bool) -> tuple[Config, list[s
 
 def panel_models(job: Job) -> set[str]:
     """Return the finders', voters' and judges' models. A stakeholder lens reports on its own, in its status."""
-    if not job.change.readable:
+    if not (job.change.readable or (job.change.files and job.recall.findings)):
         return set()
     judges = job.config.contract.lenses if job.contract else ()
     voting = {model for profile in job.profiles for model in models_by_role(profile, job.config).values()}

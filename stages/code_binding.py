@@ -25,6 +25,7 @@ from lensgate.domain.stakeholder.validation import cited_lines
 from lensgate.domain.todos import TODOS
 from lensgate.domain.voting.findings import Finding
 from lensgate.stages.bound_code import BoundDiff, BoundSource, Parts
+from lensgate.stages.enclosing_code import EnclosingCode
 
 _WRITTEN_BY_DECIDING = (TODOS, ".lensgate/decisions.yaml", ".lensgate/decisions.yml")
 
@@ -48,7 +49,9 @@ def bind(
         return earlier if any((subject, earlier) in decided for subject in about) else now
 
     known = _identified(list(findings), binder)
-    bound = [each.model_copy(update={"code_digest": str(DecisionScope.of(each, code_of(each)))}) for each in known]
+    enclosing = EnclosingCode(change, code)
+    scopes = (DecisionScope.of(each, code_of(each), enclosing.region(each)) for each in known)
+    bound = [each.model_copy(update={"code_digest": str(scope)}) for each, scope in zip(known, scopes, strict=True)]
     return with_decisions(bound, decisions, today)
 
 

@@ -18,10 +18,12 @@ from lensgate.domain.result import Coverage, CoverageStatus, Meta, PanelCoverage
 from lensgate.domain.stakeholder.novelty import with_novelty
 from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.usage import total_usage
+from lensgate.domain.voting.carrying import record_gaps, waiting_notices, with_history, without_repeats
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import LEVELS, SEVERITIES, Profile
 from lensgate.domain.voting.selection import models_by_role
 from lensgate.stages.code_binding import bind, identify
+from lensgate.stages.voting.carry import with_traces
 from lensgate.stages.voting.replacements import with_offered, without_replacements
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, quality_score
 
@@ -114,6 +116,7 @@ def build_result(
 ) -> ReviewResult:
     now, previous = datetime.now(UTC), attempt.previous.meta if attempt.previous else None
     kept = bind((each for outcome in panels.voting for each in outcome.kept), job.change, code, decisions, now.date())
+    kept = with_traces(with_history(without_repeats(kept), job), job, code)
     stakeholder = with_novelty(panels.stakeholder[0], kept) if panels.stakeholder else None
     if stakeholder:
         bound = bind(stakeholder.findings, job.change.revealing(), code, decisions, now.date())
@@ -124,6 +127,8 @@ def build_result(
     others = [panel[1] for panel in (panels.stakeholder, panels.contract) if panel]
     rows = coverage(job.change.files, panels.voting, others)
     gaps = [*(gap for panel in (*voting, *others) for gap in panel.gaps), *outside_paths(job)]
+    if job.profiles:
+        gaps += record_gaps(job.recall, decisions, gating=any(profile.gating for profile in job.profiles))
     gaps = with_awaited([*gaps, *unexplained(job, rows, gaps)], panels.calls)
     if not job.profiles and stakeholder and not any(lens.has_result for lens in stakeholder.lenses):
         gaps = [_gating(gap) if gap.reason is GapReason.LENS_NO_RESULT else gap for gap in gaps]
@@ -134,7 +139,12 @@ def build_result(
         or (contract is not None and contract.passed is False)
     )
     outcome, exit_code = outcome_and_exit_code(failed, gaps, panels.calls, job.tolerance)
-    notices = (*job.notices, *panels.notices, *(each for panel in others for each in panel.notices))
+    notices = (
+        *job.notices,
+        *waiting_notices(job),
+        *panels.notices,
+        *(each for panel in others for each in panel.notices),
+    )
     return ReviewResult(
         run_id=job.run_id,
         outcome=outcome,
@@ -142,6 +152,8 @@ def build_result(
         kept=tuple(sorted(with_offered(kept, job.change, code), key=_prominence)),
         discarded=identify(without_replacements(outcome.discarded for outcome in panels.voting), job.change, code),
         unreviewed=identify(without_replacements(outcome.unreviewed for outcome in panels.voting), job.change, code),
+        fixed=without_replacements(outcome.fixed for outcome in panels.voting),
+        outdated=without_replacements(outcome.outdated for outcome in panels.voting),
         quality_score=quality_score(kept) if job.profiles and job.change.readable and not gaps else None,
         contract=contract,
         stakeholder=stakeholder,

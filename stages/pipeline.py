@@ -28,6 +28,10 @@ VOTER_CONTEXT = Stage("surroundings", after=(FIND,), timeout_s=300)
 """Read the code around each finding."""
 VOTE = Stage("vote", after=(VOTER_CONTEXT,), timeout_s=180, attempts=3)
 """Ask each lens, blind to the others, whether to keep a finding."""
+CARRY = Stage("carry", after=(PREFLIGHT,), timeout_s=300)
+"""Place the findings that earlier reviews left open, and tell whether anything that their voters saw has changed."""
+RECHECK = Stage("recheck", after=(CARRY,), timeout_s=180, attempts=3)
+"""Ask each lens whether the change fixed such a finding."""
 
 # The stakeholder panel. Each lens goes alone as far as RECONCILE.
 BUNDLE = Stage("bundle", after=(PREFLIGHT,), timeout_s=300)
@@ -50,7 +54,7 @@ JUDGE = Stage("judge", after=(CHECK,), timeout_s=300, attempts=3)
 """Ask each contract lens whether the change meets the definition of done."""
 
 # The verdict.
-CONCLUDE = Stage("decide", after=(VOTE, SYNTHESIS, JUDGE), timeout_s=300)
+CONCLUDE = Stage("decide", after=(VOTE, RECHECK, SYNTHESIS, JUDGE), timeout_s=300)
 """Apply people's decisions, account for every file, and set the outcome and the exit code, by code."""
 PERSIST = Stage("store", after=(CONCLUDE,), timeout_s=300)
 """Write the events and the result."""

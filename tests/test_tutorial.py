@@ -13,7 +13,7 @@ from tests.support.command import LENSGATE
 from tests.support.desk import github_event
 from tests.support.forge_server import GitHubServer
 from tests.support.repos import Repo
-from tests.support.reviews import findings, injection, proposal
+from tests.support.reviews import findings, injection, proposal, until_fixed
 from tests.support.script import in_turn
 
 ROOT = Path(__file__).parent.parent
@@ -44,7 +44,7 @@ def script(models):
 
     models.on("findings", find)
     explanation = "The caller's name goes into the SQL text unescaped."
-    models.on("vote", {"explanation": explanation, "keep": True, "severity": "critical"})
+    models.on("vote", until_fixed({"explanation": explanation, "keep": True, "severity": "critical"}))
     return models
 
 

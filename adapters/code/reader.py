@@ -35,6 +35,9 @@ class CodeReader:
         self.snapshot = Snapshot(revision, exclude) if revision else None
         self._cache = SourceCache(self.snapshot) if self.snapshot else None
 
+    def source(self, path: str) -> SourceFile | None:
+        return next(iter(self._cache.sources([path])), None) if self._cache else None
+
     def surroundings_many(self, sites: Sequence[CodeLocation], budget_tokens: int) -> list[tuple[Excerpt, ...]]:
         """Return each location's excerpts, best first, each within its own budget. Searches are shared."""
         if not (cache := self._cache) or budget_tokens <= 0:

@@ -19,6 +19,7 @@ from lensgate.adapters.config.fields import (
 )
 from lensgate.domain.decisions import Disposition
 from lensgate.domain.stakeholder.lens import Escalation, EvidenceKind, Skill, TodoTarget
+from lensgate.domain.voting.profile import Severity
 
 Panel = Literal["voting", "stakeholder", "contract"]
 Status = Literal["READY", "DRAFT", "DEFERRED"]
@@ -96,6 +97,9 @@ class DecisionSection(ConfigSection):
     decided_by: Prose = ""
     decided_at: Annotated[datetime, BeforeValidator(_not_a_count), AfterValidator(_with_zone)]
     until: Annotated[date, BeforeValidator(_not_a_count)] | None = None
+    file: Prose = ""
+    claim: Prose = Field("", description="The finding's summary, which voters compare later findings with.")
+    severity: Annotated[Severity, any_case(Severity)] | None = Field(None, description="The gravest that it clears.")
 
 
 class DecisionsFile(Versioned):

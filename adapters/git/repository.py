@@ -45,6 +45,14 @@ class Repository(GitRunner):
         """Return HEAD's commit id, or None before the first commit."""
         return self.run("rev-parse", "--quiet", "--verify", "HEAD^{commit}", ok=(0, 1)).decode().strip() or None
 
+    def branch_of(self, ref: str) -> str | None:
+        """Return the full name of the branch that a ref names, or else of the only local one at its commit."""
+        named = self.attempt("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", ref).stdout.split()
+        if not (named and named[0].startswith((b"refs/heads/", b"refs/remotes/"))):
+            named = self.run("branch", "--format=%(refname)", "--points-at", self.resolve(ref)).split(b"\n")
+            named = [name for name in named if name.startswith(b"refs/heads/")]
+        return named[0].decode(errors="replace") if len(named) == 1 else None
+
     def merging_from(self, tip: str) -> str | None:
         """Return the commit that an unfinished merge brings in, if the branch with this tip contains it."""
         note = self.root / _path(self.run("rev-parse", "--git-path", "MERGE_HEAD"))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from lensgate.adapters.store import database, journal, reading
 from lensgate.adapters.store.dispositions import index_path, standing_dispositions
 from lensgate.adapters.store.home import as_store_error, home, locked
+from lensgate.adapters.store.memories import prune_memories
 from lensgate.adapters.store.retention import noted_retention
 from lensgate.domain.decision_history import decision_of, unrevoked
 from lensgate.domain.errors import UsageError
@@ -111,6 +112,7 @@ def _prune(project: str, cutoff: datetime, now: datetime) -> Counter[str]:
         counts["kept" if kept else "removed"] += 1
         return kept
 
+    prune_memories(project, cutoff)
     if _rewrite(project, stays):
         standing_dispositions(project)  # Index the new file now, so that no review has to.
     return counts

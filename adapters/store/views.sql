@@ -122,7 +122,7 @@ CREATE VIEW findings AS
 SELECT project, run_id, ts, head, request, panel, profile, lens, lens_version, model, cached, finding, finding_id,
     coalesce(identity, finding) AS identity, status, level, gating, category, file, line, summary, recommendation,
     source, novelty, cluster, code_digest, found.decision AS applied_decision,
-    labels.decision, labels.validity, labels.outcome, severity
+    labels.decision, labels.validity, labels.outcome, severity, history
 FROM internal.latest AS found LEFT JOIN internal.labels USING (finding_key)
 WHERE type = 'finding';
 

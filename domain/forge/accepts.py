@@ -11,8 +11,11 @@ from lensgate.domain.decision_rules import DecisionScope, wildcard_id
 from lensgate.domain.decisions import Decision
 from lensgate.domain.forge.markers import Sighting, aliases
 from lensgate.domain.forge.request import Comment
+from lensgate.domain.gaps import GapReason
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.carrying import loss_digest
+from lensgate.domain.voting.memory import LOSS_ID
 
 MAX_SIGHTINGS = 200
 """This many fill about half of GitHub's largest comment."""
@@ -99,6 +102,8 @@ def update_sightings(
     for f in result.stakeholder.findings if result.stakeholder else ():
         public = known_as.get(f.finding_id, ("", "", 0))
         shown.append((f.gating, Sighting(_id_digest(f.finding_id), "", "", f.code_digest, moment, None, *public)))
+    for gap in (each for each in result.meta.incomplete if each.reason is GapReason.RECORD_LOST):
+        shown.append((True, Sighting(_id_digest(LOSS_ID), "", "", loss_digest(gap), moment)))
     current = {_without_times(each): each for _, each in sorted(shown, key=lambda pair: not pair[0])}
     ended = []
     for each in before:

@@ -15,6 +15,7 @@ _VERSION = 1
 _MARKER = re.compile(r"<!-- lensgate:([a-z]+) v(\d{1,6}) (\{[^\n]*\}) -->(?=\r?\n|$)")
 
 State = Literal["open", "fixed", "withdrawn", "gone"]
+"""Only release 0.1.0 wrote `withdrawn`."""
 
 
 class Marker(Frozen):
@@ -50,6 +51,8 @@ class Sighting(NamedTuple):
 class SummaryMarker(Marker):
     kind = "summary"
     sightings: tuple[Sighting, ...] = ()
+    record: str = ""
+    """The request's memory. See `domain.forge.record`."""
 
 
 class FindingMarker(Marker):
@@ -60,6 +63,9 @@ class FindingMarker(Marker):
     line: int
     code_digest: str
     state: State = "open"
+    id: str = ""
+    record: str = ""
+    """The finding, for when the summary's record lacks it."""
 
 
 M = TypeVar("M", bound=Marker)

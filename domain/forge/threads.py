@@ -32,7 +32,9 @@ def join_parts(parts: Iterable[str]) -> str:
 
 
 def marker_for(finding: Finding) -> FindingMarker:
-    return FindingMarker(**{name: getattr(finding, name) for name in FindingMarker.model_fields.keys() - {"state"}})
+    return FindingMarker(
+        **{name: getattr(finding, name) for name in FindingMarker.model_fields.keys() - {"state", "record"}}
+    )
 
 
 def anchor_of(finding: Finding) -> Anchor | None:
@@ -43,6 +45,7 @@ def anchor_of(finding: Finding) -> Anchor | None:
 
 
 _MATCH_KEYS: tuple[Callable[[FindingMarker], object], ...] = (
+    lambda each: (each.id, each.state),
     lambda each: (each.code_digest, each.line),
     lambda each: each.code_digest,
     lambda each: each.line,
@@ -68,16 +71,6 @@ def match_threads(findings: Sequence[Finding], threads: Sequence[Thread]) -> tup
     return paired, left
 
 
-def state_of_unreported(marker: FindingMarker, result: ReviewResult) -> State | None:
-    """Return the state of a finding that this review did not keep, or None if the review cannot tell."""
-    meta = result.meta
-    row = next((row for row in meta.coverage if marker.file in (row.path, row.old_path)), None)
-    if row is None:
-        return "gone"
-    has_gap = any(gap.profile == marker.profile and gap.file in (None, row.path) for gap in meta.incomplete)
-    undecided = any(each.fingerprint == marker.fingerprint for each in result.unreviewed)
-    if row.status != "reviewed" or marker.profile not in meta.profiles or has_gap or undecided:
-        return None
-    if row.path != marker.file:
-        return "gone"
-    return "withdrawn" if any(each.fingerprint == marker.fingerprint for each in result.discarded) else "fixed"
+def closed_states(result: ReviewResult) -> dict[str, State]:
+    """Return, by id, the state of each earlier finding that this review retired. Not finding one again retires none."""
+    return {each.id: "fixed" if each.history == "fixed" else "gone" for each in (*result.fixed, *result.outdated)}

@@ -8,7 +8,7 @@ from lensgate.domain.base import Frozen
 from lensgate.domain.calls import FailureKind
 from lensgate.domain.change import Excerpt
 from lensgate.domain.decisions import AppliedDecision
-from lensgate.domain.voting.lookups import LookupResult
+from lensgate.domain.voting.lookups import Lookup, LookupResult
 from lensgate.domain.voting.profile import Level, Severity
 from lensgate.domain.voting.replacement import Replacement
 
@@ -60,6 +60,29 @@ class Vote(Frozen):
     """The surrounding code that this voter saw, without its text."""
     lookups: tuple[LookupResult, ...] = ()
     """What it asked for and was served, likewise."""
+    repeats: bool | None = None
+    """Whether the finding repeats an earlier claim, if the voter was shown any."""
+    claim: int | None = None
+    """Which of several, from 1."""
+
+
+class Trace(Frozen):
+    """How the next review finds a kept finding again, and tells whether anything that bears on it has changed."""
+
+    line: str = ""
+    near: tuple[str, ...] = ()
+    code: str = ""
+    """Digests of the cited line, of its neighbours, and of the code that holds it."""
+    names: str = ""
+    """Those of the definitions around it."""
+    seen: str = ""
+    """A digest of what its voters saw. Empty if the panel must be asked again."""
+    lookups: tuple[Lookup, ...] = ()
+    diffs: tuple[str, ...] = ()
+    """What they asked for, and the other files whose changes they were shown."""
+    base_ref: str = ""
+    run: str = ""
+    """The run that last kept it."""
 
 
 class Finding(Frozen):
@@ -99,3 +122,12 @@ class Finding(Frozen):
     """It makes the review fail: kept at or above `fail_on` and `block_at`, and cleared by no decision."""
     replacement: Replacement | None = None
     """The finder's fix. In a result, only a kept finding has one, and only if it passed the checks."""
+    history: Literal["new", "open", "fixed", "outdated"] | None = None
+    """`open` if it was carried from an earlier review. None if this branch or request has had no review before."""
+    late: bool = False
+    """It is minor, and was first found on code that an earlier review had read. It gets no comment."""
+    rechecks: tuple[Vote, ...] = ()
+    """This review's votes on whether a carried finding is still there."""
+    repeats: tuple[str, ...] = ()
+    """Digests of the earlier claims that its voters said it repeats."""
+    trace: Trace | None = None

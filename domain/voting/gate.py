@@ -43,6 +43,10 @@ class Gate(NamedTuple):
         """Whether the votes block. A keep vote with no severity counts as critical, so omitting one excuses nothing."""
         return self._blocks([vote.severity or "critical" for vote in votes if vote.keep])
 
+    def blocks_at(self, level: Level | None, votes: Sequence[Vote]) -> bool:
+        """Whether a carried finding blocks. It keeps its level, even if the panel has changed since its votes."""
+        return self._reaches(level, _median(vote.severity or "critical" for vote in votes if vote.keep) or "critical")
+
     def could_change(self, votes: Sequence[Vote]) -> bool:
         """Whether answers in place of the failed votes could have changed `blocks`."""
         keeps = [vote.severity or "critical" for vote in votes if vote.keep]
@@ -50,7 +54,9 @@ class Gate(NamedTuple):
         return any(self._blocks([*keeps, *[each] * failed]) != self._blocks(keeps) for each in SEVERITIES)
 
     def _blocks(self, keeps: Sequence[Severity]) -> bool:
-        level, severity = self.policy.level(len(keeps)), _median(keeps)
+        return self._reaches(self.policy.level(len(keeps)), _median(keeps))
+
+    def _reaches(self, level: Level | None, severity: Severity | None) -> bool:
         if level is None or severity is None or self.level == "none":
             return False
         sure = LEVELS.index(level) <= LEVELS.index(self.level)

@@ -9,6 +9,7 @@ from lensgate.domain.forge.accepts import Grant, accepts_in, decisions_from, gra
 from lensgate.domain.forge.markers import Sighting
 from lensgate.domain.forge.request import Account, Comment
 from lensgate.domain.job import Job
+from lensgate.domain.voting.memory import LOSS_ID
 from lensgate.flows.forge.pull_request import site_of_job
 
 _IGNORED = "An accept comment"
@@ -30,7 +31,7 @@ def with_accepts(job: Job, *, store: bool = True) -> Job:
         for decision, seen in waiting[-_MAX_NOTICES:]
     ]
     if store and found:
-        notices += _store([_event(job, each) for each in found], job.project)
+        notices += _store([_event(job, each) for each in found if each.decision.finding != LOSS_ID], job.project)
     kept = (notice for notice in job.notices if not notice.startswith((_IGNORED, _UNREAD)))
     return job.model_copy(update={"decisions": tuple(decisions), "notices": (*kept, *notices)})
 

@@ -8,16 +8,20 @@ from dataclasses import dataclass, field
 from lensgate.adapters.forges.client import RequestRefused
 from lensgate.adapters.forges.connect import forge_at
 from lensgate.adapters.forges.forge import Forge, own_summaries, recorded_sightings
-from lensgate.domain.defects import Defect, defects, is_minor
+from lensgate.domain.defects import Defect, defects, gets_comment
 from lensgate.domain.errors import ForgeError, LensgateError
 from lensgate.domain.forge.accepts import accepts_in, update_sightings
 from lensgate.domain.forge.markers import Sighting, SummaryMarker
+from lensgate.domain.forge.record import pack
 from lensgate.domain.forge.request import Anchor, Comment, LineComment, Span
-from lensgate.domain.forge.threads import Thread, anchor_of, join_parts, match_threads, own_threads, state_of_unreported
+from lensgate.domain.forge.threads import Thread, anchor_of, closed_states, join_parts, match_threads, own_threads
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.carrying import next_memory
+from lensgate.domain.voting.memory import Memory
 from lensgate.flows.forge.pull_request import site_of_job
+from lensgate.flows.forge.record import recorded_memory
 from lensgate.reports.comments import closed_comment, open_comment, summary_comment
 
 MAX_NEW_COMMENTS = 50
@@ -29,13 +33,14 @@ def publish(job: Job, result: ReviewResult, options: RunOptions) -> list[str]:
     notices: list[str] = []
     with _errors_as_notices(notices, "the review could not be posted"):
         forge, number = forge_at(site_of_job(job)), job.change.origin.request or 0
-        _Posting(forge, number, result, options, notices).run()
+        _Posting(forge, job, number, result, options, notices).run()
     return notices
 
 
 @dataclass
 class _Posting:
     forge: Forge
+    job: Job
     number: int
     result: ReviewResult
     options: RunOptions
@@ -46,10 +51,11 @@ class _Posting:
     def run(self) -> None:
         if self._superseded():
             return
-        paired, left = match_threads(self.result.kept, own_threads(self.forge.comments(self.number), self.forge.me))
+        threads = own_threads(self.forge.comments(self.number), self.forge.me)
+        paired, left = match_threads([*self.result.kept, *self.result.fixed, *self.result.outdated], threads)
         found = defects(self.result.kept)
         new = (defect for defect in found if not any(each.id in paired for each in defect))
-        self.unplaced = [defect for defect in new if self.options.post_minor or not is_minor(defect)]
+        self.unplaced = [defect for defect in new if gets_comment(defect, post_minor=self.options.post_minor)]
         with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
             self._open()
             self._refresh(found, paired, left)
@@ -122,8 +128,9 @@ class _Posting:
                     comment = paired.get(each.id, shared).comment
                     span = comment.span if comment.span and comment.span.commit == self._head else None
                     parts[comment].append(open_comment(each, self.options, span))
-        for thread in sorted(left, key=lambda each: each.comment.body.find(each.part)):
-            state = state_of_unreported(thread.marker, self.result) if thread.marker.state == "open" else None
+        closing = {paired[name]: state for name, state in closed_states(self.result).items() if name in paired}
+        for thread in sorted([*left, *closing], key=lambda each: each.comment.body.find(each.part)):
+            state = closing.get(thread) if thread.marker.state == "open" else None
             parts[thread.comment].append(closed_comment(thread, state, self._head) if state else thread.part)
         for comment, texts in parts.items():
             with self._unless_rejected(f"The comment at {comment.url} could not be updated"):
@@ -133,9 +140,11 @@ class _Posting:
         # Read again: another run may have written since.
         comments = self.forge.comments(self.number)
         summaries = own_summaries(self.forge, comments)
-        before = self._recorded_findings(summaries)
+        before, memory = self._recorded_findings(summaries, comments)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
-        marker = SummaryMarker(sightings=update_sightings(before, self.result, self.forge.now, accepted))
+        commented = {each.marker.id for each in own_threads(comments, self.forge.me) if each.marker.record}
+        record = pack(next_memory(self.job, self.result, memory), self.forge.comment_limit // 4, commented)
+        marker = SummaryMarker(sightings=update_sightings(before, self.result, self.forge.now, accepted), record=record)
         unplaced = [finding for defect in self.unplaced for finding in defect]
         room = self.forge.comment_limit - len(marker.above(""))
         body = marker.above(summary_comment(self.result, self.options, room, unplaced))
@@ -147,13 +156,15 @@ class _Posting:
             with self._unless_rejected(f"The second summary at {extra.url} could not be removed"):
                 self.forge.delete(self.number, extra)
 
-    def _recorded_findings(self, summaries: list[Comment]) -> tuple[Sighting, ...]:
+    def _recorded_findings(
+        self, summaries: list[Comment], comments: list[Comment]
+    ) -> tuple[tuple[Sighting, ...], Memory | None]:
         """Return the findings that earlier summaries recorded. Raise if their last editor is unknown.
 
         Leaving the record out would void every accept. Carrying it over would put our name to someone else's edit.
         """
         try:
-            return recorded_sightings(self.forge, summaries)
+            return recorded_sightings(self.forge, summaries), recorded_memory(self.forge, comments)
         except ForgeError as error:
             raise ForgeError(
                 f"The summary is out of date, as its record of findings could not be verified. {error.message}",

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from lensgate.domain.base import digest
 from lensgate.domain.change import line_digest
 from lensgate.domain.decisions import AppliedDecision
-from lensgate.domain.defects import Defect, defects, is_minor
+from lensgate.domain.defects import Defect, defects, is_late, is_minor
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding, Vote
@@ -40,6 +40,7 @@ _DECIDED = {
     "accept_risk": "Risk accepted",
     "dismiss": "Dismissed",
 }
+_HISTORIES: dict[str | None, str] = {"new": "new", "open": "still open"}
 _LAPSED = {
     "code_changed": "Lapsed because the code changed. ",
     "expired": "Lapsed because it expired. ",
@@ -54,11 +55,17 @@ def finding_sections(result: ReviewResult, view: View) -> list[Section]:
     if blocks:
         rated = "Severity is the voters' median. " if any(each.severity for each in result.kept) else ""
         blocks.append(Note(f"{rated}A confidence level is a count of votes, not a probability.", "quiet"))
-    folded = _cards(minor, view) if view.can_fold else _cards_or_list(minor, "", view)
+    listed_minor = [defect for defect in minor if view.explain or not is_late(defect)]
+    folded = _cards(listed_minor, view) if view.can_fold else _cards_or_list(listed_minor, "", view)
+    if late := len(minor) - len(listed_minor):
+        more = count(late, "minor finding is", "minor findings are")
+        folded.append(Note(f"{more} on code that an earlier review had read, and listed only by `--explain`.", "quiet"))
     unreviewed, discarded = defects(result.unreviewed), defects(result.discarded if view.explain else ())
     return [
         Section("findings", "Findings", blocks),
         Section("minor", count(len(minor), "minor finding"), folded),
+        Section("fixed", "Fixed since the last review", _cards_or_list(defects(result.fixed), "fixed", view)),
+        Section("outdated", "No longer part of the change", _cards_or_list(defects(result.outdated), "outdated", view)),
         Section("unreviewed", "Unreviewed findings", _cards_or_list(unreviewed, "unreviewed", view)),
         Section("cleared", "Cleared by a decision", _cards_or_list(cleared_defects(result), "cleared", view)),
         Section("discarded", "Discarded", _cards_or_list(discarded, "discarded", view)),
@@ -99,9 +106,9 @@ def defect_card(defect: Defect, view: View, label: str = "") -> Card:
 
 def finding_card(finding: Finding, view: View, label: str = "") -> Card:
     label = label or ("blocking" if finding.gating else "cleared" if is_cleared(finding) else "advisory")
-    quiet = label in ("cleared", "discarded") or finding.severity == "minor"
+    quiet = label in ("cleared", "discarded", "fixed", "outdated") or finding.severity == "minor"
     tone: Tone = "bad" if finding.gating else "quiet" if quiet else "warn"
-    tags = [finding.profile, finding.category]
+    tags = [*filter(None, [_HISTORIES.get(finding.history)]), finding.profile, finding.category]
     if finding.side == "removed":
         tags.append("removed line")
     if finding.source != "finder":
@@ -111,11 +118,14 @@ def finding_card(finding: Finding, view: View, label: str = "") -> Card:
         ("Caution", "" if finding.quote_matched else "The code that the finder quoted is not in the change."),
         ("Decision", describe_decision(finding.decision)),
         ("Votes", describe_votes(finding) if view.votes else _tally_with_names(finding)),
+        ("Recheck", describe_rechecks(finding)),
         ("Id", finding.id),
     )
     blocks = [*finding_code(finding, view), *_other_place(finding, view), rows, *_suggested_fix(finding, view)]
     if view.votes and finding.votes:
         blocks.append(Items([_vote(vote, view) for vote in finding.votes]))
+    if view.votes and finding.rechecks:
+        blocks.append(Items([_recheck(vote, view) for vote in finding.rechecks]))
     return Card(label, tone, finding.summary, finding_place(finding), tags, blocks, finding.severity)
 
 
@@ -150,6 +160,22 @@ def describe_votes(finding: Finding) -> str:
     return f"{finding.confidence} confidence, {said}" if finding.confidence else said
 
 
+def describe_rechecks(finding: Finding) -> str:
+    gone, failed = (sum(vote.keep is answer for vote in finding.rechecks) for answer in (False, None))
+    said = f"{gone} of {len(finding.rechecks)} say it is fixed" + (f", {failed} failed" if failed else "")
+    return said if finding.rechecks else ""
+
+
+def describe_history(result: ReviewResult) -> str:
+    """Count the entries that are new, still open and fixed. A first review has no such line."""
+    shown = [defect for defect in standing_defects(result) if not is_late(defect)]
+    if not (result.fixed or any(each.history for each in result.kept)):
+        return ""
+    still = sum(any(each.history == "open" for each in defect) for defect in shown)
+    new, fixed = len(shown) - still, len(defects(result.fixed))
+    return f"Since the last review: {new:,} new, {still:,} still open, {fixed:,} fixed."
+
+
 def vote_mark(vote: Vote) -> tuple[str, Tone]:
     if vote.keep:
         return f"keep, {vote.severity}" if vote.severity else "keep", "bad"
@@ -172,6 +198,11 @@ def _vote(vote: Vote, view: View) -> Item:
     return Item(f"{vote.lens} ({vote.model})", label, tone, details=list(filter(None, details)), names=seen)
 
 
+def _recheck(vote: Vote, view: View) -> Item:
+    item = _vote(vote, view)
+    return item if vote.keep is None else item._replace(label="still there" if vote.keep else "fixed")
+
+
 def _cards(found: Sequence[Defect], view: View) -> list[Block]:
     top, rest = view.truncate(found)
     blocks: list[Block] = [defect_card(defect, view) for defect in top]
@@ -191,7 +222,10 @@ def defect_item(defect: Defect) -> Item:
     first, details = defect[0], []
     for each in defect:
         also_at = f"also at `{other_place(each)}`" if each.also_at else ""
-        about = " · ".join(filter(None, [each.id, each.profile, each.category, describe_votes(each), also_at]))
+        votes = describe_rechecks(each) if each.history == "fixed" else describe_votes(each)
+        about = " · ".join(
+            filter(None, [each.id, _HISTORIES.get(each.history), each.profile, each.category, votes, also_at])
+        )
         claim = f"Same line, {each.severity}: {each.summary}" if each.severity else f"Same line: {each.summary}"
         details += ["" if each is first else claim, about, describe_decision(each.decision)]
     details += [f"{each.id} has a suggested fix." for each in defect if each.replacement]

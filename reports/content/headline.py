@@ -9,7 +9,13 @@ from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.gate import Gate
 from lensgate.reports.content.blocks import Headline
 from lensgate.reports.content.contract import dissenters, unmet_criteria
-from lensgate.reports.content.findings import blocking_defects, cleared_defects, is_cleared, standing_defects
+from lensgate.reports.content.findings import (
+    blocking_defects,
+    cleared_defects,
+    describe_history,
+    is_cleared,
+    standing_defects,
+)
 from lensgate.reports.content.words import clip, count, place, sentence, series
 
 NOTHING = "nothing to review"
@@ -102,7 +108,7 @@ def _how_to_block(result: ReviewResult) -> str:
 
 
 def _notes(result: ReviewResult) -> list[str]:
-    notes = []
+    notes = list(filter(None, [describe_history(result)]))
     if result.outcome == "fail" and result.meta.incomplete:
         notes.append("The review is also incomplete, so there may be more to find.")
     if result.outcome == "incomplete" and result.exit_code == 0:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from lensgate.domain.base import digest
 from lensgate.domain.decisions import AppliedDecision
-from lensgate.domain.defects import Defect, defects
+from lensgate.domain.defects import Defect, defects, is_late
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.voting.findings import Finding
@@ -59,6 +59,7 @@ def issues(result: ReviewResult, *, explain: bool) -> list[Issue]:
     anchor, profiles = fallback_path(result), list(result.meta.profiles)
     position = {finding.id: at for at, finding in enumerate(result.kept)}
     kept = sorted([*standing_defects(result), *cleared_defects(result)], key=lambda defect: position[defect[0].id])
+    kept = [defect for defect in kept if explain or not is_late(defect)]
     found = [
         *_contract_issues(result, anchor),
         *(_voting_issue(defect, profiles, explain) for defect in (*kept, *defects(result.unreviewed))),

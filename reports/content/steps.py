@@ -18,6 +18,8 @@ _REMEDIES = {
     GapReason.REQUEST_TOO_LARGE: "Split the change, or use a model with a larger context.",
     GapReason.EVIDENCE_OMITTED: "Split the change, or use a model with a larger context.",
     GapReason.FINDINGS_CAPPED: "Vote on the rest with `lensgate retry --max-findings N`.",
+    GapReason.RECORD_LOST: "Have someone with write access, other than the author, look through the earlier reviews "
+    "and then comment `/lensgate accept record REASON`.",
     GapReason.CONTENT_WITHHELD: "Make each withheld file readable as its gap says, or add it to `exclude`.",
     GapReason.OUTSIDE_PATHS: "Select a profile that reads each file, widen its `paths`, or add the file to `exclude`.",
     GapReason.CHECKS_NOT_RUN: "If you trust this code to run, review again with `--run-checks`.",

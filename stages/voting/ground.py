@@ -15,7 +15,7 @@ from lensgate.domain.voting.profile import Profile
 
 EVIDENCE_ROWS = 4
 _LONG_ROW = 2000
-_SIDES: dict[str, Literal["added", "removed", "context"]] = {"+": "added", "-": "removed", " ": "context"}
+SIDES: dict[str, Literal["added", "removed", "context"]] = {"+": "added", "-": "removed", " ": "context"}
 # ruff's SARIF names no CWE. Without one, its result would not merge with the finder's report of the same defect.
 _RUFF_RULES = {
     "CWE-22": "S202",
@@ -67,13 +67,13 @@ def ground(proposal: Proposal, file: FileChange, profile: Profile, source: str =
         profile=profile.id,
         file=file.path,
         line=max(anchor.line.number, 1) if anchor else 1,
-        side=_SIDES[anchor.line.sign] if anchor else "file",
+        side=SIDES[anchor.line.sign] if anchor else "file",
         old_line=anchor.line.old_number if anchor and anchor.line.sign != "+" else None,
         old_file=file.old_path,
         category=category,
         summary=proposal.summary.strip(),
         recommendation=proposal.recommendation.strip(),
-        evidence=_evidence(anchor) if anchor else file_heading(file),
+        evidence=evidence_at(anchor) if anchor else file_heading(file),
         quote_matched=quoted is not None,
         source=source,
     )
@@ -84,7 +84,7 @@ def _nearest(anchors: Iterable[HunkPosition], number: int) -> HunkPosition | Non
     return min(anchors, key=lambda at: (abs(at.line.number - number), "+- ".index(at.line.sign)), default=None)
 
 
-def _evidence(anchor: HunkPosition) -> str:
+def evidence_at(anchor: HunkPosition) -> str:
     """List the cited line and its neighbours, up to any that is long enough to crowd it out."""
     lines, start, stop = anchor.lines, anchor.at, anchor.at + 1
     while start > max(0, anchor.at - EVIDENCE_ROWS) and len(lines[start - 1].text) < _LONG_ROW:

@@ -1,7 +1,7 @@
 """Counting votes. A failed vote counts against a finding, but is never the reason that it is thrown out."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
@@ -13,6 +13,7 @@ from lensgate.domain.voting.findings import Finding, Proposal, Vote
 from lensgate.domain.voting.gate import Gate, voted_severity
 from lensgate.domain.voting.lookups import LookupResult
 from lensgate.domain.voting.profile import SEVERITIES, Level, Profile
+from lensgate.domain.voting.repeats import with_own_fingerprints
 from lensgate.stages.voting.ground import subject, without_duplicates
 from lensgate.stages.voting.split import Part
 
@@ -99,24 +100,37 @@ class ProfileOutcome:
     discarded: Sequence[Finding]
     unreviewed: Sequence[Finding]
     coverage: PanelCoverage
+    fixed: Sequence[Finding] = ()
+    outdated: Sequence[Finding] = ()
 
 
-def tally_profile(profile: Profile, results: Sequence[PartResult], findings: Iterable[Finding]) -> ProfileOutcome:
-    """Sort findings into kept, discarded and unreviewed by their votes. Those beyond `max_findings` have none."""
+def tally_profile(
+    profile: Profile, results: Sequence[PartResult], findings: Iterable[Finding], taken: Set[str] = frozenset()
+) -> ProfileOutcome:
+    """Sort findings into kept, discarded and unreviewed by their votes. Those beyond `max_findings` have none.
+
+    `taken` has the ids of earlier findings, which keep them.
+    """
     piles: dict[str, list[Finding]] = {"kept": [], "discarded": [], "unreviewed": []}
     gaps = [gap for result in results for gap in _finder_gaps(result, profile)]
-    for finding in _numbered(_strongest(findings)):
+    distinct = with_own_fingerprints(_strongest(findings), lambda each: bool(tally(each.votes, Gate.of(profile)).level))
+    for finding in _numbered(distinct, taken):
         if not finding.votes:
             piles["unreviewed"].append(finding)
             gaps.append(_capped(finding, profile))
             continue
-        verdict, level, _ = tally(finding.votes, Gate.of(profile))
-        severity, gating = voted_severity(finding.votes) if level else None, Gate.of(profile).blocks(finding.votes)
-        piles[verdict].append(finding.model_copy(update={"confidence": level, "severity": severity, "gating": gating}))
+        piles[tally(finding.votes, Gate.of(profile)).verdict].append(with_verdict(finding, profile))
         if gap := vote_gap(finding, profile):
             gaps.append(gap)
     coverage = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(results))
     return ProfileOutcome(profile, results, piles["kept"], piles["discarded"], piles["unreviewed"], coverage)
+
+
+def with_verdict(finding: Finding, profile: Profile) -> Finding:
+    """Set the level, the severity and whether it blocks, from its votes."""
+    level = tally(finding.votes, Gate.of(profile)).level
+    severity, gating = voted_severity(finding.votes) if level else None, Gate.of(profile).blocks(finding.votes)
+    return finding.model_copy(update={"confidence": level, "severity": severity, "gating": gating})
 
 
 def _strongest(findings: Iterable[Finding]) -> list[Finding]:
@@ -133,12 +147,14 @@ def _strongest(findings: Iterable[Finding]) -> list[Finding]:
     return sorted((finding for finding in ranked if finding.source == best_source[subject(finding)]), key=subject)
 
 
-def _numbered(findings: Iterable[Finding]) -> Iterable[Finding]:
+def _numbered(findings: Iterable[Finding], taken: Set[str]) -> Iterable[Finding]:
     seen: Counter[str] = Counter()
     for finding in findings:
-        seen[finding.id] += 1
-        repeat = seen[finding.id]
-        yield finding if repeat == 1 else finding.model_copy(update={"id": f"{finding.id}-{repeat}"})
+        name = None
+        while name is None or name in taken:
+            seen[finding.id] += 1
+            name = finding.id if seen[finding.id] == 1 else f"{finding.id}-{seen[finding.id]}"
+        yield finding.model_copy(update={"id": name})
 
 
 def _capped(finding: Finding, profile: Profile) -> Gap:

@@ -1,13 +1,13 @@
 """One blind vote: a finding, its code and one lens's question. Never another vote or another question."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from pydantic import AliasChoices, Field, model_validator
 
 from lensgate.adapters.code.reader import CodeLocation, CodeReader
-from lensgate.domain.calls import Answer, Call, Failure, Request, estimate_tokens
+from lensgate.domain.calls import Answer, Call, Failure, Request, Stage, estimate_tokens
 from lensgate.domain.change import Excerpt, FileChange, Hunk
 from lensgate.domain.code_format import format_excerpt, format_file, format_path
 from lensgate.domain.house_rules import format_house_rules
@@ -25,6 +25,7 @@ from lensgate.stages.voting.split import Part, cut, file_tokens, row_tokens
 _REPLY_TOKENS = 6000
 _LAYOUT_TOKENS = 200
 _MIN_DIFF_TOKENS = 1000
+_NO_DIFF = "The change no longer has readable lines in this file."
 
 
 def _cited(file: FileChange, finding: Finding) -> int | None:
@@ -94,6 +95,28 @@ class VoteReply(MayLookUp):
 
 
 @dataclass(frozen=True)
+class Form:
+    """What is asked about a finding. The defaults are an ordinary vote."""
+
+    stage: Stage = VOTE
+    prompt: str = "voting/vote.md"
+    reply: type[VoteReply] = VoteReply
+    blocks: tuple[str, ...] = ()
+    """They follow the finding, and all its voters share them."""
+    shown: tuple[Excerpt, ...] = ()
+    """The code in those blocks."""
+    question: Callable[[VotingLens], str] | None = None
+
+    def parse(self, text: str, profile: Profile) -> VoteReply:
+        def excuses_nothing(vote: VoteReply) -> bool:
+            if self.stage is not VOTE:
+                return bool(vote.lookups or vote.keep)
+            return vote.excuses_nothing(profile) and not getattr(vote, "repeats", False)
+
+        return parse_reply(text, self.reply, stricter=excuses_nothing)
+
+
+@dataclass(frozen=True)
 class Ballot:
     """A vote that is ready to be asked."""
 
@@ -116,61 +139,82 @@ class Ballot:
             return vote.model_copy(update={"error": str(outcome), "error_kind": outcome.kind})
         reply = outcome.value
         cast = {"keep": reply.keep, "severity": reply.severity if reply.keep else None, "reasoning": reply.explanation}
+        cast |= reply.model_dump(include={"repeats", "claim"})
         return vote.model_copy(update={"model": outcome.model or vote.model, **cast})
 
 
-def ballots(job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader) -> list[list[Ballot]]:
+def ballots(
+    job: Job, profile: Profile, findings: Sequence[Finding], code: CodeReader, forms: Sequence[Form] = ()
+) -> list[list[Ballot]]:
     """Build, for each finding, one ballot for every lens."""
     files = {file.path: file for file in job.change.readable}
-    # A voter that can ask for code is sent less of it unasked.
-    budget = job.config.limits.surrounding_tokens // (2 if allowed_rounds(job) else 1)
-    sites = [_site(finding, files[finding.file]) for finding in findings]
-    surroundings = code.surroundings_many(sites, budget) if budget else [() for _ in sites]
+    asked = zip(findings, surroundings(job, findings, code), forms or [Form()] * len(findings), strict=True)
     return [
-        [_ballot(job, profile, lens, finding, files[finding.file], excerpts) for lens in profile.lenses]
-        for finding, excerpts in zip(findings, surroundings, strict=True)
+        [_ballot(job, profile, lens, finding, files.get(finding.file), excerpts, form) for lens in profile.lenses]
+        for finding, excerpts, form in asked
     ]
 
 
-def _site(finding: Finding, file: FileChange) -> CodeLocation:
+def surroundings(job: Job, findings: Sequence[Finding], code: CodeReader) -> list[tuple[Excerpt, ...]]:
+    """Return the code that is sent with each finding. A carried one's file may have left the change."""
+    files = {file.path: file for file in job.change.readable}
+    # A voter that can ask for code is sent less of it unasked.
+    budget = job.config.limits.surrounding_tokens // (2 if allowed_rounds(job) else 1)
+    sites = [_site(finding, files.get(finding.file)) for finding in findings]
+    return code.surroundings_many(sites, budget) if budget else [() for _ in sites]
+
+
+def _site(finding: Finding, file: FileChange | None) -> CodeLocation:
+    if file is None:
+        return CodeLocation(finding.file, (finding.line,))
     removed = _cited(file, finding) if finding.side == "removed" else None
     return CodeLocation(finding.file, (finding.line,), "" if removed is None else index_of(file).lines[removed].text)
 
 
 def _ballot(
-    job: Job, profile: Profile, lens: VotingLens, finding: Finding, file: FileChange, excerpts: Sequence[Excerpt]
+    job: Job,
+    profile: Profile,
+    lens: VotingLens,
+    finding: Finding,
+    file: FileChange | None,
+    excerpts: Sequence[Excerpt],
+    form: Form,
 ) -> Ballot:
     endpoint = job.endpoints[job.config.voting_model(profile, lens.id)]
     guidelines = (*fenced("guidelines", job.config.guidelines), *fenced("guidelines", profile.guidelines))
-    claim, question = _claim(finding, profile), _question(profile, lens)
+    claim = (*_claim(finding, profile), *form.blocks)
+    question = form.question(lens) if form.question else _question(profile, lens)
     bare = Request(
         schema_name="vote",
-        json_schema=closed_schema(VoteReply),
-        system=system_prompt("voting/vote.md", {"lookups": lookup_rules(job)}),
+        json_schema=closed_schema(form.reply),
+        system=system_prompt(form.prompt, {"lookups": lookup_rules(job)}),
         blocks=(*guidelines, *claim, question),
         max_tokens=endpoint.reply_tokens(_REPLY_TOKENS),
     )
     room = bare.room(endpoint) - _LAYOUT_TOKENS - NOTE_TOKENS
-    house_rules = fenced("guidelines", format_house_rules(job.house_rules, file.paths, room // 4))
+    house_rules = fenced(
+        "guidelines", format_house_rules(job.house_rules, file.paths if file else (finding.file,), room // 4)
+    )
     room -= sum(map(estimate_tokens, house_rules))
     budget = min(job.config.limits.surrounding_tokens, room)
-    diff = nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
-    listing, spans = format_file(diff), shown_spans(diff)
+    diff = file and nearby(file, finding, min(max(budget // 2, _MIN_DIFF_TOKENS), room // 2))
+    listing, spans = (format_file(diff), shown_spans(diff)) if diff else (_NO_DIFF, [])
     chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
     code = (fence("code", "\n\n".join(map(format_excerpt, chosen))),) if chosen else ()
     # The question comes last, so that a finding's voters share a cached prefix.
     shared = (*guidelines, *house_rules, fence("diff", listing), *code, *claim)
     call = Call(
-        name=f"{VOTE.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
-        stage=VOTE,
+        name=f"{form.stage.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
+        stage=form.stage,
         endpoint=endpoint,
         request=bare.model_copy(update={"blocks": (*shared, question), "shared_blocks": len(shared)}),
-        parse=lambda reply: parse_reply(reply, VoteReply, stricter=lambda vote: vote.excuses_nothing(profile)),
+        parse=lambda reply: form.parse(reply, profile),
         lens=lens.id,
         profile=profile.id,
         gating=profile.gating,
     )
-    return Ballot(lens, Rounds(job, call, near=finding.file), (*spans, *(each.without_text() for each in chosen)))
+    shown = (*spans, *form.shown, *(each.without_text() for each in chosen))
+    return Ballot(lens, Rounds(job, call, near=finding.file), shown)
 
 
 def _question(profile: Profile, lens: VotingLens) -> str:

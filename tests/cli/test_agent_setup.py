@@ -15,7 +15,7 @@ from lensgate.commands.stop_hook import answer_stop
 from lensgate.domain.errors import UsageError
 from tests.support.agents import tools_offered
 from tests.support.model_server import KEY
-from tests.support.reviews import SAFE, findings, injection, proposal
+from tests.support.reviews import SAFE, findings, injection, proposal, until_fixed
 
 OWN_JSON = {"mcpServers": {"own": {"command": "é"}}, "hooks": {"Stop": [{"hooks": []}]}, "theme": "dark"}
 OWN_TOML = '# Mine.\nmodel = "x"\n\n[mcp_servers.own]\ncommand = "own"'
@@ -97,6 +97,7 @@ async def stop(repo, agent, **event):
 
 async def test_the_hook_sends_an_agent_back_a_bounded_number_of_times(repo, models):
     models.on("findings", lambda seen: findings(proposal()) if 'execute(f"' in seen.user else None)
+    models.on("vote", until_fixed())
     injection(repo)
 
     replies = [await stop(repo, "claude", session_id="a", stop_hook_active=n > 0) for n in range(3)]

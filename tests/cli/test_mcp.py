@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from lensgate.commands.agent_session import AgentSession, AgentSettings
 from lensgate.mcp_server import build_server
 from tests.support.command import LENSGATE
-from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, injection, lens_findings, proposal
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, injection, lens_findings, proposal, until_fixed
 from tests.support.script import http_error
 
 RELAXED = "profiles:\n  security:\n    fail_on: none\nexclude: ['app/**']\n"
@@ -127,6 +127,7 @@ async def test_an_agent_is_told_what_to_fix_until_it_passes(scripted, repo):
         assert "has no finding" in await refused(client, "explain", finding_id="nope")
 
         repo.write({"app/db.py": SAFE + "# Bound.\n"})
+        scripted.on("vote", until_fixed())
         passed = await call(client, "review")
         assert (passed["outcome"], passed["next_action"], passed["blocking"]) == ("pass", "done", [])
 

@@ -230,6 +230,7 @@ async def test_an_advisory_dismissal_does_not_clear_the_finding_once_it_blocks(r
     result = await injected(reviewer, {".lensgate/config.yaml": "profiles: {security: {fail_on: high}}\n"})
     assert standings(result) == [(False, None)]
     assert command(repo, "decide", result.kept[0].id, "dismiss").code == 0
+    repo.branch("another")  # On its own branch it is carried, and keeps its level.
     reviewer.on("vote", by_lens())
     assert standings(await reviewer.review(base="main", no_cache=True)) == [(True, "more_severe")]
 

@@ -68,6 +68,7 @@ async def test_identical_lines_of_one_function_keep_their_identities_when_only_o
     assert [each.identity == first.identity for each in both] == [True, False]
     repo.commit({"a.py": FIND})
     repo.git("branch", "-f", "main", "HEAD")
+    repo.branch("another")
     assert [each.identity for each in await reviewed(reviewer, f"\n{FIND}    run(x)\n")] == [both[1].identity]
 
 
@@ -92,6 +93,7 @@ async def test_labels_tell_twins_apart_and_follow_a_finding_that_is_later_discar
     twins = await reviewed(reviewer, f"{FIND}\n\n{PURGE}")
     command(repo, "feedback", twins[1].id, "--validity", "refuted")
     reviewer.on("vote", vote(False))
+    repo.branch("another")
     assert not await reviewed(reviewer, f"\n{FIND}\n\n{PURGE}")
     rows = query("SELECT identity, validity, count(DISTINCT status) FROM findings GROUP BY ALL ORDER BY min(line)").rows
     assert rows == [(twins[0].identity, None, 2), (twins[1].identity, "refuted", 2)]

@@ -29,6 +29,7 @@ async def test_a_range_is_offered_and_no_voter_sees_it(reviewer):
     with_a_fix = blocks()
     reviewer.requests.clear()
     reviewer.on("findings", findings(proposal("run.py", 6, CALL, "CWE-78", "The name reaches a shell.")))
+    reviewer.repo.branch("another")  # So that the finding is not carried.
     [plain] = (await reviewer.review(base="main", no_cache=True)).kept
     assert plain.replacement is None
     assert len(with_a_fix) == 3

@@ -209,6 +209,7 @@ async def test_what_gates_is_served_before_a_token_limit_runs_out(reviewer, repo
     reviewer.on("vote", Reply(json.dumps(vote(True)), 1000, 5000))
     needed = (await reviewer.review(no_cache=True)).meta.usage
 
+    repo.branch("another")  # So that the finding is not carried.
     limits = {"max_tokens": needed.input_tokens + needed.output_tokens + 3000}
     result = await reviewer.review(profiles=["bugs", "security"], limits=limits)
 
@@ -224,10 +225,12 @@ async def test_lenses_only_add(reviewer, repo):
     without = await reviewer.review(no_cache=True, no_mandatory_lenses="Comparing.")
     asked = sorted((seen.system, seen.user) for seen in reviewer.requests)
     reviewer.requests.clear()
+    repo.branch("another")
     with_lens = await reviewer.review(no_cache=True)
 
     assert sorted((seen.system, seen.user) for seen in reviewer.seen("findings") + reviewer.seen("vote")) == asked
-    assert (with_lens.kept, with_lens.quality_score) == (without.kept, without.quality_score)
+    found = [[each.model_dump(exclude={"trace"}) for each in result.kept] for result in (with_lens, without)]
+    assert (found[0], with_lens.quality_score) == (found[1], without.quality_score)
     assert "TECHNICAL" not in reviewer.seen("lens_findings")[0].user
     assert (without.exit_code, without.stakeholder.bypass.reason) == (0, "Comparing.")
     assert with_lens.exit_code == 1

@@ -332,7 +332,9 @@ def test_the_form_takes_answers_and_without_them_the_review_goes_on(site, repo):
     assert "PAUSED" in history
     assert "FAILED" not in history
     voting, contract = ("split", "context", "find", "surroundings", "vote"), ("contract-context", "check", "judge")
-    assert_runs_the_pipeline(server.tasks(answered), without=(*voting, *contract, "look-up", "synthesis", "post"))
+    assert_runs_the_pipeline(
+        server.tasks(answered), without=(*voting, *contract, "look-up", "carry", "recheck", "synthesis", "post")
+    )
 
 
 def test_a_provider_limit_holds_across_runs(site, repo, tmp_path, gate):

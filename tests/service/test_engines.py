@@ -21,7 +21,7 @@ from tests.support.reviews import GUARDED, by_lens, findings, injection, lens_fi
 
 REVIEW = ("review", "--profile", "security", "--format", "json", "--no-cache")
 CONTRACT = "title: Exports\nsuccess_criteria:\n  - {id: export, description: Owners can export.}\n"
-VOLATILE = {"run_id", "started_at", "finished_at", "duration_s", "latency_s", "timestamp"}
+VOLATILE = {"run_id", "run", "started_at", "finished_at", "duration_s", "latency_s", "timestamp"}
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +73,7 @@ def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_pipeline(server
     direct = cli(*flags, cwd=repo.path)
     asked = sorted(json.dumps(seen.body) for seen in models.requests)
     models.requests.clear()
+    repo.branch("another")  # So that nothing is carried.
     tracked = cli(*flags, cwd=repo.path, env=server.client_env)
 
     assert (tracked.code, direct.code) == (1, 1), tracked.err
@@ -85,7 +86,9 @@ def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_pipeline(server
     tasks = server.tasks(run["id"])
     assert {call["name"] for call in tracked.json["meta"]["calls"]} <= {task["name"] for task in tasks}
     # On the command line these run outside the flow run, so that a usage error needs no server.
-    assert_runs_the_pipeline(tasks, without=("fetch", "prepare", "route", "preflight", "look-up", "post"))
+    assert_runs_the_pipeline(
+        tasks, without=("fetch", "prepare", "route", "preflight", "look-up", "carry", "recheck", "post")
+    )
 
 
 def test_a_failing_vote_is_sent_three_times_whatever_prefect_would_retry(server, repo, models, cli):

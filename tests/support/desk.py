@@ -7,7 +7,7 @@ from lensgate.flows.context import Runtime
 from lensgate.flows.forge.post import publish
 from lensgate.flows.review import run_review
 from tests.support.forge_server import PROJECT
-from tests.support.reviews import findings, injection, proposal, vote
+from tests.support.reviews import findings, injection, is_recheck, proposal, vote
 
 
 class PullRequestFixture:
@@ -24,6 +24,10 @@ class PullRequestFixture:
 
     def finds(self, *proposals):
         self.reviewer.on("findings", findings(*proposals))
+
+    def fixed_when(self, is_fixed):
+        """Have the panel find a carried finding fixed if this holds of its request. It keeps every other."""
+        self.reviewer.on("vote", lambda seen: vote(not (is_recheck(seen) and is_fixed(seen.user))))
 
     def push(self, files):
         return self.forge.repo.commit(files)

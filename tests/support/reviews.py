@@ -50,6 +50,20 @@ def vote(keep):
     return {"reasoning": f"Line 2 says {'yes' if keep else 'no'}.", "keep": keep}
 
 
+def is_recheck(seen):
+    return "is the defect still there" in seen.user
+
+
+def until_fixed(reply=None):
+    """Voters who give this reply, but find the injection fixed once the diff no longer adds it."""
+
+    def answer(seen):
+        diff = seen.user.partition("</diff-")[0]
+        return vote(False) if is_recheck(seen) and '+     return db.execute(f"' not in diff else reply
+
+    return answer
+
+
 def lens_of(seen):
     return re.search(r"You hold the `([\w-]+)` lens", seen.user)[1]
 

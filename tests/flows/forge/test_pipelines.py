@@ -19,7 +19,7 @@ from lensgate.domain.forge.accepts import accepts_in
 from tests.support.command import LENSGATE
 from tests.support.desk import github_event, gitlab_event
 from tests.support.forge_server import PROJECT, GitHubServer, Kept
-from tests.support.reviews import GUARDED, SAFE, findings, lens_findings, proposal, vote
+from tests.support.reviews import GUARDED, SAFE, findings, lens_findings, proposal, until_fixed, vote
 
 REVIEW, ACCEPT = map(yaml.safe_load, pipeline_files("github", None, "main").values())
 GITLAB = yaml.safe_load(pipeline_files("gitlab", None, "main")[".gitlab/lensgate.yml"])["lensgate"]
@@ -104,7 +104,7 @@ def test_the_manuals_week_of_two_runners_a_pull_and_a_query(desk, forge, models,
 
     desk.open({".lensgate/config.yaml": "default_profiles: [security]\n"})
     models.on("findings", findings(proposal()))
-    models.on("vote", vote(True) | {"severity": "critical"})
+    models.on("vote", until_fixed(vote(True) | {"severity": "critical"}))
     assert review_on(tmp_path / "monday") == 1
     desk.push({"app/db.py": SAFE + "# Bound.\n"})
     models.on("findings", findings())

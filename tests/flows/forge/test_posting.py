@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+from lensgate.domain.forge.markers import below_marker
 from tests.support.forge_server import TOKEN
 from tests.support.model_server import http_error
-from tests.support.reviews import GUARDED, INJECTABLE, SAFE, lens_findings, proposal, vote
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, lens_findings, proposal
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 SHELL = "import os\n\n\ndef run(name):\n    os.system(name)\n"
@@ -30,35 +31,45 @@ async def test_the_life_of_a_finding(desk, forge):
 
     desk.push({"app/db.py": "import re\n\n" + SAFE})
     desk.finds(IN_SHELL)
+    desk.fixed_when(lambda _: True)
     await desk.post()
     assert ["**Fixed:**" in note.body for note in desk.lines] == [True, False]
     assert "The name reaches the query." in first.body
-    assert "reaches the query" not in desk.summary.body
+    assert "reaches the query" not in desk.summary.body.partition("Fixed since the last review")[0]
 
     desk.push({"app/db.py": INJECTABLE, "app/run.py": None})
     desk.finds(proposal())
     await desk.post()
     assert "Fixed" not in first.body
-    assert ["**Outdated:**" in note.body for note in desk.lines] == [False, True]
+    assert ["**Fixed:**" in note.body for note in desk.lines] == [False, True]
 
 
 async def test_nothing_is_marked_fixed_by_a_review_that_cannot_tell(desk):
     await desk.open().post()
     [note] = desk.lines
-    body = note.body
+    body = below_marker(note.body)
     desk.reviewer.on("vote", http_error(400, "No."))
+    desk.push({"app/db.py": INJECTABLE + "# Edited.\n"})
     await desk.post()
-    assert desk.result.unreviewed
+    assert [gap.reason for gap in desk.result.meta.incomplete] == ["recheck-failed"]
     desk.reviewer.on("findings", http_error(400, "No."))
     await desk.post()
     desk.finds()
     await desk.post(profiles=["bugs"])
-    assert note.body == body
+    assert below_marker(note.body) == body
 
-    desk.finds(proposal())
-    desk.reviewer.on("vote", vote(False))
+    desk.fixed_when(lambda _: True)
     await desk.post()
-    assert "**Withdrawn:**" in note.body
+    assert "**Fixed:**" in note.body
+
+
+async def test_a_finding_whose_code_reached_the_base_is_outdated(desk, forge):
+    await desk.open().post()
+    forge.repo.git("branch", "-f", "main", "HEAD")
+    desk.push({"more.py": "x = 1\n"})
+    desk.finds()
+    await desk.post()
+    assert ["**Outdated:**" in note.body for note in desk.lines] == [True]
 
 
 async def test_identical_lines_have_a_comment_each(desk):
@@ -70,6 +81,7 @@ async def test_identical_lines_have_a_comment_each(desk):
 
     desk.push({"app/db.py": twice.replace(INJECTABLE, SAFE)})
     desk.finds(proposal(line=8))
+    desk.fixed_when(lambda text: "line: 8" not in text)
     await desk.post()
     assert ["**Fixed:**" in note.body for note in desk.lines] == [True, False]
     assert f"accept {desk.result.kept[0].id} REASON" in desk.lines[1].body
@@ -148,6 +160,7 @@ async def test_a_superseded_run_leaves_the_newer_summary(desk, forge):
     stale = desk.job, desk.result
     desk.push({"app/db.py": SAFE + "# Safe.\n"})
     desk.finds()
+    desk.fixed_when(lambda _: True)
     await desk.post()
     desk.job, desk.result = stale
     [notice] = desk.publish()

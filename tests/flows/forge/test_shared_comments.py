@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from lensgate.domain.forge.markers import FindingMarker, marker_of
 from tests.support.model_server import http_error
-from tests.support.reviews import findings, on_one_line, proposal, vote
+from tests.support.reviews import INJECTABLE, SAFE, findings, on_one_line, proposal, vote
 
 both = pytest.mark.parametrize("forge", ["github", "gitlab"], indirect=True)
 PROFILES = {"profiles": ["security", "bugs"]}
@@ -51,13 +52,15 @@ async def test_each_finding_in_a_comment_has_a_life_of_its_own(desk):
     assert note.body == shared, "nor can one whose bugs finder failed"
 
     desk.reviewer.on("findings", lambda seen: findings() if "CWE-89" in seen.user else on_one_line(seen))
+    desk.push({"app/db.py": INJECTABLE + "# Edited.\n"})
+    desk.fixed_when(lambda text: CLAIMS[0] in text)
     await desk.post(**PROFILES)
     standing, _, closed = note.body.partition("**Fixed:**")
     assert [[claim in part for claim in CLAIMS] for part in (standing, closed)] == [[False, True], [True, False]]
 
     desk.reviewer.on("findings", on_one_line)
     await desk.post(**PROFILES)
-    assert (note.body, desk.lines) == (shared, [note])
+    assert ([claim in note.body for claim in CLAIMS], "Fixed" in note.body, desk.lines) == ([True, True], False, [note])
 
 
 async def test_the_comments_that_a_release_posted_on_one_line_are_kept_up_to_date(desk, forge):
@@ -67,8 +70,11 @@ async def test_the_comments_that_a_release_posted_on_one_line_are_kept_up_to_dat
     assert await desk.post(**PROFILES) == []
     assert desk.lines == released
     assert [[claim in note.body for claim in CLAIMS] for note in released] == [[True, False], [False, True]]
-    assert all("**Major, " in note.body for note in released)
+    assert all(marker_of(note.body, FindingMarker).record for note in released)
+    assert ["**Blocking:**" in note.body for note in released] == [True, False]
     desk.finds()
+    desk.push({"app/db.py": SAFE + "# Safe.\n"})
+    desk.fixed_when(lambda _: True)
     await desk.post(**PROFILES)
     assert all("**Fixed:**" in note.body for note in released)
 

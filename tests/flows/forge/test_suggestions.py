@@ -42,6 +42,7 @@ async def test_a_suggestion_is_for_exactly_its_lines(desk, forge, replaces, lang
 
     desk.push({"run.py": None})
     desk.finds()
+    desk.fixed_when(lambda _: True)
     await desk.post()
     assert blocks(note) == [("text", new + "\n")]
 

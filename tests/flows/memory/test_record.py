@@ -1,0 +1,116 @@
+"""The record that a request's comments hold for a runner that has nothing else."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from lensgate.adapters.forges.github import GitHub
+from lensgate.adapters.forges.gitlab import GitLab
+from lensgate.domain.forge.markers import SummaryMarker, marker_of
+from lensgate.domain.forge.record import pack, unpack
+from lensgate.domain.voting.memory import Memory
+from tests.flows.memory.test_carrying import STANDS, blocked, verdicts
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, lens_findings, proposal
+
+pytestmark = pytest.mark.parametrize("work", ["github", "gitlab"], indirect=True)
+COMMENTS = Path(__file__).parents[2] / "compatibility" / "comments"
+
+
+def gaps(result):
+    return [(gap.reason, gap.gating) for gap in result.meta.incomplete]
+
+
+async def test_a_deleted_summary_loses_no_commented_finding_and_is_reported_until_accepted(work):
+    await blocked(work)
+    work.forge.comments.remove(work.summary)
+    for _ in range(2):
+        result = await work.review()
+        assert (verdicts(result), gaps(result), work.asked) == (STANDS, [("record-lost", False)], [])
+    work.forge.say("maintainer", "/lensgate accept record I deleted it.")
+    assert gaps(await work.review()) == []
+
+
+@pytest.mark.parametrize("body", [SummaryMarker(record=pack(Memory(), 999)).above("Fine."), "## lensgate: PASS"])
+async def test_an_edited_record_blocks_until_another_person_accepts_the_loss(work, body):
+    await blocked(work)
+    work.forge.comments.remove(*work.lines)
+    work.forge.edit(work.summary, "author", body)
+    work.forge.say("maintainer", "/lensgate accept record In advance.")
+    assert (await work.review()).exit_code == 4
+    work.forge.say("author", "/lensgate accept record Trust me.")
+    result = await work.push({"other.py": "x = 2\n"})
+    assert (result.exit_code, gaps(result)) == (4, [("record-lost", True)])
+    work.forge.say("maintainer", "/lensgate accept record I read the earlier reviews.")
+    assert [(await work.review()).outcome for _ in range(2)] == ["pass", "pass"]
+
+
+async def test_marking_a_comment_fixed_by_hand_retires_nothing(work):
+    await blocked(work)
+    [note] = work.lines
+    work.forge.edit(note, "author", note.body.replace('"state":"open"', '"state":"fixed"'))
+    assert verdicts(await work.review()) == STANDS
+    assert '"state":"open"' in note.body
+
+
+async def test_an_imitation_adds_nothing(work):
+    await blocked(work)
+    work.forge.comments[:] = [work.forge.say("author", n.body, place=n.place) for n in list(work.forge.comments)]
+    assert (await work.review()).kept == ()
+
+
+async def test_a_record_that_cannot_be_read_is_a_gap_and_is_not_overwritten(work):
+    await blocked(work)
+    work.forge.comments.remove(*work.lines)
+    work.forge.fail("GET", "comments|notes|discussions", 403, times=99)
+    result = await work.review(post=False)
+    assert (result.exit_code, gaps(result)) == (4, [("record-unread", True)])
+    work.forge.intercept.clear()
+    work.post(work.job, result)
+    assert verdicts(await work.review()) == STANDS
+
+
+async def test_two_runs_at_once_both_leave_their_findings(work):
+    work.start({}, {"a.py": INJECTABLE, "b.py": INJECTABLE})
+    runs = []
+    for path in ("a.py", "b.py"):
+        result = await work.finds(findings(proposal(path))).review(post=False)
+        runs.append((work.job, result))
+    for run in runs:
+        work.post(*run)
+        work.forge.comments[:] = [work.summary]
+    assert [each.file for each in (await work.finds().review()).kept] == ["a.py", "b.py"]
+
+
+async def test_it_holds_no_stakeholder_finding_and_no_reasoning(work):
+    work.reviewer.on("lens_findings", lens_findings())
+    await blocked(work, GUARDED, {"user.py": INJECTABLE, "admin/export.py": "def export(): ...\n"})
+    record = unpack(marker_of(work.summary.body, SummaryMarker).record).model_dump_json()
+    assert "reaches the query" in record
+    assert [word for word in ("leave no trace", "unaudited", "export", "As the lines show") if word in record] == []
+
+
+async def test_blockers_that_do_not_fit_the_summary_are_carried_by_their_comments_or_missed(work, monkeypatch):
+    for forge in (GitHub, GitLab):
+        monkeypatch.setattr(forge, "comment_limit", 16_000)
+    noise, files = random.Random(1), {f"m{n}.py": INJECTABLE for n in range(8)}
+    work.start({}, files).finds(findings(*(proposal(path, summary=noise.randbytes(400).hex()) for path in files)))
+    await work.review()
+    assert len(work.summary.body) <= 16_000
+    assert 0 < len(unpack(marker_of(work.summary.body, SummaryMarker).record).findings) < 8
+    result = await work.finds().review()
+    assert (verdicts(result), gaps(result), work.asked) == (STANDS * 8, [], [])
+    work.forge.comments[:] = [work.summary]
+    assert gaps(await work.review()) == [("record-lost", True)]
+
+
+@pytest.mark.parametrize("sample", sorted(COMMENTS.iterdir()), ids=lambda path: path.stem)
+async def test_the_comments_of_an_earlier_version_are_carried(work, sample):
+    work.start({"app/db.py": SAFE}, {"app/db.py": INJECTABLE}).finds()
+    bodies = json.loads(sample.read_text())
+    for body in bodies:
+        work.forge.say("bot", body, place=None if "lensgate:summary" in body else ("app/db.py", None, 2))
+    [finding] = (await work.review()).kept
+    told = (finding.id, finding.summary, finding.category, finding.line, finding.gating)
+    assert told == ("f67d4627", "The name reaches the query.", "CWE-89", 2, True)
