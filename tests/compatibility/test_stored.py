@@ -51,6 +51,7 @@ def test_every_event_reaches_the_views(run_id, home):
     assert counts == [len(journal.read_text().splitlines()), 1, 2, 3, 1, 1]
 
 
+@pytest.mark.parametrize("run_id", [SAMPLES / "0.1.0"], indirect=True)
 def test_a_released_database_gains_the_new_columns_and_loses_none(run_id):
     database.database_path().write_bytes(gzip.decompress(DATABASE.read_bytes()))
     views = ("reviews", "findings", "votes", "decisions", "feedback", "lens_stats")
@@ -71,3 +72,11 @@ async def test_its_configuration_and_decisions_hold_in_a_new_review(run_id, revi
     decisions = [each.decision for each in (*result.kept, *result.stakeholder.findings)]
     assert [(each.source, each.standing) for each in decisions] == [("shared", "in_force"), ("local", "in_force")]
     assert (result.exit_code, result.meta.profiles["security"].fail_on) == (0, "medium")
+
+
+@pytest.mark.parametrize("run_id", [SAMPLES / "open-findings"], indirect=True)
+async def test_its_open_finding_is_carried(run_id, reviewer):
+    result = await reviewer.review(base="main", head="feature")
+    assert [(each.history, each.confidence, each.decision.standing) for each in result.kept] == [
+        ("open", "high", "in_force")
+    ]
