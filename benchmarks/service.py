@@ -3,6 +3,7 @@
     python -m benchmarks.service overhead    # 150 votes on each engine
     python -m benchmarks.service scale       # 20 reviews, two workers, PostgreSQL (initdb and pg_ctl on PATH)
     python -m benchmarks.service lease       # how long a killed worker keeps a provider's slot
+    python -m benchmarks.service submit      # 100 submissions to `lensgate serve` while four runs are active
 
 Everything runs on loopback, against a model that answers at once. Each exits 1 when it misses its target.
 """
@@ -18,19 +19,22 @@ import threading
 import time
 from collections import Counter
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import httpx
 import psutil
 
 from lensgate.adapters.store import journal, runs
 from tests.support.command import lensgate
 from tests.support.model_server import ModelServer
-from tests.support.prefect_server import PrefectServer, free_port, kill, until
+from tests.support.prefect_server import PrefectServer, free_port, kill, serving, until
 from tests.support.repos import Repo
 from tests.support.reviews import findings, injection, proposal
 
 FINDINGS, ROUNDS, TARGET_S = 50, 15, 3.0
 REVIEWS = 20
+SUBMISSIONS, ACTIVE = 100, 4
 
 
 def cpu_of_children():
@@ -38,10 +42,16 @@ def cpu_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def overhead(folder, models, env):
+def many_defects(folder):
+    """Return a repository, and a proposal for each of the defects on its branch."""
     lines = "".join(f'db.execute(f"SELECT c{n} FROM t WHERE id = {{id}}")\n' for n in range(FINDINGS))
     repo = injection(Repo(folder / "repo"), change={"many.py": lines})
     claims = [proposal("many.py", n + 1, f"SELECT c{n} ", summary=f"Query {n} takes the id.") for n in range(FINDINGS)]
+    return repo, claims
+
+
+def overhead(folder, models, env):
+    repo, claims = many_defects(folder)
     seconds = {(engine, votes): [] for engine in ("direct", "prefect") for votes in (0, 3 * FINDINGS)}
     with PrefectServer(folder) as server:
         for _ in range(ROUNDS):
@@ -127,6 +137,41 @@ def lease(folder, models, env):
     return held == 1 and waited < 90
 
 
+def submit(folder, models, env):
+    """Submit as the UI does, with no retry, while four reviews write their votes' tasks to the server."""
+    repo, claims = many_defects(folder)
+    measured = threading.Event()
+    models.on("findings", findings(*claims)).on("vote", lambda _: measured.wait(2) and None)
+    Path(env["LENSGATE_USER_CONFIG"]).write_text("limits: {concurrency: 2}\n")
+    change = {"repository": str(repo.path), "head": "feature", "profiles": ["security"]}
+    tomorrow = {"type": "SCHEDULED", "state_details": {"scheduled_time": str(datetime.now(UTC) + timedelta(1))}}
+    statuses, seconds = Counter(), []
+    with serving(folder, folder / "serve.log") as (_, api), httpx.Client(timeout=120, trust_env=False) as browser:
+        active = []
+        for number in range(ACTIVE):
+            # Each has a change of its own, so that none is answered from the cache.
+            repo.git("checkout", "-q", "-b", f"change-{number}", "feature")
+            repo.commit({"many.py": (repo.path / "many.py").read_text() + f"done = {number}\n"})
+            active.append(api.start("review", stock=True, **change | {"head": f"change-{number}"}))
+        until(lambda: all(len(list(runs.run_folder(run).glob("answers/*"))) > 1 for run in active), "the votes")
+        url = f"{api.url}/api/deployments/{api.deployment('review')['id']}/create_flow_run"
+        for _ in range(SUBMISSIONS):
+            reply = browser.post(url, json={"parameters": change, "state": tomorrow})
+            statuses[reply.status_code] += 1
+            seconds.append(reply.elapsed.total_seconds())
+            time.sleep(0.2)
+        running = sum(api.state(run)["type"] == "RUNNING" for run in active)
+        stored = len(api.runs("review")) - ACTIVE
+        measured.set()
+    print(f"statuses {dict(statuses)}, {stored} runs stored, {running} runs active throughout")
+    median = statistics.median(seconds)
+    print(f"{median * 1000:.0f} ms at the median and {max(seconds):.2f} s at most, at load {os.getloadavg()[0]:.1f}")
+    return statuses == {201: SUBMISSIONS} and stored == SUBMISSIONS and running == ACTIVE
+
+
+BENCHMARKS = {"overhead": overhead, "scale": scale, "lease": lease, "submit": submit}
+
+
 def main(name):
     with tempfile.TemporaryDirectory() as temporary, ModelServer() as models:
         folder = Path(temporary)
@@ -135,10 +180,10 @@ def main(name):
         for role in ("AUTHOR", "COMMITTER"):
             os.environ.update({f"GIT_{role}_NAME": "benchmark", f"GIT_{role}_EMAIL": "benchmark@example.invalid"})
         Path(env["LENSGATE_USER_CONFIG"]).touch()
-        return {"overhead": overhead, "scale": scale, "lease": lease}[name](folder, models, env)
+        return BENCHMARKS[name](folder, models, env)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["overhead"], ["scale"], ["lease"]):
+    if len(sys.argv) != 2 or sys.argv[1] not in BENCHMARKS:
         sys.exit(__doc__)
     sys.exit(not main(sys.argv[1]))

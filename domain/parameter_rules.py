@@ -1,9 +1,11 @@
-"""Allow-lists for the repository, ref and model that a deployment's parameters may name.
+"""Allow-lists for what a deployment's parameters may name, and how a schedule overrides them.
 
 The patterns also go into the deployments' schemas, so that the server refuses a bad value before it stores it.
 """
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from lensgate.domain.errors import UsageError
 
@@ -40,3 +42,14 @@ def check_model(model: str) -> None:
             f"A parameter may not choose {model}, which would run on the worker.",
             "Name it in the worker's own configuration.",
         )
+
+
+def with_saved_values(given: Mapping[str, Any], saved: Mapping[str, Any]) -> dict[str, Any]:
+    """Fill what a schedule left out or null from the deployment's saved parameters, inside `limits` too."""
+    merged = dict(given)
+    for name, value in saved.items():
+        if given.get(name) is None:
+            merged[name] = value
+        elif isinstance(given[name], Mapping) and isinstance(value, Mapping):
+            merged[name] = with_saved_values(given[name], value)
+    return merged

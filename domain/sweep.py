@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import chain, zip_longest
 
 from lensgate.domain.base import digest
+from lensgate.domain.calls import FailureKind
+from lensgate.domain.gaps import Gap
 from lensgate.domain.settings import Config
 
 _NOT_IN_A_VERDICT = {"sources", "decisions", "limits", "provider_limits", "forbid_models", "lens_events_retention_days"}
@@ -24,10 +27,35 @@ class Target:
     request: int | None = None
     max_cost_usd: float | None = None
     """The configuration's own limit for a review."""
+    branch: str = ""
+    """For display only: a renamed branch is the same change."""
+
+    @property
+    def name(self) -> str:
+        request = f"pr{self.request}" if self.request else ""
+        return "-".join(filter(None, (self.project, self.branch, request, self.head[:8])))
 
     @property
     def key(self) -> str:
         return digest(self.project, self.base, self.head, self.configuration, str(self.request or ""), length=32)
+
+
+class Standing(Enum):
+    """What became of the review that an earlier sweep started."""
+
+    CLAIMED = auto()
+    """It has ended, is under way, or was cancelled by an operator."""
+    LOST = auto()
+    """Its worker died, or its request moved on and has come back."""
+    OUTAGE = auto()
+    """It failed for a cause outside the change, which may be over."""
+    STUCK = auto()
+    """It is unfinished, and no sweep will try it again."""
+
+
+def is_outage(gaps: Iterable[Gap]) -> bool:
+    """Whether a provider left a gap by being down or refusing the key. A limit or a bad reply would only recur."""
+    return any(gap.retryable and {FailureKind.TRANSIENT, FailureKind.PERMANENT} & set(gap.failures) for gap in gaps)
 
 
 def configuration_digest(config: Config, *choices: str) -> str:
@@ -47,6 +75,7 @@ class SweepBudget:
     max_runs: int
     budget_usd: float | None
     each_usd: float | None
+    max_attempts: int = 3
     _granted: list[float] = field(default_factory=list)
 
     def cost_limit(self, target: Target) -> float | None:

@@ -50,9 +50,13 @@ def begin_attempt(job: Job) -> int:
     """Store the job, and return this attempt's number."""
     folder = run_folder(job.run_id)
     attempt = 1 + (_load(folder / "run.json", RunHeader).attempts if (folder / "run.json").exists() else 0)
-    _save(folder / "job.json", job)
+    save_job(job)
     _save(folder / "run.json", _header(job, attempt, retryable=True))
     return attempt
+
+
+def save_job(job: Job) -> None:
+    _save(run_folder(job.run_id) / "job.json", job)
 
 
 def save_result(job: Job, result: ReviewResult) -> None:

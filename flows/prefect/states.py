@@ -9,14 +9,19 @@ from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
 from lensgate.adapters.store.home import home, safe_name, write_private
-from lensgate.domain.calls import CallFailed, FailureKind
+from lensgate.domain.calls import CallFailed
 from lensgate.domain.errors import ConfigError, ForgeError, GitError, LensgateError, StoreError, UsageError
 from lensgate.domain.masking import mask
 from lensgate.domain.result import ReviewResult
 from lensgate.flows.context import StepTimeout
+from lensgate.flows.prefect.call_failures import advice, cause, failed_calls, remedy
+from lensgate.reports.content.headline import all_findings, headline
 
 SUPERSEDED = "Superseded"
 _NAMES = {"pass": "Passed", "fail": "Blocked", "incomplete": "Incomplete", "error": "Unreviewed"}
+_NOTHING = "NothingToReview"
+STATE_NAMES = (*_NAMES.values(), _NOTHING, SUPERSEDED, "Failed", "Invalid", "Error")
+"""The states that a review ends in by itself."""
 
 # An error's own text may quote a file name or a setting, so it only ever chooses one of these.
 # test_hints.py provokes the error behind each phrase.
@@ -59,29 +64,38 @@ _BY_TYPE = {
 }
 
 
-def final_state(result: ReviewResult) -> State[Any]:
-    """Return the flow run's state for a result. It is Failed exactly when a retry could close a gap."""
+def final_state(result: ReviewResult, log: str = "") -> State[Any]:
+    """Return the flow run's state for a result. It is Failed exactly when a retry could close a gap.
+
+    `log` is a sentence that says where the details are.
+    """
     gaps = Counter(
         f"{gap.reason} ({', '.join(sorted(set(gap.failures)))})" if gap.failures else str(gap.reason)
         for gap in result.meta.incomplete
     )
-    parts = [f"{result.outcome}, exit {result.exit_code}: {len(result.kept)} kept, {len(result.discarded)} discarded"]
+    parts = [f"{result.outcome}, exit {result.exit_code}: {len(result.kept)} kept, {len(result.discarded)} discarded."]
+    if result.outcome == "fail":
+        parts.append(headline(result).text)
     if result.stakeholder:
-        parts.append(f"Lens findings: {len(result.stakeholder.findings)}")
+        parts.append(f"Lens findings: {len(result.stakeholder.findings)}.")
     if gaps:
-        parts.append("Gaps: " + ", ".join(f"{count} {gap}" for gap, count in sorted(gaps.items())))
+        parts.append("Gaps: " + ", ".join(f"{count} {gap}" for gap, count in sorted(gaps.items())) + ".")
+    parts += sorted({advice(failure) for _, failure in failed_calls(result)})
     if any(notice.startswith("Error:") for notice in result.meta.notices):
-        parts.append("It was not fully stored or posted")
+        parts.append("It was not fully stored or posted.")
     if result.retryable:
-        if any(FailureKind.LIMIT in gap.failures for gap in result.meta.incomplete):
-            parts.append("A limit stopped calls: to raise it, start a run with `retry_of` and `limits`")
-        return Failed(message=". ".join([*parts, "Retry asks only the calls behind the gaps."]))
-    name = "NothingToReview" if result.meta.nothing_to_review else _NAMES[result.outcome]
-    return Completed(name=name, message=". ".join(parts) + ".")
+        parts.append("Retry asks only the calls behind the gaps.")
+    if result.outcome == "fail" or all_findings(result):
+        parts.append(f"See the Artifacts tab, and `lensgate report {result.run_id}` for the findings.")
+    message = " ".join(filter(None, [*parts, log]))
+    if result.retryable:
+        return Failed(message=message)
+    return Completed(name=_NOTHING if result.meta.nothing_to_review else _NAMES[result.outcome], message=message)
 
 
-def error_kind(error: Exception) -> str:
-    return error.failure.kind.value if isinstance(error, CallFailed) else type(error).__name__
+def task_failure(error: Exception) -> str:
+    """Return a failed task's message: for a model call its kind of failure, HTTP status and remedy."""
+    return f"{cause(error.failure)}. {remedy(error.failure)}" if isinstance(error, CallFailed) else type(error).__name__
 
 
 def explain(error: Exception) -> str:

@@ -32,7 +32,8 @@ from lensgate.domain.settings import Limits
 from lensgate.flows.caller import RunAttempt
 from lensgate.flows.context import Engine, Runtime
 from lensgate.flows.prefect.provider_limits import ProviderSlots
-from lensgate.flows.prefect.states import error_kind, explain, final_state
+from lensgate.flows.prefect.run_page import show_no_result, show_result
+from lensgate.flows.prefect.states import explain, task_failure
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,7 +87,7 @@ class TrackedEngine(Engine):
         await tracked(name, step, return_state=True)
         self._ended += 1
         if step.error:
-            get_run_logger().error("%s failed: %s", name, error_kind(step.error))
+            get_run_logger().error("%s failed: %s", name, task_failure(step.error))
             raise step.error
         if not step.done:
             raise LensgateError(f"Prefect did not run the task {name}.", "Check the server, then retry.")
@@ -108,7 +109,7 @@ class TrackedEngine(Engine):
                 step.value, step.done = await step.work(), True
             except Exception as error:  # noqa: BLE001 - raised again by `task`
                 step.error = error
-                return Failed(message=error_kind(error))
+                return Failed(message=task_failure(error))
             replayed = any(call.name == name and call.source != "wire" for call in self._records[-1:])
             return Completed(name="Cached") if replayed else Completed()
 
@@ -130,9 +131,11 @@ async def run_tracked(job: Job, attempt: RunAttempt, progress: Progress, *, shar
             result = await attempt(job, engine.runtime(partial(Gateway, slot=slots.slot), progress))
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
             outcomes.append(error)
-            return Failed(name="Error", message=explain(error)) if isinstance(error, Exception) else Cancelled()
+            if isinstance(error, Exception):
+                return await show_no_result(Failed(name="Error", message=explain(error)), job.run_id)
+            return Cancelled()
         outcomes.append(result)
-        return final_state(result)
+        return await show_result(result)
 
     tracked: Any = private_flow(REVIEW_FLOW)(review).with_options(flow_run_name=job.run_id)
     try:

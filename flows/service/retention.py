@@ -19,13 +19,14 @@ from lensgate.adapters.store.runs import prune_runs, run_folder
 from lensgate.domain.calls import Stage
 from lensgate.flows.prefect.server import SERVER_LOG
 from lensgate.flows.prefect.states import details, explain, log_details
-from lensgate.flows.prefect.tasks import TrackedEngine, private_flow
+from lensgate.flows.prefect.tasks import TrackedEngine
 from lensgate.flows.service.parameters import Days
+from lensgate.flows.service.schedules import deployed_flow
 
 PRUNE = Stage("prune", timeout_s=7200)
 
 
-@private_flow("lensgate-retention")
+@deployed_flow("lensgate-retention")
 async def retention(
     run_days: Days = 30, cache_days: Days = 30, claim_days: Days = 30, mirror_days: Days = 30
 ) -> State[Any]:

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import get_run_logger
-from prefect.artifacts import acreate_markdown_artifact
 from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from prefect.states import Cancelled
@@ -26,19 +24,21 @@ from lensgate.flows import review as flow
 from lensgate.flows.caller import Caller, RunAttempt
 from lensgate.flows.context import Engine
 from lensgate.flows.prefect.provider_limits import ProviderSlots
-from lensgate.flows.prefect.states import SUPERSEDED, failed_state, final_state, log_details
-from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
+from lensgate.flows.prefect.run_page import show_no_result, show_result
+from lensgate.flows.prefect.states import SUPERSEDED, failed_state
+from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine
 from lensgate.flows.retry import is_of_request
+from lensgate.flows.service.dispatch import swept_branch
 from lensgate.flows.service.form import FormAsker
 from lensgate.flows.service.parameters import Count, Model, Name, Ref, RunLimits, Source, review_options
 from lensgate.flows.service.repositories import folder_of, open_or_mirror
-from lensgate.reports.formats import render
+from lensgate.flows.service.schedules import deployed_flow
 from lensgate.stages.pipeline import FETCH
 
 _COMMIT = r"[0-9a-f]{7,64}"
 
 
-@private_flow(REVIEW_FLOW)
+@deployed_flow(REVIEW_FLOW)
 async def review(
     repository: Source,
     head: Ref | None = None,
@@ -76,7 +76,7 @@ async def review(
         block_at: Let advisory profiles block, from this severity up. A retry keeps the gates of its run.
     """
     tune_gc()
-    run_id = retry_of or flow_run.id
+    run_id, branch = retry_of or flow_run.id, swept_branch()
     try:
         options = replace(review_options(profiles, lenses, model, limits, block_at), base=base, pr=pr, post=post)
         options = _with_head(options, head)
@@ -88,15 +88,12 @@ async def review(
             result = await flow.retry(run_id, _retry_options(run_id, options), caller)
         else:
             result = await flow.review(await _fetched(repository, options, caller.engine), replace(caller, head=head))
-        if notices := result.meta.notices:
-            get_run_logger().warning("%d notice(s). %s", len(notices), log_details(run_id, "\n".join(notices)))
-        if publish_report:
-            await acreate_markdown_artifact(render(result, "markdown"), description=f"The report of run {run_id}")
+        return await show_result(result, branch=branch, with_report=publish_report)
     except _Superseded as moved:
-        return Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {moved}.")
+        state: State[Any] = Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {moved}.")
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
-        return failed_state(error, run_id)
-    return final_state(result)
+        state = failed_state(error, run_id)
+    return await show_no_result(state, run_id, branch or head)
 
 
 class _Superseded(Exception):

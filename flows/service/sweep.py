@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from prefect import get_run_logger
-from prefect.client.orchestration import get_client
-from prefect.client.schemas.objects import State
+from prefect.client.orchestration import PrefectClient, get_client
+from prefect.client.schemas.objects import FlowRun, State
 from prefect.exceptions import ObjectNotFound
 from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
@@ -17,17 +17,19 @@ from lensgate.adapters.mirror import pin
 from lensgate.adapters.store import claims
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
-from lensgate.domain.sweep import SweepBudget, round_robin
+from lensgate.domain.sweep import Standing, SweepBudget, Target, round_robin
 from lensgate.domain.voting.profile import Severity
 from lensgate.flows.prefect.states import details, explain, failed_state, log_details
-from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine, private_flow
+from lensgate.flows.prefect.tasks import REVIEW_FLOW, TrackedEngine
 from lensgate.flows.service import dispatch
 from lensgate.flows.service.parameters import Amount, Count, Model, Name, RunLimits, Source, review_options
+from lensgate.flows.service.schedules import deployed_flow
 from lensgate.flows.service.targets import Survey, survey
+from lensgate.reports.content.words import count, series
 from lensgate.stages.pipeline import FETCH
 
 
-@private_flow("lensgate-sweep")
+@deployed_flow("lensgate-sweep")
 async def sweep(
     repositories: list[Source] | None = None,
     branches: list[str] | None = None,
@@ -42,12 +44,13 @@ async def sweep(
     post: bool = False,
     publish_report: bool = False,
     block_at: Severity | None = None,
+    max_attempts: Count = 3,
 ) -> State[Any]:
     """Start a review for each branch or request that has changed since its last one.
 
     Args:
         repositories: Absolute paths on the workers, or https or ssh addresses without credentials.
-        branches: Globs of the branches to compare with the default one, such as feature/* or *.
+        branches: Globs of the branches to compare with the default one, such as feature/*. A clone's origin/ ones count.
         requests: Review the open pull or merge requests that are not drafts.
         max_runs: The most reviews that one sweep starts. The rest wait for the next.
         budget_usd: The most that the reviews of one sweep may cost together.
@@ -59,6 +62,7 @@ async def sweep(
         post: Post each request's result on it.
         publish_report: Add each report, which quotes code and findings, as an artifact on this server.
         block_at: Let advisory profiles block, from this severity up.
+        max_attempts: The most attempts at a review that an outage or a lost worker left unfinished.
     """
     if not repositories:
         return Completed(name="Idle", message="No repositories are set in this deployment's parameters.")
@@ -68,14 +72,28 @@ async def sweep(
         options = replace(review_options(profiles, lenses, model, limits, block_at), post=post)
         surveys, incomplete = await _survey_all(list(dict.fromkeys(repositories)), branches or [], requests, options)
         shared = {"profiles": profiles, "lenses": lenses, "model": model, "batch": batch, "block_at": block_at}
-        allowance = SweepBudget(max_runs, budget_usd, limits.max_cost_usd if limits else None)
+        allowance = SweepBudget(max_runs, budget_usd, limits.max_cost_usd if limits else None, max_attempts)
         counts = await _start_all(surveys, allowance, options, shared | {"publish_report": publish_report})
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         return failed_state(error, flow_run.id)
-    summary = ", ".join(f"{counts[each]} {each}" for each in ("started", "revived", "already claimed", "deferred"))
+    return _final_state(counts, list(surveys.values()), incomplete)
+
+
+def _final_state(counts: Counter[str], surveys: Sequence[Survey], incomplete: Sequence[str]) -> State[Any]:
+    parts = [", ".join(f"{counts[each]} {each}" for each in ("started", "revived", "already claimed", "deferred"))]
+    if outage := counts["retried"] + counts["waiting"]:
+        how = f"{counts['retried']} retried, {counts['waiting']} deferred"
+        parts.append(f"An outage left {count(outage, 'head')} unreviewed: {how}")
+    if counts["stuck"]:
+        parts.append(f"Unreviewed, and no sweep will retry: {count(counts['stuck'], 'head')}")
+    if unmatched := Counter(pattern for each in surveys for pattern in each.unmatched):
+        where = (f"`{pattern}` in {count(n, 'repository', 'repositories')}" for pattern, n in unmatched.items())
+        parts.append(f"Warning: no branch matches {series(list(where))}")
     if incomplete:
-        return Failed(message=f"{summary}. Not fully swept: {', '.join(incomplete)}. See the log.")
-    return Completed(name="Swept", message=f"{summary}.")
+        parts.append(f"Not fully swept: {', '.join(incomplete)}")
+    if incomplete or counts["stuck"]:
+        return Failed(message=". ".join([*parts, "See the log."]))
+    return Completed(name="NothingMatched" if unmatched and not counts else "Swept", message=". ".join(parts) + ".")
 
 
 async def _survey_all(
@@ -90,6 +108,8 @@ async def _survey_all(
             problems = surveys[repository].problems
         except (LensgateError, OSError) as error:
             problems = [error]
+        if repository in surveys and (patterns := surveys[repository].unmatched):
+            get_run_logger().warning("%s: no branch matches %s.", repository, ", ".join(patterns))
         if problems:
             incomplete.append(repository)
             where = log_details(flow_run.id, "\n".join([repository, *dict.fromkeys(map(details, problems))]))
@@ -109,22 +129,36 @@ async def _start_all(
         with claims.claims_lock():
             targets = round_robin(each.targets for each in surveys.values())
             earlier = {target.key: run for target in targets if (run := claims.claimed_run(target))}
-            lost = await dispatch.lost(client, list(earlier.values()))
+            known = await dispatch.read_runs(client, list(earlier.values()))
             for target in targets:
-                run = earlier.get(target.key)
-                if run and run not in lost:
-                    counts["already claimed"] += 1
-                elif not allowance.take(target):
-                    counts["deferred"] += 1
-                elif run:
-                    await dispatch.revive(client, run)
-                    counts["revived"] += 1
-                else:
+                if run := earlier.get(target.key):
+                    counts[await _follow_up(client, known.get(run), target, allowance)] += 1
+                elif allowance.take(target):
                     cost = allowance.cost_limit(target)
                     limits = {**options.limits, **({"max_cost_usd": cost} if cost else {})}
                     own = {"limits": limits, "post": options.post and target.request is not None}
                     pin(surveys[target.repository].repo.root, target.key, target.head)
                     run = await dispatch.start(client, deployment.id, target, parameters | own)
-                    get_run_logger().info("Started %s for %s at %s.", run, target.project, target.head)
+                    get_run_logger().info("Started %s as run %s.", target.name, run)
                     counts["started"] += 1
+                else:
+                    counts["deferred"] += 1
     return counts
+
+
+async def _follow_up(client: PrefectClient, run: FlowRun | None, target: Target, allowance: SweepBudget) -> str:
+    """Restart an earlier sweep's run if it needs that and the budget allows. Return what to count it as."""
+    standing = dispatch.standing(run, allowance.max_attempts) if run else Standing.CLAIMED
+    if run is None or standing is Standing.CLAIMED:
+        return "already claimed"
+    if standing is Standing.STUCK:
+        attempts = count(run.run_count, "attempt")
+        get_run_logger().error(
+            "%s is unreviewed after %s. Open run %s to see why, and Retry.", run.name, attempts, run.id
+        )
+        return "stuck"
+    if not allowance.take(target):
+        return "waiting" if standing is Standing.OUTAGE else "deferred"
+    await dispatch.restart(client, run, allowance.cost_limit(target))
+    get_run_logger().info("Restarted %s, run %s.", run.name, run.id)
+    return "retried" if standing is Standing.OUTAGE else "revived"

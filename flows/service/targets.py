@@ -1,6 +1,5 @@
 """What a sweep finds in one repository."""
 
-import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache, partial
@@ -15,6 +14,7 @@ from lensgate.adapters.store.project import project_slug
 from lensgate.domain.errors import LensgateError, UsageError
 from lensgate.domain.options import ReviewOptions
 from lensgate.domain.sweep import Target, configuration_digest
+from lensgate.domain.text import decode_path
 from lensgate.flows.service.repositories import open_or_mirror
 
 
@@ -23,19 +23,22 @@ class Survey(NamedTuple):
     targets: list[Target]
     problems: list[LensgateError]
     """Each kept some changes from being found, and not the others."""
+    unmatched: list[str]
+    """The patterns that match no branch."""
 
 
 class _Change(NamedTuple):
     base_ref: str
     base_tip: str
     head: str
+    branch: str
     request: int | None = None
     labels: Sequence[str] = ()
 
 
 def survey(repository: str, branches: Sequence[str], requests: bool, options: ReviewOptions) -> Survey:
     repo = open_or_mirror(repository)
-    project, found = project_slug(repo), Survey(repo, [], [])
+    project, found = project_slug(repo), Survey(repo, [], [], [])
     choices = repr((options.profiles, options.lens, options.lenses, options.post)) + (options.block_at or "")
 
     @cache
@@ -47,7 +50,7 @@ def survey(repository: str, branches: Sequence[str], requests: bool, options: Re
 
     changes = list(_open_requests(repo, found.problems)) if requests else []
     in_requests = {change.head for change in changes}
-    changes += [change for change in _branches(repo, branches) if change.head not in in_requests]
+    changes += [change for change in _branches(repo, branches, found.unmatched) if change.head not in in_requests]
     for change in changes:
         try:
             base = repo.run("merge-base", change.base_tip, change.head, ok=(0, 1)).decode().strip()
@@ -55,25 +58,35 @@ def survey(repository: str, branches: Sequence[str], requests: bool, options: Re
             if base not in ("", change.head):
                 settings, cost = configuration(change.base_ref, change.base_tip)
                 settings = " ".join([settings, *sorted(change.labels)])
-                found.targets.append(
-                    Target(repository, project, change.base_ref, base, change.head, settings, change.request, cost)
-                )
+                where = (repository, project, change.base_ref, base, change.head)
+                found.targets.append(Target(*where, settings, change.request, cost, change.branch))
         except LensgateError as error:
             found.problems.append(error)
     return found
 
 
-def _branches(repo: Repository, patterns: Sequence[str]) -> Iterator[_Change]:
-    """Yield the branches that match a pattern, most recently changed first."""
-    columns = "--format=%(objectname) %(refname:strip=2)"
-    listing = repo.run("for-each-ref", "--sort=-committerdate", columns, "refs/heads")
-    rows = (row.split(" ") for row in os.fsdecode(listing).split("\n")[:-1])
-    heads = [commit for commit, name in rows if any(fnmatchcase(name, pattern) for pattern in patterns)]
+def _branches(repo: Repository, patterns: Sequence[str], unmatched: list[str]) -> Iterator[_Change]:
+    """Yield the local and remote-tracking branches that match a pattern, most recently changed first.
+
+    `origin/fix` matches by that name and as `fix`, so that a pattern means the same in a clone and in a mirror.
+    """
+    remote = remote_name(repo) if repo.remote_url() else "origin"
+    columns = "--format=%(objectname) %(refname) %(symref)"
+    listing = repo.run("for-each-ref", "--sort=-committerdate", columns, "refs/heads", f"refs/remotes/{remote}")
+    heads, matched = dict[str, str](), set[str]()
+    for commit, ref, symref in (row.split(" ") for row in decode_path(listing).split("\n")[:-1]):
+        prefix = "" if ref.startswith("refs/heads/") else f"{remote}/"
+        branch = ref.split("/", 2)[2].removeprefix(prefix)
+        matching = {each for each in patterns if fnmatchcase(branch, each.removeprefix(prefix))}
+        if matching and not symref:
+            heads.setdefault(commit, branch)
+            matched |= matching
+    unmatched += [pattern for pattern in dict.fromkeys(patterns) if pattern not in matched]
     if heads:
         if (default := repo.default_branch()) is None:
             raise UsageError("The repository has no default branch to compare its branches with.")
         tip = repo.resolve(default)
-        yield from (_Change(default, tip, head) for head in heads)
+        yield from (_Change(default, tip, head, branch) for head, branch in heads.items())
 
 
 def _open_requests(repo: Repository, problems: list[LensgateError]) -> Iterator[_Change]:
@@ -94,4 +107,4 @@ def _open_requests(repo: Repository, problems: list[LensgateError]) -> Iterator[
         except LensgateError as error:
             problems.append(error)
         else:
-            yield _Change(request.base_ref, tip, request.head, request.number, request.labels)
+            yield _Change(request.base_ref, tip, request.head, request.head_ref, request.number, request.labels)

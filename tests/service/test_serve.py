@@ -3,9 +3,7 @@
 import asyncio
 import os
 import signal
-import subprocess
 import threading
-from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -13,26 +11,8 @@ import pytest
 from lensgate.adapters.config.yaml_file import load_yaml
 from lensgate.flows.prefect.server import own_server
 from lensgate.flows.prefect.settings import RUN_ENVIRONMENT
-from tests.support.command import LENSGATE
-from tests.support.prefect_server import PATIENCE_S, ROOT, Api, alive, family, kill, until
+from tests.support.prefect_server import PATIENCE_S, ROOT, alive, family, serving, until
 from tests.support.reviews import GUARDED, injection
-
-
-@contextmanager
-def serving(cwd, log):
-    command = [LENSGATE, "serve", "--port", "0"]
-    with (
-        log.open("wb") as errors,
-        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=errors, start_new_session=True) as process,
-    ):
-        try:
-            url = process.stdout.readline().decode().strip()
-            assert url, log.read_text()
-            api = Api(url)
-            with api.http:
-                yield process, api
-        finally:
-            kill(process)
 
 
 def test_it_serves_prefect_yaml_on_loopback_and_leaves_nothing_behind(repo, models, cli, tmp_path, home):

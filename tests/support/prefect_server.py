@@ -6,13 +6,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
 import psutil
 
 from lensgate.flows.prefect.settings import NO_TELEMETRY
+from tests.support.command import LENSGATE
 
 PREFECT = str(Path(sys.executable).with_name("prefect"))
 ROOT = Path(__file__).parents[2]
@@ -214,3 +215,21 @@ class PrefectServer(Api):
         with suppress(httpx.TransportError):
             return self.http.get("/health").is_success
         return False
+
+
+@contextmanager
+def serving(cwd, log, *flags):
+    """`lensgate serve`, as its process and its API."""
+    command = [LENSGATE, "serve", "--port", "0", *flags]
+    with (
+        log.open("wb") as errors,
+        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=errors, start_new_session=True) as process,
+    ):
+        try:
+            url = process.stdout.readline().decode().strip()
+            assert url, log.read_text()
+            api = Api(url)
+            with api.http:
+                yield process, api
+        finally:
+            kill(process)
