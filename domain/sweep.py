@@ -32,8 +32,8 @@ class Target:
 
     @property
     def name(self) -> str:
-        request = f"pr{self.request}" if self.request else ""
-        return "-".join(filter(None, (self.project, self.branch, request, self.head[:8])))
+        change = self.project + (f"-pr{self.request}" if self.request else "") + f"-{self.head[:8]}"
+        return f"{self.branch} in {change}" if self.branch else change
 
     @property
     def key(self) -> str:

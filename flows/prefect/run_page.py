@@ -18,7 +18,7 @@ from lensgate.flows.prefect.summary import summarise
 from lensgate.reports.formats import render
 from lensgate.reports.safe_markdown import code_span
 
-_SUMMARY, _REPORT = "The summary of run", "The report of run"
+_SUMMARY, _REPORT = "Summary:", "The report of run"
 _TAGS = {name: name.lower() for name in STATE_NAMES}
 
 
@@ -26,15 +26,14 @@ async def show_result(result: ReviewResult, *, branch: str | None = None, with_r
     """Explain a result on the current run's page, and return the run's final state."""
     log = _log_problems(result)
     state = final_state(result, log)
-    artifacts = {_REPORT: render(result, "markdown")} if with_report else {}
-    artifacts[_SUMMARY] = summarise(result, str(state.name), branch, log)
-    return await _attach(state, result.run_id, artifacts)
+    report = {f"{_REPORT} {result.run_id}": render(result, "markdown")} if with_report else {}
+    return await _attach(state, summarise(result, branch, log), report)
 
 
-async def show_no_result(state: State[Any], run_id: str, branch: str | None = None) -> State[Any]:
+async def show_no_result(state: State[Any], branch: str | None = None) -> State[Any]:
     """Explain on the current run's page why it has no verdict, and return the state."""
     change = f" for {code_span(branch)}" if branch else ""
-    return await _attach(state, run_id, {_SUMMARY: f"## {state.name}\n\nThere is no verdict{change}. {state.message}"})
+    return await _attach(state, f"There is no verdict{change}. {state.message}", {})
 
 
 def _log_problems(result: ReviewResult) -> str:
@@ -49,8 +48,9 @@ def _log_problems(result: ReviewResult) -> str:
     return where
 
 
-async def _attach(state: State[Any], run_id: str, artifacts: dict[str, str]) -> State[Any]:
+async def _attach(state: State[Any], summary: str, others: dict[str, str]) -> State[Any]:
     """Replace an earlier attempt's artifacts and tag. If the server refuses, the verdict stands and says so."""
+    artifacts = {f"{_SUMMARY} {state.name}": f"## {state.name}\n\n{summary}", **others}
     this_run = FlowRunFilter.model_validate({"id": {"any_": [flow_run.id]}})
     try:
         async with get_client() as client:
@@ -59,8 +59,8 @@ async def _attach(state: State[Any], run_id: str, artifacts: dict[str, str]) -> 
             for stale in await client.read_artifacts(flow_run_filter=this_run):
                 if stale.id and (stale.description or "").startswith((_SUMMARY, _REPORT)):
                     await client.delete_artifact(stale.id)
-        for title, markdown in artifacts.items():
-            await acreate_markdown_artifact(markdown, description=f"{title} {run_id}")
+        for description, markdown in artifacts.items():
+            await acreate_markdown_artifact(markdown, description=description)
     except (httpx.HTTPError, PrefectException) as error:
         note = f"The run's artifacts and tag could not be updated ({type(error).__name__})."
         return state.model_copy(update={"message": f"{state.message} {note}"})

@@ -19,14 +19,13 @@ from lensgate.reports.safe_markdown import code_span, inline
 Row = Sequence[str | int]
 
 
-def summarise(result: ReviewResult, state: str, branch: str | None, log: str) -> str:
+def summarise(result: ReviewResult, branch: str | None, log: str) -> str:
     """Return Markdown. `branch` names a head that was given by its commit, and `log` says where the details are."""
     meta = result.meta
     origin = meta.origin.model_copy(update={"head_ref": branch or meta.origin.head_ref})
     change = "a file" if origin.source in ("diff", "plan") else describe_origin(origin)
     calls = f"{count(meta.usage.calls, 'call')} in {count(meta.attempt, 'attempt')}"
     blocks = [
-        f"## {state}",
         inline(headline(result).text),
         f"- **Outcome:** {result.outcome}, exit {result.exit_code}\n"
         f"- **Change:** {code_span(change)}\n"
@@ -37,13 +36,21 @@ def summarise(result: ReviewResult, state: str, branch: str | None, log: str) ->
         *_table("Failed calls", ("Call", "Model", "Calls", "Failure", "What to do"), _failures(result)),
         log,
         *_table("Gaps", ("Reason", "Gaps"), sorted(Counter(gap.reason for gap in meta.incomplete).items())),
+    ]
+    # Rows of zeros would look like a clean review.
+    if result.outcome != "error" and not meta.nothing_to_review:
+        blocks += _counts(result)
+    return "\n\n".join(filter(None, blocks))
+
+
+def _counts(result: ReviewResult) -> list[str]:
+    return [
         *_table("Findings", ("Severity", "Kept", "Blocking"), _severities(result)),
-        f"{len(result.discarded)} discarded, {len(result.unreviewed)} unreviewed." if meta.profiles else "",
+        f"{len(result.discarded)} discarded, {len(result.unreviewed)} unreviewed." if result.meta.profiles else "",
         *_table("Votes", ("Profile", "Lens", "Keep", "Discard", "Failed"), _votes(result)),
         *_table("Stakeholder lenses", ("Lens", "Status", *map(str.title, get_args(Impact))), _stakeholders(result)),
         *_table("Contract", ("Judge or check", "Verdict"), _contract(result)),
     ]
-    return "\n\n".join(filter(None, blocks))
 
 
 def _table(title: str, columns: Row, rows: Iterable[Row]) -> list[str]:

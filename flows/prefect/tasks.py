@@ -132,7 +132,7 @@ async def run_tracked(job: Job, attempt: RunAttempt, progress: Progress, *, shar
         except (Exception, asyncio.CancelledError) as error:  # noqa: BLE001 - raised again below
             outcomes.append(error)
             if isinstance(error, Exception):
-                return await show_no_result(Failed(name="Error", message=explain(error)), job.run_id)
+                return await show_no_result(Failed(name="Error", message=explain(error)))
             return Cancelled()
         outcomes.append(result)
         return await show_result(result)

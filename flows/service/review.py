@@ -93,7 +93,7 @@ async def review(
         state: State[Any] = Cancelled(name=SUPERSEDED, message=f"Request {pr} is now at {moved}.")
     except Exception as error:  # noqa: BLE001 - Prefect would send its text, and those of its causes, to the server
         state = failed_state(error, run_id)
-    return await show_no_result(state, run_id, branch or head)
+    return await show_no_result(state, branch or head)
 
 
 class _Superseded(Exception):

@@ -50,7 +50,7 @@ async def sweep(
 
     Args:
         repositories: Absolute paths on the workers, or https or ssh addresses without credentials.
-        branches: Globs of the branches to compare with the default one, such as feature/*. A clone's origin/ ones count.
+        branches: Globs of the branches, local or on origin, to compare with the default one, such as feature/*.
         requests: Review the open pull or merge requests that are not drafts.
         max_runs: The most reviews that one sweep starts. The rest wait for the next.
         budget_usd: The most that the reviews of one sweep may cost together.

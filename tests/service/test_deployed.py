@@ -5,6 +5,7 @@ import re
 import shutil
 import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +20,12 @@ from tests.support.model_server import KEY, http_error
 from tests.support.pipeline import assert_runs_the_pipeline
 from tests.support.prefect_server import PATIENCE_S, PrefectServer, kill, until
 from tests.support.repos import Repo
-from tests.support.reviews import GUARDED, by_lens, findings, injection, lens_of, proposal, vote
+from tests.support.reviews import GUARDED, SECURITY_LENSES, by_lens, findings, injection, lens_of, proposal, vote
 
 EXPORT = {"admin/export.py": "def export(db):\n    return db.all()\n"}
 SECURITY = {"profiles": ["security"]}
 MARK = "kumquat"
+YEARLY = "0 0 1 1 *"
 
 
 @dataclass
@@ -48,8 +50,12 @@ def running(tmp_path_factory):
         (folder / "config.yaml").touch()
         (folder / "gitconfig").write_text(f'[url "{forge.repo.path.as_uri()}"]\ninsteadOf = {forge.remote}\n')
         env["GIT_CONFIG_GLOBAL"] = str(folder / "gitconfig")
+        env |= {"PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "true", "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2"}
         with PrefectServer(folder, env | models.env | forge.env) as server:
-            yield Site(server, models, forge, folder / "home", folder / "config.yaml", server.deploy())
+            worker = server.deploy()
+            for name in ("sweep", "retention"):
+                server.edit_schedule(name, active=False)
+            yield Site(server, models, forge, folder / "home", folder / "config.yaml", worker)
 
 
 @pytest.fixture
@@ -82,11 +88,34 @@ def bundles(site):
     return list(site.home.glob("lens-bundles/*"))
 
 
-def picture(page, name):
+@pytest.fixture
+def saved_sweep(site):
+    """Saves the sweep's parameters as its Edit form does, and puts back the shipped ones afterwards."""
+    shipped = site.server.deployment("sweep")
+
+    def save(**parameters):
+        site.server.http.patch(f"/deployments/{shipped['id']}", json={"parameters": parameters}).raise_for_status()
+
+    yield save
+    site.server.edit_schedule("sweep", active=False, parameters={})
+    save(**shipped["parameters"])
+
+
+@contextmanager
+def ui():
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1360, "height": 860})
+        page.set_default_timeout(PATIENCE_S * 1000)
+        # The run's graph is redrawn without pause, which takes a whole core where there is no GPU.
+        page.add_init_script("window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)")
+        yield page
+
+
+def picture(page, name, height=510):
     """docs/images is refreshed by running this file with SCREENSHOTS=docs/images."""
     if folder := os.environ.get("SCREENSHOTS"):
         page.wait_for_timeout(8000)  # For the graph to settle.
-        page.screenshot(path=Path(folder, name), clip={"x": 0, "y": 0, "width": 1360, "height": 510})
+        page.screenshot(path=Path(folder, name), clip={"x": 0, "y": 0, "width": 1360, "height": height})
 
 
 def test_retry_in_the_ui_asks_the_two_failed_votes_and_the_server_never_sees_content(site, repo, cli):
@@ -124,11 +153,7 @@ def test_retry_in_the_ui_asks_the_two_failed_votes_and_the_server_never_sees_con
     mirror(url(repo)).run("gc", "--quiet", "--prune=now")
     outage.clear()
     models.requests.clear()
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1360, "height": 860})
-        page.set_default_timeout(PATIENCE_S * 1000)
-        # The run's graph is redrawn without pause, which takes a whole core where there is no GPU.
-        page.add_init_script("window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)")
+    with ui() as page:
         page.goto(f"{server.url}/v2/runs/flow-run/{run}?tab=TaskRuns")
         page.get_by_text(re.compile(r"vote:security:\w+:impact")).first.wait_for()
         page.get_by_role("button", name="Open menu").first.click()
@@ -155,7 +180,87 @@ def test_retry_in_the_ui_asks_the_two_failed_votes_and_the_server_never_sees_con
     assert MARK.encode() not in stored
     assert KEY.encode() not in stored
     assert MARK in (runs.run_folder(run) / "result.json").read_text()
-    assert not server.post("/artifacts/filter", flow_runs={"id": {"any_": [run]}})
+    assert list(server.artifacts(run)) == ["Summary: Blocked"]
+
+
+def test_saving_the_schedule_dialog_drops_no_saved_parameter(site, repo, tmp_path, saved_sweep):
+    server, shops = site.server, [repo, Repo(tmp_path / "other")]
+    for shop in shops:
+        injection(shop).branch("feature-two").commit({"two.py": "pass\n"})
+    limits = {"max_findings": 9}
+    saved = {"repositories": list(map(url, shops)), "branches": ["feature*"], "model": "claude-sonnet-5-5", **SECURITY}
+    saved |= {"budget_usd": 20, "max_runs": 5, "limits": limits, "publish_report": True}
+    saved_sweep(**saved)
+    before = {each["id"] for each in server.runs("review")}
+
+    with ui() as page:
+        page.goto(f"{server.url}/v2/deployments/deployment/{server.deployment('sweep')['id']}")
+        page.get_by_role("complementary").get_by_role("button", name="Open menu").click()
+        page.get_by_role("menuitem", name="Edit").click()
+        dialog = page.get_by_role("dialog")
+        dialog.get_by_text("budget_usd").wait_for()
+        dialog.get_by_role("textbox").first.fill(YEARLY)
+        dialog.get_by_role("button", name="Save").click()
+        page.get_by_text("Deployment schedule updated").wait_for()
+    (schedule,) = server.deployment("sweep")["schedules"]
+    assert (schedule["schedule"]["cron"], schedule["parameters"]) == (YEARLY, {})
+
+    run, state = server.run_scheduled("sweep")
+
+    assert state["message"] == "4 started, 0 revived, 0 already claimed, 0 deferred."
+    assert server.get(f"/flow_runs/{run}")["parameters"].items() >= saved.items()
+    started = [each for each in server.runs("review") if each["id"] not in before]
+    assert [server.wait(each["id"])["name"] for each in started] == ["Passed"] * 4
+    assert [each["parameters"]["limits"] for each in started] == [limits | {"max_cost_usd": 4}] * 4
+    assert {seen.model for seen in site.models.requests} == {"claude-sonnet-5-5"}
+
+
+def test_a_later_sweep_retries_an_outage_and_the_blocked_run_explains_itself(site, repo, tmp_path, saved_sweep):
+    server, models, clone = site.server, site.models, tmp_path / "clone"
+    injection(repo).git("branch", "-m", "fix/login")
+    repo.git("clone", "-q", url(repo), str(clone))
+    sweep = {"repositories": [str(clone)], "branches": ["fix/*", "relase/*"], **SECURITY}
+    models.on("findings", http_error(401, f"{MARK} says that {KEY} has expired"))
+
+    _, state = server.run("sweep", **sweep)
+
+    assert state["message"].startswith("1 started")
+    assert state["message"].endswith("Warning: no branch matches `relase/*` in 1 repository.")
+    (run,) = [each["id"] for each in server.runs("review") if each["name"].startswith("fix/login in ")]
+    failed = server.wait(run)["message"]
+    assert "HTTP 401: Check the key" in failed
+    assert "| permanent, HTTP 401 | Check the key" in server.artifacts(run)["Summary: Failed"]
+    log = (site.home / re.search(r"Details: (\S+)", failed)[1]).read_text()
+    assert (f"{MARK} says that" in log, KEY in log) == (True, False)
+
+    # The dialog stored these nulls under the first release's schema, and such schedules are still there.
+    nulls = dict.fromkeys(("repositories", "branches", "budget_usd", "profiles", "lenses", "model", "limits"))
+    saved_sweep(**sweep, budget_usd=6, max_runs=2)
+    server.edit_schedule("sweep", schedule={"cron": YEARLY}, parameters=nulls)
+    models.on("findings", findings(proposal(summary=MARK))).on("vote", vote(True) | {"severity": "critical"})
+
+    _, state = server.run_scheduled("sweep")
+
+    assert "An outage left 1 head unreviewed: 1 retried, 0 deferred." in state["message"]
+    assert f"Blocked by 1 finding. See the Artifacts tab, and `lensgate report {run}`" in server.wait(run)["message"]
+    assert runs.stored_job(run).config.limits.max_cost_usd == 3
+    assert server.get(f"/flow_runs/{run}")["tags"] == ["blocked"]
+    with ui() as page:
+        page.goto(f"{server.url}/v2/runs")
+        with page.expect_response(lambda reply: "paginate" in reply.url and "blocked" in reply.request.post_data) as got:
+            page.get_by_placeholder("All tags").fill("blocked")
+            page.keyboard.press("Enter")
+        assert {each["state_name"] for each in got.value.json()["results"]} == {"Blocked"}
+        page.get_by_role("link", name="fix/login in ").click()
+        page.get_by_role("tab", name="Artifacts").click()
+        page.get_by_text("Summary: Blocked").click()
+        page.get_by_role("heading", name="Votes").wait_for()
+        picture(page, "service-blocked.png", 860)
+        rows = [" ".join(row.split()) for row in page.get_by_role("row").all_inner_texts()]
+        shown = page.get_by_role("tabpanel").inner_text()
+    assert {"critical 1 1", "major 0 0", *(f"security {lens} 1 0 0" for lens in SECURITY_LENSES)} <= set(rows)
+    assert all(words in shown for words in ("fail, exit 1", "fix/login (", "Cost: $0.0", f"lensgate report {run}"))
+    assert MARK.encode() not in server.stored_bytes()
 
 
 def test_the_command_and_the_ui_retry_from_one_store(site, repo, cli):
@@ -171,9 +276,10 @@ def test_the_command_and_the_ui_retry_from_one_store(site, repo, cli):
     site.server.retry(run)
     assert site.server.wait(run)["name"] == "Passed"
     assert len(site.models.requests) == 1
-    reports = site.server.post("/artifacts/filter", flow_runs={"id": {"any_": [run]}})
-    assert [each["type"] for each in reports] == ["markdown"] * 2
-    assert any("The name reaches the query" in each["data"] for each in reports)
+    artifacts = site.server.artifacts(run)
+    assert sorted(artifacts) == ["Summary: Passed", f"The report of run {run}"]
+    assert "The name reaches the query" in artifacts[f"The report of run {run}"]
+    assert "INCOMPLETE" not in artifacts[f"The report of run {run}"]
 
 
 def test_a_run_stopped_by_its_limit_is_finished_under_a_raised_one(site, repo):
@@ -195,7 +301,10 @@ def test_bad_input_is_explained_without_its_text(site, repo):
     assert (state["type"], state["name"]) == ("FAILED", "Invalid")
     assert state["message"].startswith(f"The configuration has 1 problem(s). Details: logs/{run}.log")
     assert f"{MARK}_key" in (site.home / f"logs/{run}.log").read_text()
+    assert "no verdict for `feature`. The configuration has 1" in site.server.artifacts(run)["Summary: Invalid"]
 
+    relative = site.server.submit("review", repository="../shop", head="feature").json()["detail"]
+    assert relative.endswith("'An absolute path, or a git URL without credentials' was expected")
     with_token = f"https://ci:{MARK}@127.0.0.1/shop.git"
     for parameters in ({"repository": with_token}, {"repository": "ext::true"}, {"head": "--all"}):
         refused = site.server.submit("review", **{"repository": str(repo.path), "head": "feature", **parameters})

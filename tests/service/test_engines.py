@@ -83,6 +83,12 @@ def test_both_engines_ask_and_decide_alike_and_the_tasks_are_the_pipeline(server
     run = flow_run(server, tracked.json["run_id"])
     assert (run["state_type"], run["state_name"]) == ("COMPLETED", "Blocked")
 
+    summary = server.artifacts(run["id"])["Summary: Blocked"]
+    for row in ("security | impact | 0 | 1 | 0", "insider-abuse | findings | 1 | 0 | 0", "unit | passed"):
+        assert f"| {row} |" in summary
+    for private in ("app/db.py", "export.py", "reaches the query", "Support staff", "Owners can", "ten thousand"):
+        assert private not in summary + run["state"]["message"]
+
     tasks = server.tasks(run["id"])
     assert {call["name"] for call in tracked.json["meta"]["calls"]} <= {task["name"] for task in tasks}
     # On the command line these run outside the flow run, so that a usage error needs no server.
@@ -105,7 +111,7 @@ def test_a_failing_vote_is_sent_three_times_whatever_prefect_would_retry(server,
     assert "1 vote-failed (transient)" in run["state"]["message"]
     (failed,) = [task for task in server.tasks(run["id"]) if task["state_type"] == "FAILED"]
     assert re.fullmatch(r"vote:security:\w{4}:impact", failed["name"])
-    assert failed["state"]["message"] == "transient"
+    assert failed["state"]["message"].startswith("transient, HTTP 500. The provider is down")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -38,6 +38,10 @@ def test_it_serves_prefect_yaml_on_loopback_and_leaves_nothing_behind(repo, mode
             assert api.http.post("/flows/filter", headers=header).status_code == 403
         edit = {"parameters": {"repositories": [str(repo.path)], "branches": ["none"]}}
         api.http.patch(f"/deployments/{api.deployment('sweep')['id']}", json=edit).raise_for_status()
+        # The Edit form forgets what was typed whenever its deployment changes, as each poll would make it.
+        polled = until(lambda: (sweep := api.deployment("sweep"))["last_polled"] and sweep, "the runner's poll")
+        in_browser = api.http.get(f"/deployments/{polled['id']}", headers={"Sec-Fetch-Mode": "cors"}).json()
+        assert in_browser == {name: value for name, value in polled.items() if name != "last_polled"}
 
         second = cli("serve", "--port", "0")
         assert (second.code, "already serving" in second.err) == (2, True)

@@ -11,6 +11,7 @@ import pytest
 from lensgate.adapters.store import claims
 from lensgate.domain.errors import ConfigError, StoreError, UsageError
 from lensgate.domain.options import ReviewOptions
+from lensgate.domain.parameter_rules import with_saved_values
 from lensgate.domain.sweep import SweepBudget, Target, round_robin
 from lensgate.flows.service.parameters import review_options
 from lensgate.flows.service.targets import survey
@@ -50,6 +51,31 @@ def test_merged_and_unrelated_branches_are_not_targets(repo):
     repo.git("checkout", "-q", "--orphan", "gh-pages")
     repo.commit({"index.html": "Hello\n"}, "Pages")
     assert keys(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("patterns", "branches", "unmatched"),
+    [
+        (["fix/*"], ["fix/café"], []),
+        (["origin/fix/*", "relase/*"], ["fix/café"], ["relase/*"]),
+        (["*"], ["feature", "fix/café"], []),
+        (["main", "HEAD", "o*"], [], ["HEAD", "o*"]),
+    ],
+)
+def test_a_clones_remote_branches_are_swept_once_each(repo, tmp_path, patterns, branches, unmatched):
+    injection(repo).branch("fix/café").commit({"more.py": "pass\n"})
+    repo.git("clone", "-q", "--branch", "feature", str(repo.path), str(tmp_path / "clone"))
+    repo.git("-C", str(tmp_path / "clone"), "remote", "set-head", "origin", "main")
+
+    found = survey(str(tmp_path / "clone"), patterns, False, ReviewOptions())
+
+    assert (sorted(each.branch for each in found.targets), found.unmatched) == (branches, unmatched)
+
+
+def test_a_schedule_overrides_only_what_it_sets():
+    saved = {"budget_usd": 5, "post": True, "branches": ["*"], "limits": {"max_cost_usd": 1, "max_tokens": 10}}
+    given = {"budget_usd": None, "post": False, "branches": [], "limits": {"max_cost_usd": None, "max_tokens": 20}}
+    assert with_saved_values(given, saved) == given | {"budget_usd": 5, "limits": {"max_cost_usd": 1, "max_tokens": 20}}
 
 
 def test_a_broken_configuration_is_a_problem_and_starts_nothing(repo):

@@ -108,6 +108,25 @@ class Api:
         run = self.start(name, **parameters)
         return run, self.wait(run)
 
+    def edit_schedule(self, name, **changes):
+        deployment = self.deployment(name)
+        (schedule,) = deployment["schedules"]
+        self.http.patch(f"/deployments/{deployment['id']}/schedules/{schedule['id']}", json=changes).raise_for_status()
+
+    def run_scheduled(self, name):
+        """Switch the schedule on, and bring forward a run that the scheduler makes. Returns as `run` does."""
+        self.edit_schedule(name, active=True)
+        due = until(lambda: [run for run in self.runs(name) if run["state_type"] == "SCHEDULED"], "the scheduler")
+        self.post(f"/flow_runs/{due[0]['id']}/set_state", state={"type": "SCHEDULED"}, force=True)
+        return due[0]["id"], self.wait(due[0]["id"])
+
+    def artifacts(self, run):
+        """The text of each, by its description."""
+        found = self.post("/artifacts/filter", flow_runs={"id": {"any_": [run]}})
+        texts = {each["description"]: each["data"] for each in found}
+        assert len(texts) == len(found)
+        return texts
+
     def retry(self, run):
         """What the UI's Retry button posts."""
         self.post(f"/flow_runs/{run}/set_state", state={"type": "SCHEDULED", "name": "AwaitingRetry"}, force=True)
