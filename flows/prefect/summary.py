@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
+from lensgate.domain.defects import defects
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.stakeholder.findings import Impact
 from lensgate.domain.voting.profile import SEVERITIES
@@ -71,10 +72,14 @@ def _failures(result: ReviewResult) -> list[Row]:
 
 
 def _severities(result: ReviewResult) -> Iterator[Row]:
-    for severity in (*SEVERITIES, None) if result.meta.profiles else ():
-        kept = [finding for finding in result.kept if finding.severity == severity]
-        if severity or kept:
-            yield severity or "not rated", len(kept), sum(finding.gating for finding in kept)
+    """Count as the reports do: findings of several profiles on one line are one, at the worst of their severities."""
+    kept, blocking = Counter[str](), Counter[str]()
+    for defect in defects(result.kept):
+        worst = next((level for level in SEVERITIES if any(each.severity == level for each in defect)), "not rated")
+        kept[worst] += 1
+        blocking[worst] += any(each.gating for each in defect)
+    for severity in dict.fromkeys([*SEVERITIES, *kept]) if result.meta.profiles else ():
+        yield severity, kept[severity], blocking[severity]
 
 
 def _votes(result: ReviewResult) -> Iterator[Row]:

@@ -11,8 +11,8 @@ from lensgate.adapters.config.source import ConfigSource, Diagnostics
 from lensgate.adapters.models.catalog import resolve_endpoint
 from lensgate.domain.errors import UsageError
 from lensgate.domain.options import ReviewOptions
-from lensgate.domain.voting.profile import Severity
 from lensgate.domain.parameter_rules import MODEL, NAME, REF, REPOSITORY, check_model
+from lensgate.domain.voting.profile import Severity
 
 
 def _schema(pattern: str, max_length: int, expected: str) -> WithJsonSchema:

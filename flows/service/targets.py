@@ -70,7 +70,8 @@ def _branches(repo: Repository, patterns: Sequence[str], unmatched: list[str]) -
 
     `origin/fix` matches by that name and as `fix`, so that a pattern means the same in a clone and in a mirror.
     """
-    remote = remote_name(repo) if repo.remote_url() else "origin"
+    remotes = decode_path(repo.run("remote")).split()
+    remote = remotes[0] if len(remotes) == 1 else "origin"
     columns = "--format=%(objectname) %(refname) %(symref)"
     listing = repo.run("for-each-ref", "--sort=-committerdate", columns, "refs/heads", f"refs/remotes/{remote}")
     heads, matched = dict[str, str](), set[str]()

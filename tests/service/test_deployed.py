@@ -50,7 +50,10 @@ def running(tmp_path_factory):
         (folder / "config.yaml").touch()
         (folder / "gitconfig").write_text(f'[url "{forge.repo.path.as_uri()}"]\ninsteadOf = {forge.remote}\n')
         env["GIT_CONFIG_GLOBAL"] = str(folder / "gitconfig")
-        env |= {"PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "true", "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2"}
+        env |= {
+            "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": "true",
+            "PREFECT_SERVER_SERVICES_SCHEDULER_LOOP_SECONDS": "2",
+        }
         with PrefectServer(folder, env | models.env | forge.env) as server:
             worker = server.deploy()
             for name in ("sweep", "retention"):
@@ -247,7 +250,9 @@ def test_a_later_sweep_retries_an_outage_and_the_blocked_run_explains_itself(sit
     assert server.get(f"/flow_runs/{run}")["tags"] == ["blocked"]
     with ui() as page:
         page.goto(f"{server.url}/v2/runs")
-        with page.expect_response(lambda reply: "paginate" in reply.url and "blocked" in reply.request.post_data) as got:
+        with page.expect_response(
+            lambda reply: "paginate" in reply.url and "blocked" in reply.request.post_data
+        ) as got:
             page.get_by_placeholder("All tags").fill("blocked")
             page.keyboard.press("Enter")
         assert {each["state_name"] for each in got.value.json()["results"]} == {"Blocked"}
