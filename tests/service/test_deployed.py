@@ -111,7 +111,13 @@ def ui():
         page.set_default_timeout(PATIENCE_S * 1000)
         # The run's graph is redrawn without pause, which takes a whole core where there is no GPU.
         page.add_init_script("window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 500)")
+        page.route(re.compile(r"/set_state$|/schedules/"), patiently)
         yield page
+
+
+def patiently(route):
+    """A stock server on SQLite answers some writes with 503. `lensgate serve` repeats those, and so does this."""
+    route.fulfill(response=until(lambda: (reply := route.fetch()).status != 503 and reply, "the database"))
 
 
 def picture(page, name, height=510):
@@ -189,7 +195,8 @@ def test_retry_in_the_ui_asks_the_two_failed_votes_and_the_server_never_sees_con
 def test_saving_the_schedule_dialog_drops_no_saved_parameter(site, repo, tmp_path, saved_sweep):
     server, shops = site.server, [repo, Repo(tmp_path / "other")]
     for shop in shops:
-        injection(shop).branch("feature-two").commit({"two.py": "pass\n"})
+        injection(shop).branch("feature-two")
+        shop.commit({"two.py": "pass\n"})
     limits = {"max_findings": 9}
     saved = {"repositories": list(map(url, shops)), "branches": ["feature*"], "model": "claude-sonnet-5-5", **SECURITY}
     saved |= {"budget_usd": 20, "max_runs": 5, "limits": limits, "publish_report": True}
@@ -251,11 +258,11 @@ def test_a_later_sweep_retries_an_outage_and_the_blocked_run_explains_itself(sit
     with ui() as page:
         page.goto(f"{server.url}/v2/runs")
         with page.expect_response(
-            lambda reply: "paginate" in reply.url and "blocked" in reply.request.post_data
+            lambda reply: "flow_runs/paginate" in reply.url and "blocked" in reply.request.post_data
         ) as got:
             page.get_by_placeholder("All tags").fill("blocked")
             page.keyboard.press("Enter")
-        assert {each["state_name"] for each in got.value.json()["results"]} == {"Blocked"}
+        assert {each["state"]["name"] for each in got.value.json()["results"]} == {"Blocked"}
         page.get_by_role("link", name="fix/login in ").click()
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_text("Summary: Blocked").click()
@@ -273,6 +280,7 @@ def test_the_command_and_the_ui_retry_from_one_store(site, repo, cli):
     site.models.on("findings", findings(proposal())).on("vote", by_lens(impact=http_error(503), defenses=False))
     run, state = site.server.run("review", repository=str(repo.path), head="feature", publish_report=True, **SECURITY)
     assert state["type"] == "FAILED"
+    assert "The name reaches the query" in site.server.artifacts(run)[f"The report of run {run}"]
 
     site.models.on("vote", by_lens(impact=False)).requests.clear()
     done = cli("retry", "--failed", "--since", "2h")
@@ -283,8 +291,7 @@ def test_the_command_and_the_ui_retry_from_one_store(site, repo, cli):
     assert len(site.models.requests) == 1
     artifacts = site.server.artifacts(run)
     assert sorted(artifacts) == ["Summary: Passed", f"The report of run {run}"]
-    assert "The name reaches the query" in artifacts[f"The report of run {run}"]
-    assert "INCOMPLETE" not in artifacts[f"The report of run {run}"]
+    assert artifacts[f"The report of run {run}"].startswith("## lensgate: PASS")
 
 
 def test_a_run_stopped_by_its_limit_is_finished_under_a_raised_one(site, repo):

@@ -16,6 +16,7 @@ from lensgate.flows.review import review
 from tests.support.model_server import http_error, refusal
 from tests.support.reviews import findings, injection
 
+pytestmark = pytest.mark.slow
 TARGET = Target("/srv/shop", "shop", "refs/heads/main", "base", "head", "configuration")
 
 

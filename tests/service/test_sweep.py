@@ -63,7 +63,8 @@ def test_merged_and_unrelated_branches_are_not_targets(repo):
     ],
 )
 def test_a_clones_remote_branches_are_swept_once_each(repo, tmp_path, patterns, branches, unmatched):
-    injection(repo).branch("fix/café").commit({"more.py": "pass\n"})
+    injection(repo).branch("fix/café")
+    repo.commit({"more.py": "pass\n"})
     repo.git("clone", "-q", "--branch", "feature", str(repo.path), str(tmp_path / "clone"))
     repo.git("-C", str(tmp_path / "clone"), "remote", "set-head", "origin", "main")
 
