@@ -140,8 +140,7 @@ def lease(folder, models, env):
 def submit(folder, models, env):
     """Submit as the UI does, with no retry, while four reviews write their votes' tasks to the server."""
     repo, claims = many_defects(folder)
-    measured = threading.Event()
-    models.on("findings", findings(*claims)).on("vote", lambda _: measured.wait(2) and None)
+    models.on("findings", findings(*claims)).on("vote", lambda _: time.sleep(2))
     Path(env["LENSGATE_USER_CONFIG"]).write_text("limits: {concurrency: 2}\n")
     change = {"repository": str(repo.path), "head": "feature", "profiles": ["security"]}
     tomorrow = {"type": "SCHEDULED", "state_details": {"scheduled_time": str(datetime.now(UTC) + timedelta(1))}}
@@ -162,7 +161,6 @@ def submit(folder, models, env):
             time.sleep(0.2)
         running = sum(api.state(run)["type"] == "RUNNING" for run in active)
         stored = len(api.runs("review")) - ACTIVE
-        measured.set()
     print(f"statuses {dict(statuses)}, {stored} runs stored, {running} runs active throughout")
     median = statistics.median(seconds)
     print(f"{median * 1000:.0f} ms at the median and {max(seconds):.2f} s at most, at load {os.getloadavg()[0]:.1f}")
