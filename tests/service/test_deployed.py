@@ -25,7 +25,8 @@ from tests.support.reviews import GUARDED, SECURITY_LENSES, by_lens, findings, i
 EXPORT = {"admin/export.py": "def export(db):\n    return db.all()\n"}
 SECURITY = {"profiles": ["security"]}
 MARK = "kumquat"
-YEARLY = "0 0 1 1 *"
+DAILY = f"0 {(time.gmtime().tm_hour + 12) % 24} * * *"
+"""The scheduler makes several runs from it, and none is due during the tests."""
 
 
 @dataclass
@@ -209,11 +210,11 @@ def test_saving_the_schedule_dialog_drops_no_saved_parameter(site, repo, tmp_pat
         page.get_by_role("menuitem", name="Edit").click()
         dialog = page.get_by_role("dialog")
         dialog.get_by_text("budget_usd").wait_for()
-        dialog.get_by_role("textbox").first.fill(YEARLY)
+        dialog.get_by_role("textbox").first.fill(DAILY)
         dialog.get_by_role("button", name="Save").click()
         page.get_by_text("Deployment schedule updated").wait_for()
     (schedule,) = server.deployment("sweep")["schedules"]
-    assert (schedule["schedule"]["cron"], schedule["parameters"]) == (YEARLY, {})
+    assert (schedule["schedule"]["cron"], schedule["parameters"]) == (DAILY, {})
 
     run, state = server.run_scheduled("sweep")
 
@@ -246,7 +247,7 @@ def test_a_later_sweep_retries_an_outage_and_the_blocked_run_explains_itself(sit
     # The dialog stored these nulls under the first release's schema, and such schedules are still there.
     nulls = dict.fromkeys(("repositories", "branches", "budget_usd", "profiles", "lenses", "model", "limits"))
     saved_sweep(**sweep, budget_usd=6, max_runs=2)
-    server.edit_schedule("sweep", schedule={"cron": YEARLY}, parameters=nulls)
+    server.edit_schedule("sweep", schedule={"cron": DAILY}, parameters=nulls)
     models.on("findings", findings(proposal(summary=MARK))).on("vote", vote(True) | {"severity": "critical"})
 
     _, state = server.run_scheduled("sweep")
