@@ -10,10 +10,11 @@ from lensgate.domain.events import Event, EventType
 _SHARED = "attempt head request panel profile lens lens_version model cached"
 _FIELDS: dict[EventType, str] = {
     "review": "outcome exit_code actor version source base started_at duration_s files added removed findings gaps "
-    "tolerance quality_score passed mandatory_policy bypassed_lenses bypassed_rules",
+    "tracked tolerance quality_score passed mandatory_policy bypassed_lenses bypassed_rules",
     "lens_run": "status mandatory findings calls call_key",
     "finding": "status level gating novelty",
-    "vote": "finding finding_id identity status keep severity error_kind decisive changes_level voters call_key",
+    "vote": "finding finding_id identity status keep severity error_kind decisive changes_level voters call_key "
+    "verdict verdict_without",
     "model_call": "stage call_key source tries error_kind latency_s input_tokens output_tokens cost_usd cost_source",
     "insufficient_evidence": "",
     "malformed_output": "status",

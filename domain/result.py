@@ -64,6 +64,8 @@ class Meta(Frozen):
     attempt: int = 1
     origin: Origin
     nothing_to_review: bool = False
+    tracked: bool = False
+    """Its kept findings are carried to the next review of its branch or request."""
     tolerance: Tolerance = "none"
     profiles: dict[str, ProfileRun] = {}
     coverage: tuple[Coverage, ...] = ()

@@ -11,8 +11,9 @@ from lensgate.domain.events import Event, EventType, make_event, timestamp
 from lensgate.domain.result import ProfileRun, ReviewResult
 from lensgate.domain.stakeholder.findings import LensFinding
 from lensgate.domain.stakeholder.result import StakeholderResult
+from lensgate.domain.voting.contribution import verdicts
 from lensgate.domain.voting.findings import Finding, Vote
-from lensgate.domain.voting.profile import Thresholds
+from lensgate.domain.voting.gate import Gate
 
 FINDER = "finder"
 """A profile's finder is recorded as one of its lenses, so that its cost and precision show beside theirs."""
@@ -64,6 +65,7 @@ def _review(result: ReviewResult, actor: str) -> Data:
         "removed": sum(row.removed for row in meta.coverage),
         "findings": len(result.kept) + (len(stakeholder.findings) if stakeholder else 0),
         "gaps": len(meta.incomplete),
+        "tracked": meta.tracked,
         "tolerance": meta.tolerance,
         "quality_score": result.quality_score,
         "passed": result.contract.passed if result.contract else None,
@@ -129,7 +131,7 @@ def _profile(result: ReviewResult, name: str, profile: ProfileRun, calls: Calls)
         data = _finding(finding) | finder | {"status": status, "cached": _cached(finder_calls)}
         yield "finding", (name, finding.id), data
         if finding.history in (None, "new"):  # A carried finding's votes were counted when they were cast.
-            yield from _votes(finding, status, profile.policy, from_cache)
+            yield from _votes(finding, status, Gate.of(profile), from_cache)
 
     for lens in profile.lenses:
         votes = [(status, vote) for status, each in found for vote in _cast_now(each) if vote.lens == lens]
@@ -159,11 +161,11 @@ def _finding(finding: Finding) -> Data:
     return data | finding.model_dump(include=same) | _decision_fields(finding.decision)
 
 
-def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[str]) -> Iterator[EventParts]:
+def _votes(finding: Finding, status: str, gate: Gate, from_cache: set[str]) -> Iterator[EventParts]:
     keeps = sum(vote.keep is True for vote in finding.votes)
-    level = policy.level(keeps)
+    level = gate.policy.level(keeps)
     for vote in finding.votes:
-        flipped = policy.level(keeps + (-1 if vote.keep else 1))
+        flipped = gate.policy.level(keeps + (-1 if vote.keep else 1))
         answered = vote.keep is not None
         data = vote.model_dump(mode="json", exclude={"context", "lookups", "error"}) | {
             "panel": "voting",
@@ -175,6 +177,7 @@ def _votes(finding: Finding, status: str, policy: Thresholds, from_cache: set[st
             "decisive": (flipped is None) != (level is None) if answered else None,
             "changes_level": flipped != level if answered else None,
         }
+        data["verdict"], data["verdict_without"] = verdicts(finding.votes, vote.lens, gate) or (None, None)
         yield "vote", (finding.profile, finding.id, vote.lens), data
 
 

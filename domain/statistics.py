@@ -1,7 +1,7 @@
 """The figures that `stats` reports, and the sample sizes that they need."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from math import sqrt
 from statistics import fmean
@@ -10,11 +10,13 @@ from typing import Literal
 from pydantic import computed_field
 
 from lensgate.domain.base import Frozen
+from lensgate.domain.voting.contribution import Verdict
+from lensgate.domain.voting.profile import SEVERITIES
 
 MIN_SAMPLE = 5
 """The smallest sample for a rate or a percentile."""
 MIN_PAIRED = 10
-"""The fewest findings that two lenses must both have voted on, for a correlation."""
+"""The fewest findings that two lenses must both have voted on, for a correlation or a contribution."""
 
 Figure = float | Literal["not enough data", "never varies", "not reported", "undefined"]
 Unit = Literal["day", "week", "month"]
@@ -198,13 +200,108 @@ def _start(day: date, unit: Unit) -> date:
     return {"day": day, "week": day - timedelta(days=day.weekday()), "month": day.replace(day=1)}[unit]
 
 
+class Fixes(Frozen):
+    """Kept technical findings, each once, by what had become of them at the last review that followed them."""
+
+    fixed: int = 0
+    cleared: int = 0
+    """By a person's decision."""
+    merged: int = 0
+    """Their code reached the base unfixed."""
+    open: int = 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def kept(self) -> int:
+        return self.fixed + self.cleared + self.merged + self.open
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def fixed_rate(self) -> Figure:
+        return rate(self.fixed, self.kept)
+
+
+class FindingPlace(Frozen):
+    id: str
+    run_id: str
+    file: str | None
+    line: int | None
+
+
+class VerdictChange(Frozen):
+    verdict: Verdict
+    verdict_without: Verdict
+    findings: int
+    latest: tuple[FindingPlace, ...]
+
+
+class Contribution(Frozen):
+    """What a voting lens changes, and what it costs."""
+
+    profile: str
+    lens: str
+    verdicts: int
+    """Those for which the other lenses' verdict is on record."""
+    changed: int
+    changed_rate: Figure
+    changes: tuple[VerdictChange, ...]
+    cost_usd: Figure
+    mean_cost_usd: Figure
+
+
+def contribution(lens: LensStats, counted: Sequence[VerdictChange]) -> Contribution:
+    """Sum up a lens's verdicts. `counted` includes those that would stay the same."""
+    changes = tuple(each for each in counted if each.verdict != each.verdict_without)
+    verdicts, changed = (sum(each.findings for each in group) for group in (counted, changes))
+    return Contribution(
+        **lens.model_dump(include={"profile", "lens", "cost_usd", "mean_cost_usd"}),
+        verdicts=verdicts,
+        changed=changed,
+        changed_rate=rate(changed, verdicts, MIN_PAIRED),
+        changes=changes,
+    )
+
+
+class Conclusions(Frozen):
+    fixes: Fixes
+    fixes_by_severity: dict[str, Fixes]
+    """`unrated` has those whose voters gave none."""
+    untracked_findings: int
+    """Kept by reviews that record no fixes. They are in no other figure here, as their fate is unknown."""
+    tracked_cost_usd: Figure
+    cost_per_fix_usd: Figure
+    lenses: tuple[Contribution, ...]
+
+
+def conclusions(fates: Mapping[tuple[str, str], int], cost: Figure, lenses: Iterable[Contribution]) -> Conclusions:
+    """`fates` counts findings by severity and by a field of `Fixes`, or `untracked`."""
+    total: Counter[str] = Counter()
+    by_severity: dict[str, dict[str, int]] = {name: {} for name in (*SEVERITIES, "unrated")}
+    for (severity, fate), findings in fates.items():
+        total[fate] += findings
+        if fate != "untracked":
+            by_severity.get(severity, by_severity["unrated"])[fate] = findings
+    untracked, fixed = total.pop("untracked", 0), total["fixed"]
+    return Conclusions(
+        fixes=Fixes(**total),
+        fixes_by_severity={name: Fixes(**own) for name, own in by_severity.items() if own},
+        untracked_findings=untracked,
+        tracked_cost_usd=cost,
+        cost_per_fix_usd=cost if isinstance(cost, str) else cost / fixed if fixed >= MIN_SAMPLE else "not enough data",
+        lenses=tuple(lenses),
+    )
+
+
 class Statistics(Frozen):
     schema_version: Literal[1] = 1
+    conclusions: Conclusions
     filters: Filters
     first_review_at: datetime | None
     last_review_at: datetime | None
     reviews: dict[str, int]
     """By outcome."""
+    failed_gate: dict[str, int]
+    """The reviews that did not exit 0, by exit code."""
     cost_usd: Figure
     unpriced_calls: int
     malformed_lines: int

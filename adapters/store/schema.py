@@ -12,11 +12,11 @@ _FIELDS = {
     "VARCHAR": "event_id type project run_id head base panel profile lens lens_version model finding finding_id status "
     "source actor outcome version tolerance mandatory_policy reason note name stage call_key cost_source error_kind "
     "file category level summary recommendation novelty cluster code_digest decision voters reasoning validity "
-    "relevance routing identity severity history",
+    "verdict verdict_without relevance routing identity severity history",
     "INTEGER": "schema_version attempt exit_code files added removed findings gaps calls tries line",
     "BIGINT": "request input_tokens output_tokens",
     "DOUBLE": "duration_s quality_score latency_s cost_usd",
-    "BOOLEAN": "cached passed mandatory gating keep decisive changes_level",
+    "BOOLEAN": "cached passed mandatory gating keep decisive changes_level tracked",
     "TIMESTAMP": "ts started_at",
     "DATE": "until",
     "VARCHAR[]": "bypassed_lenses bypassed_rules missing",

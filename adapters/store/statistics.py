@@ -1,5 +1,6 @@
 """Statistics, read through the same views that analysts use."""
 
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC
 from typing import Any
@@ -9,7 +10,25 @@ from duckdb import DuckDBPyConnection as Connection
 from lensgate.adapters.store import reading, schema
 from lensgate.adapters.store.schema import literal
 from lensgate.domain.events import timestamp
-from lensgate.domain.statistics import Filters, LensPair, Period, Statistics, lens_stats, panel_stats, timeline
+from lensgate.domain.statistics import (
+    Contribution,
+    Figure,
+    Filters,
+    FindingPlace,
+    LensPair,
+    LensStats,
+    Period,
+    Statistics,
+    VerdictChange,
+    conclusions,
+    contribution,
+    lens_stats,
+    panel_stats,
+    timeline,
+)
+
+_EXAMPLES = 3
+_TRACKED = "run_key IN (SELECT run_key FROM internal.log WHERE tracked)"
 
 
 def statistics(filters: Filters) -> Statistics:
@@ -23,34 +42,74 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
     took_part = "true"
     if filters.lens or filters.model:
         took_part = f"run_key IN (SELECT run_key FROM internal.latest WHERE type = 'lens_run' AND {lens})"
-    lenses, agreement, outcomes, [spent], [lines], found = _query_concurrently(
+    lenses, agreement, outcomes, [spent], [lines], found, fates, verdicts = _query_concurrently(
         connection,
         f"SELECT * FROM lens_stats WHERE {lens} ORDER BY panel DESC, profile, lens <> 'finder', lens",
         "SELECT * FROM lens_agreement ORDER BY profile, voters, lens_a, lens_b",
-        f"""SELECT outcome, count(*) AS reviews, min(ts) AS first, max(ts) AS last FROM internal.latest
-            WHERE type = 'review' AND {took_part} GROUP BY outcome ORDER BY outcome""",
-        f"SELECT sum(cost_usd) AS cost, count_if(unpriced) AS unpriced FROM internal.calls WHERE paid AND {lens}",
+        f"""SELECT outcome, exit_code, count(*) AS reviews, min(ts) AS first, max(ts) AS last FROM internal.latest
+            WHERE type = 'review' AND {took_part} GROUP BY ALL ORDER BY outcome""",
+        f"""SELECT sum(cost_usd) AS cost, count_if(unpriced) AS unpriced,
+                sum(cost_usd) FILTER (own) AS tracked_cost, count_if(unpriced AND own) AS tracked_unpriced
+            FROM (SELECT *, panel = 'voting' AND {_TRACKED} AS own FROM internal.calls WHERE paid AND {lens})""",
         f"SELECT sum(malformed) AS bad FROM internal.positions WHERE {_equal('project', filters.project)}",
         _new_findings(filters),
+        _fates(filters),
+        f"""SELECT profile, lens, verdict, verdict_without, count(*) AS findings,
+                max_by(ballot_key, ts, {_EXAMPLES}) FILTER (verdict <> verdict_without) AS latest
+            FROM internal.ballots WHERE counted AND verdict_without IS NOT NULL AND {lens}
+            GROUP BY ALL ORDER BY findings DESC, verdict, verdict_without""",
     )
+    each_lens = tuple(map(lens_stats, lenses))
+    reviews: Counter[str] = Counter()
+    exit_codes: Counter[int] = Counter()
+    for row in outcomes:
+        reviews[row["outcome"]] += row["reviews"]
+        exit_codes[row["exit_code"] or 0] += row["reviews"]
     pairs = [LensPair(**row) for row in agreement]
     if filters.lens:
         pairs = [pair for pair in pairs if filters.lens in pair.voters.split(", ")]
     unit, periods = timeline([Period(**row) for row in found])
     return Statistics(
+        conclusions=conclusions(
+            {(row["severity"], row["fate"]): row["findings"] for row in fates},
+            _cost(spent["tracked_cost"], spent["tracked_unpriced"]),
+            _contributions(connection, each_lens, verdicts),
+        ),
         filters=filters,
         first_review_at=min((row["first"].replace(tzinfo=UTC) for row in outcomes), default=None),
         last_review_at=max((row["last"].replace(tzinfo=UTC) for row in outcomes), default=None),
-        reviews={row["outcome"]: row["reviews"] for row in outcomes},
-        cost_usd="not reported" if spent["cost"] is None and spent["unpriced"] else spent["cost"] or 0.0,
+        reviews=reviews,
+        failed_gate={str(code): number for code, number in sorted(exit_codes.items()) if code},
+        cost_usd=_cost(spent["cost"], spent["unpriced"]),
         unpriced_calls=spent["unpriced"] or 0,
         malformed_lines=lines["bad"] or 0,
-        lenses=tuple(map(lens_stats, lenses)),
+        lenses=each_lens,
         agreement=tuple(pairs),
         panels=tuple(panel_stats(pairs)),
         timeline_unit=unit,
         timeline=tuple(periods),
     )
+
+
+def _cost(known: float | None, unpriced: int | None) -> Figure:
+    return "not reported" if known is None and unpriced else known or 0.0
+
+
+def _contributions(
+    connection: Connection, lenses: tuple[LensStats, ...], verdicts: list[dict[str, Any]]
+) -> list[Contribution]:
+    keys = ", ".join(str(key) for row in verdicts for key in row["latest"] or ())
+    places = {}
+    if keys:
+        sql = f"""SELECT ballot_key, finding_id AS id, run_id, file, line FROM internal.log
+            WHERE type = 'finding' AND ballot_key IN ({keys})"""
+        places = {row.pop("ballot_key"): FindingPlace(**row) for row in _query_concurrently(connection, sql)[0]}
+    counted = defaultdict(list)
+    for row in verdicts:
+        latest = tuple(places[key] for key in row.pop("latest") or () if key in places)
+        whose = row.pop("profile"), row.pop("lens")
+        counted[whose].append(VerdictChange(**row, latest=latest))
+    return [contribution(each, counted[each.profile, each.lens]) for each in lenses if each.votes]
 
 
 def _query_concurrently(connection: Connection, *queries: str) -> list[list[dict[str, Any]]]:
@@ -95,16 +154,51 @@ def _filter_views(connection: Connection, filters: Filters) -> None:
 
 def _new_findings(filters: Filters) -> str:
     """Return SQL for new findings over all attempts, as a blocking one is often dismissed and its run retried."""
-    backed = "true"
-    if filters.lens:
-        own = _equal("lens", filters.lens)
-        backed = f"{own} OR ballot_key IN (SELECT ballot_key FROM internal.selected WHERE keep AND {own})"
     return f"""
         SELECT first::DATE AS start, count(*) FILTER (gated) AS gating,
             count(*) FILTER (kept AND NOT gated) AS advisory, count(*) FILTER (NOT kept) AS not_kept
         FROM (
             SELECT min(ts) AS first, bool_or(gating) AS gated, bool_or(status = 'kept') AS kept
-            FROM internal.selected WHERE type = 'finding' AND ({backed}) GROUP BY finding_key
+            FROM internal.selected WHERE type = 'finding' AND ({_backed(filters)}) GROUP BY finding_key
         )
         GROUP BY start ORDER BY start
     """
+
+
+def _fates(filters: Filters) -> str:
+    """Return SQL that counts the chosen kept findings by what became of them, even after the period.
+
+    A carried finding keeps its fingerprint and id through a rename, which changes its identity.
+    """
+    kept = "type = 'finding' AND panel = 'voting' AND status IN ('kept', 'fixed', 'outdated')"
+    return f"""
+        WITH chosen AS (
+            -- The alphabet puts the gravest first.
+            SELECT project, finding, finding_id, min(severity) AS severity
+            FROM internal.selected WHERE {kept} AND ({_backed(filters)}) GROUP BY ALL
+        ), followed AS (
+            SELECT project, finding, finding_id, arg_max(status, ts) AS status, arg_max(finding_key, ts) AS finding_key,
+                arg_max(coalesce(decision, ''), ts) AS applied
+            FROM internal.log WHERE {kept} AND {_TRACKED} GROUP BY ALL
+        )
+        SELECT severity, CASE
+            WHEN status IS NULL THEN 'untracked'
+            WHEN status = 'fixed' THEN 'fixed'
+            WHEN coalesce(labels.decision, applied) NOT IN ('', 'fix_now') THEN 'cleared'
+            WHEN status = 'outdated' THEN 'merged'
+            ELSE 'open'
+        END AS fate, count(*) AS findings
+        FROM chosen LEFT JOIN followed USING (project, finding, finding_id)
+        LEFT JOIN internal.labels USING (finding_key)
+        GROUP BY ALL
+    """
+
+
+def _backed(filters: Filters) -> str:
+    """Return the condition that the chosen lens raised a finding or voted for it."""
+    own = _equal("lens", filters.lens)
+    return (
+        f"{own} OR ballot_key IN (SELECT ballot_key FROM internal.selected WHERE keep AND {own})"
+        if filters.lens
+        else own
+    )

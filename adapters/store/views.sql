@@ -96,7 +96,8 @@ SELECT project, run_id, ts, head, request, base, source, attempt AS attempts, ac
     coalesce(paid_calls, 0) AS paid_calls, coalesce(cached_calls, 0) AS cached_calls,
     coalesce(unpriced_calls, 0) AS unpriced_calls,
     coalesce(spent.input_tokens, 0) AS input_tokens, coalesce(spent.output_tokens, 0) AS output_tokens,
-    CASE WHEN unpriced_calls > 0 THEN spent.cost_usd ELSE coalesce(spent.cost_usd, 0) END AS cost_usd
+    CASE WHEN unpriced_calls > 0 THEN spent.cost_usd ELSE coalesce(spent.cost_usd, 0) END AS cost_usd,
+    coalesce(tracked, false) AS tracked
 FROM internal.latest
 LEFT JOIN (
     SELECT run_key, count(*) FILTER (paid) AS paid_calls, count(*) FILTER (cached) AS cached_calls,
@@ -129,7 +130,7 @@ WHERE type = 'finding';
 CREATE VIEW votes AS
 SELECT project, run_id, ts, head, request, profile, lens, lens_version, model, cached, counted, finding, finding_id,
     coalesce(identity, finding) AS identity, status, keep, error_kind, decisive, changes_level, voters, reasoning, call_key,
-    severity
+    severity, verdict, verdict_without
 FROM internal.ballots;
 
 CREATE VIEW decisions AS

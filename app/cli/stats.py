@@ -36,7 +36,7 @@ def stats(
     ] = StatsFormat.table,
     table: Annotated[StatsTable | None, Option(help="With --format csv: which table. By default, lenses.")] = None,
 ) -> None:
-    """What each lens finds, what it costs, and what people made of it."""
+    """What got fixed and at what cost, and what each lens changes, finds and costs."""
     from lensgate.adapters.store.statistics import statistics
     from lensgate.cli.events import resolve_project
     from lensgate.domain.statistics import Filters

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from lensgate.domain.statistics import Figure, LensPair, PanelStats, Period, Statistics, Unit
 from lensgate.reports.safe import one_line
 from lensgate.reports.stats import tables
+from lensgate.reports.stats.conclusions import answers
 
 SERIES = {"gating": "Gating", "advisory": "Kept, not gating", "not_kept": "Not kept"}
 
@@ -57,6 +58,7 @@ def render_page(stats: Statistics) -> str:
         style=Markup(folder.joinpath("page.css").read_text("utf-8")),
         stats=stats,
         words=tables,
+        answers=answers(stats.conclusions),
         series=SERIES,
         stacks=columns,
         scale=scale,

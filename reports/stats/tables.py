@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from lensgate.domain.statistics import MIN_PAIRED, MIN_SAMPLE, Figure, Statistics
+from lensgate.domain.statistics import MIN_PAIRED, MIN_SAMPLE, Conclusions, Figure, Statistics
 from lensgate.domain.voting.profile import SEVERITIES
+from lensgate.reports.content.words import count as counted
 
 
 class Table(NamedTuple):
@@ -105,6 +106,20 @@ def tables(stats: Statistics) -> list[Table]:
     return [table for table in every if table.rows]
 
 
+def fixes_table(found: Conclusions) -> Table:
+    rows = [
+        [
+            name,
+            *map(count, (own.kept, own.fixed)),
+            percent(own.fixed_rate),
+            *map(count, (own.cleared, own.merged, own.open)),
+        ]
+        for name, own in found.fixes_by_severity.items()
+    ]
+    header = ["severity", "kept", "fixed", "share", "cleared by a decision", "merged unfixed", "open"]
+    return Table("", header, rows, 1, "")
+
+
 def _table(title: str, items: Sequence[object], names: list[Column], figures: list[Column]) -> Table:
     columns = names + figures
     rows = [[write(getattr(item, field)) for _, field, write in columns] for item in items]
@@ -125,15 +140,23 @@ def summary(stats: Statistics) -> str:
     total = sum(stats.reviews.values())
     outcomes = ", ".join(f"{number:,} {outcome}" for outcome, number in stats.reviews.items())
     period = " to ".join(dict.fromkeys(f"{at:%Y-%m-%d}" for at in (stats.first_review_at, stats.last_review_at)))
-    return f"{total:,} review{'' if total == 1 else 's'} ({outcomes}), {period}. Cost: {dollars(stats.cost_usd)}."
+    return f"{counted(total, 'review')} ({outcomes}), {period}. Cost: {dollars(stats.cost_usd)}."
+
+
+def gate_failures(stats: Statistics) -> str:
+    """Say how the reviews that did not exit 0 ended."""
+    words = {"1": "blocked", "3": "got no answer", "4": "incomplete"}
+    return ", ".join(
+        f"{number:,} {words.get(code, 'ended')} (exit {code})" for code, number in stats.failed_gate.items()
+    )
 
 
 def caveats(stats: Statistics) -> list[str]:
     found = {
-        "paid call(s) reported no cost, and are in no cost figure.": stats.unpriced_calls,
-        "malformed journal line(s) were passed over.": stats.malformed_lines,
+        f"No cost figure includes {counted(stats.unpriced_calls, 'paid call')} of unknown price.": stats.unpriced_calls,
+        f"Skipped {counted(stats.malformed_lines, 'malformed journal line')}.": stats.malformed_lines,
     }
-    return [f"{number:,} {text}" for text, number in found.items() if number]
+    return [text for text, number in found.items() if number]
 
 
 def _moment(at: datetime) -> str:
