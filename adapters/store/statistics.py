@@ -159,7 +159,8 @@ def _new_findings(filters: Filters) -> str:
             count(*) FILTER (kept AND NOT gated) AS advisory, count(*) FILTER (NOT kept) AS not_kept
         FROM (
             SELECT min(ts) AS first, bool_or(gating) AS gated, bool_or(status = 'kept') AS kept
-            FROM internal.selected WHERE type = 'finding' AND ({_backed(filters)}) GROUP BY finding_key
+            FROM internal.selected
+            WHERE type = 'finding' AND status NOT IN ('fixed', 'outdated') AND ({_backed(filters)}) GROUP BY finding_key
         )
         GROUP BY start ORDER BY start
     """

@@ -41,7 +41,7 @@ def _fixes(found: Conclusions) -> Answer:
         notes.append("An open one was still there at its last review: it awaits a fix, or was merged or abandoned.")
     if found.untracked_findings:
         left_out = count(found.untracked_findings, "kept finding")
-        notes.append(f"Not counted: {left_out} from an earlier lensgate or from no branch, with no record of fixes.")
+        notes.append(f"Not counted: {left_out} from reviews that record no fixes, such as older ones or a diff's.")
     return Answer(question, [Point(text)], " ".join(notes), fixes_table(found) if total.kept else None)
 
 

@@ -26,7 +26,7 @@ def render_stats(stats: Statistics, format: str, part: str = "lenses") -> str:
         return render_page(stats)
     title = plain(one_line(f"Statistics for {scope(stats)}"))
     failed = (
-        [f"Failed the gate: {sum(stats.failed_gate.values()):,}. {gate_failures(stats)}."] if stats.failed_gate else []
+        [f"{sum(stats.failed_gate.values()):,} failed the gate: {gate_failures(stats)}."] if stats.failed_gate else []
     )
     blocks = ["\n".join([title, plain(summary(stats)), *failed, *caveats(stats), ""])]
     blocks += map(_answer, answers(stats.conclusions)) if stats.reviews else ()

@@ -153,7 +153,7 @@ def gate_failures(stats: Statistics) -> str:
 
 def caveats(stats: Statistics) -> list[str]:
     found = {
-        f"No cost figure includes {counted(stats.unpriced_calls, 'paid call')} of unknown price.": stats.unpriced_calls,
+        f"The costs leave out {counted(stats.unpriced_calls, 'paid call')} of unknown price.": stats.unpriced_calls,
         f"Skipped {counted(stats.malformed_lines, 'malformed journal line')}.": stats.malformed_lines,
     }
     return [text for text, number in found.items() if number]

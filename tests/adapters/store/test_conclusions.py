@@ -6,6 +6,7 @@ import re
 import pytest
 from pytest import approx  # noqa: PT013
 
+from lensgate import render
 from lensgate.adapters.store import journal
 from lensgate.adapters.store.statistics import statistics
 from lensgate.domain.events import disposition_event
@@ -44,7 +45,9 @@ def tracked(run_id, number, kept=(), **retired):
 
 def record_pushes(through=list):
     """Of ten findings, five end fixed, one dismissed, one merged and three open, one of them after a first fix."""
-    critical, major = ([rated(f"{name}{at}", name) for at in range(size)] for name, size in (("critical", 3), ("major", 6)))
+    critical, major = (
+        [rated(f"{name}{at}", name) for at in range(size)] for name, size in (("critical", 3), ("major", 6))
+    )
     minor = rated("minor", "minor", "kkr")
     renamed = critical[2].model_copy(update={"identity": "in another file"})
     write(
@@ -93,7 +96,11 @@ def test_older_history_is_too_little_data_and_never_zero():
 
     write(result("r1", [finding(f"f{at}", "kkk") for at in range(12)]), through=as_released)
     found = json.loads(render_stats(statistics(Filters()), "json"))["conclusions"]
-    figures = {found["fixes"]["fixed_rate"], found["cost_per_fix_usd"], *(each["changed_rate"] for each in found["lenses"])}
+    figures = {
+        found["fixes"]["fixed_rate"],
+        found["cost_per_fix_usd"],
+        *(each["changed_rate"] for each in found["lenses"]),
+    }
     assert (figures, found["untracked_findings"], found["fixes_by_severity"]) == ({"not enough data"}, 12, {})
     for text in said():
         assert (text.count("Too little data"), "0 of " in text) == (3, False)
@@ -137,24 +144,31 @@ def test_the_smaller_panel_keeps_the_policy(ballot, policy, expected):
 
 def test_a_lens_can_change_a_verdict_by_its_severity_alone():
     votes = finding("f", "kkk", lenses="abc").votes
-    votes = [vote.model_copy(update={"severity": own}) for vote, own in zip(votes, ("minor", "minor", "major"), strict=True)]
+    votes = [
+        vote.model_copy(update={"severity": own}) for vote, own in zip(votes, ("minor", "minor", "major"), strict=True)
+    ]
     assert verdicts(votes, "a", Gate(resolve_policy(DEFAULT_POLICY, 3), "none", "major")) == ("advisory", "blocking")
 
 
 def test_every_exit_but_zero_fails_the_gate():
     ends = [("pass", 0), ("incomplete", 0), ("fail", 1), ("error", 3), ("incomplete", 4)]
-    write(*(result(f"r{at}").model_copy(update={"outcome": end, "exit_code": code}) for at, (end, code) in enumerate(ends)))
+    write(
+        *(
+            result(f"r{at}").model_copy(update={"outcome": end, "exit_code": code})
+            for at, (end, code) in enumerate(ends)
+        )
+    )
     stats = statistics(Filters())
     assert (stats.failed_gate, stats.reviews["incomplete"]) == ({"1": 1, "3": 1, "4": 1}, 2)
     for text in said():
-        assert re.search(r"Failed the gate:? 3\.? 1 blocked \(exit 1\), 1 got no answer \(exit 3\), 1 incomplete", text)
+        assert re.search(r"(3 failed the gate:|Failed the gate 3) 1 blocked \(exit 1\), 1 got no answer \(exit 3\), 1 incomplete", text)
 
 
 BROKEN = """name => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), tops = [];
     while (walker.nextNode()) {
         const at = walker.currentNode.data.indexOf(name), range = document.createRange();
-        if (at < 0) continue;
+        if (at < 0 || !walker.currentNode.parentElement.closest('table, .bars, .name')) continue;
         range.setStart(walker.currentNode, at);
         range.setEnd(walker.currentNode, at + name.length);
         tops.push(new Set([...range.getClientRects()].map(each => each.top)).size);
@@ -166,10 +180,13 @@ BROKEN = """name => {
 @pytest.mark.slow
 def test_a_narrow_page_keeps_lens_names_whole(browser):  # noqa: F811
     name = "cross-tenant-reachability"
-    write(result("r1", [finding("f1", "kkr", lenses=(name, "consequential", "unmitigated"))]))
-    page = browser.new_page()
-    page.set_content(render_stats(statistics(Filters()), "html"))
+    review = result("r1", [finding("f1", "kkr", lenses=(name, "consequential", "unmitigated"))])
+    write(review)
+    for html in (render(review, "html"), render_stats(statistics(Filters()), "html")):
+        page = browser.new_page()
+        page.set_content(html)
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        for width in (320, 700, 900):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate(BROKEN, name) == [1, 0], width
     assert "Over 1 finding." in page.inner_text("main")
-    for width in (320, 600, 900):
-        page.set_viewport_size({"width": width, "height": 800})
-        assert page.evaluate(BROKEN, name) == [1, 0], width
