@@ -58,7 +58,7 @@ def template(chance: random.Random) -> list[dict]:
     if chance.random() < 0.1:
         validity = chance.choice(("confirmed", "refuted"))
         events += feedback_events(PROJECT, "a", "f1", identity="i1", profile="security", validity=validity)
-    return [each.model_dump() for each in events]
+    return [each.model_dump() | ({"tracked": True} if each.type == "review" else {}) for each in events]
 
 
 def write_history(count: int) -> None:

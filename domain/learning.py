@@ -53,7 +53,7 @@ class FalseAlarm(Frozen):
     profile: str | None = None
     category: str | None = None
     run_id: str | None = None
-    """These four are None for a shared decision on a finding that this store has not seen."""
+    """These four are None for a decision on a finding that this store has not seen."""
 
 
 class Rule(Frozen):
@@ -106,6 +106,9 @@ def _false_alarm(seen: Sequence[PastFinding], decided: Sequence[Decision], today
         said = {"times": len(dismissals), "at": last.decided_at, "reason": mask(" ".join(reasons))}
         if judged:
             yield FalseAlarm.model_validate(_about(judged[-1]) | said | {"how": "dismissed"})
+        elif last.claim:
+            about = {"id": last.finding[:8], "file": last.file, "claim": mask(last.claim)}
+            yield FalseAlarm.model_validate(about | said | {"how": "dismissed"})
     elif seen and (latest := seen[-1]).refuted_at:
         said = {"at": latest.refuted_at, "reason": latest.note or latest.objection or ""}
         yield FalseAlarm.model_validate(_about(latest) | said | {"how": "refuted"})

@@ -20,7 +20,7 @@ _FIELDS: dict[EventType, str] = {
     "malformed_output": "status",
 }
 # Never for a stakeholder finding: even a digest would confirm a guess at its id or its place.
-_TECHNICAL_FINDING = "finding finding_id identity severity category source file line code_digest decision"
+_TECHNICAL_FINDING = "finding finding_id identity severity category source file line code_digest decision history"
 
 
 def public_events(events: Iterable[Event]) -> Iterator[Event]:

@@ -164,6 +164,7 @@ def build_result(
             finished_at=now,
             attempt=attempt.number,
             origin=job.change.origin,
+            tracked=bool(job.recall.scope),
             nothing_to_review=job.nothing_to_review,
             tolerance=job.tolerance,
             profiles={each.profile.id: profile_run(job, each.profile, each.results) for each in panels.voting},

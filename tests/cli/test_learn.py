@@ -80,6 +80,18 @@ def test_a_dry_run_and_too_little_history_need_no_key(cli, dismissed):
     assert cli("learn", cwd=dismissed.path).code == 2
 
 
+def test_shared_dismissals_count_on_a_machine_that_never_saw_the_findings(cli, repo):
+    entries = [
+        decision(name, reason=REASON, file="app/db.py", claim="Input reaches SQL.").model_dump(
+            mode="json", exclude={"source"}, exclude_none=True
+        )
+        for name in ("a" * 32, "b" * 32, "insider-abuse:no-audit:0a1b2c3d")
+    ]
+    repo.commit({".lensgate/decisions.yaml": json.dumps({"decisions": entries})})
+    sources = cli("learn", "--dry-run", "--format", "json", cwd=repo.path).json["sources"]
+    assert [(each["id"], each["reason"]) for each in sources] == [("a" * 8, REASON), ("b" * 8, REASON)]
+
+
 def test_excluded_files_and_older_alarms_are_not_read(cli, dismissed):
     assert cli("learn", "--since", "2026-03-03", "--format", "json", cwd=dismissed.path).json["sources"] == []
     dismissed.write({".lensgate/config.yaml": "exclude: ['app/**']\n"})

@@ -19,6 +19,8 @@ from lensgate.domain.voting.policy import DEFAULT_POLICY, resolve_policy
 from lensgate.reports.stats.formats import render_stats
 from tests.support.browser import browser  # noqa: F401
 from tests.support.history import call, day, decision, finding, record_known_history, result
+from tests.support.pushes import LocalPushes, citing
+from tests.support.reviews import INJECTABLE, SAFE
 
 
 def write(*results, through=list):
@@ -78,6 +80,20 @@ def test_fixes_by_severity_and_what_one_cost(through):
         assert "$0.4000 each: 5 fixes for $2.00." in text
         assert "Not counted: 1 kept finding from" in text
         assert text.index("Were findings fixed") < text.index("invocations")
+
+
+async def test_a_real_finding_is_followed_through_a_rename_to_its_fix(reviewer, repo, tmp_path):
+    filler = "".join(f"\n\ndef step_{n}():\n    return {n}\n" for n in range(6))
+    work = LocalPushes(reviewer).start({"user.py": SAFE + filler}, {"user.py": INJECTABLE + filler})
+    await work.finds(citing('execute(f"')).review()
+    await work.finds().push({"user.py": None, "people.py": INJECTABLE + filler})
+    assert statistics(Filters()).conclusions.fixes == Fixes(open=1)
+    await work.votes(still_there=False).push({"people.py": SAFE + filler})
+    (tmp_path / "x.diff").write_text('--- /dev/null\n+++ b/x.py\n@@ -0,0 +1 @@\n+db.execute(f"{x}")\n')
+    await work.finds(citing('execute(f"')).review(base=None, diff=tmp_path / "x.diff")
+    found = statistics(Filters()).conclusions
+    assert (found.fixes_by_severity, found.untracked_findings) == ({"major": Fixes(fixed=1)}, 1)
+    assert [lens.verdicts for lens in found.lenses] == [2, 2, 2]
 
 
 def test_filters_choose_the_findings_and_later_fixes_still_count():
@@ -161,7 +177,10 @@ def test_every_exit_but_zero_fails_the_gate():
     stats = statistics(Filters())
     assert (stats.failed_gate, stats.reviews["incomplete"]) == ({"1": 1, "3": 1, "4": 1}, 2)
     for text in said():
-        assert re.search(r"(3 failed the gate:|Failed the gate 3) 1 blocked \(exit 1\), 1 got no answer \(exit 3\), 1 incomplete", text)
+        assert re.search(
+            r"(3 failed the gate:|Failed the gate 3) 1 blocked \(exit 1\), 1 got no answer \(exit 3\), 1 incomplete",
+            text,
+        )
 
 
 BROKEN = """name => {
