@@ -31,6 +31,9 @@ _KEYS = {
     "run_key": "project || '/' || run_id",
     # A stakeholder finding from CI has no id, so each of its events counts as a finding.
     "finding_key": "project || '/' || coalesce(identity, finding, CASE WHEN type = 'finding' THEN event_id END)",
+    # A carried finding keeps its fingerprint and id through a rename, which changes its identity.
+    "carried_key": "CASE WHEN type = 'finding' AND panel = 'voting' AND status IN ('kept', 'fixed', 'outdated') "
+    "THEN project || '/' || finding || '/' || finding_id END",
     "ballot_key": "project || '/' || run_id || '/' || profile || '/' || finding_id",
     "lens_key": "coalesce(profile, '') || '/' || lens || '/' || panel",
     "answer_key": "nullif(call_key, '')",

@@ -54,10 +54,10 @@ def _gather(connection: Connection, filters: Filters) -> Statistics:
         f"SELECT sum(malformed) AS bad FROM internal.positions WHERE {_equal('project', filters.project)}",
         _new_findings(filters),
         _fates(filters),
-        f"""SELECT profile, lens, verdict, verdict_without, count(*) AS findings,
-                max_by(ballot_key, ts, {_EXAMPLES}) FILTER (verdict <> verdict_without) AS latest
+        f"""SELECT any_value(profile) AS profile, any_value(lens) AS lens, verdict, verdict_without,
+                count(*) AS findings, max_by(ballot_key, ts, {_EXAMPLES}) FILTER (verdict <> verdict_without) AS latest
             FROM internal.ballots WHERE counted AND verdict_without IS NOT NULL AND {lens}
-            GROUP BY ALL ORDER BY findings DESC, verdict, verdict_without""",
+            GROUP BY lens_key, verdict, verdict_without ORDER BY findings DESC, verdict, verdict_without""",
     )
     each_lens = tuple(map(lens_stats, lenses))
     reviews: Counter[str] = Counter()
@@ -167,31 +167,28 @@ def _new_findings(filters: Filters) -> str:
 
 
 def _fates(filters: Filters) -> str:
-    """Return SQL that counts the chosen kept findings by what became of them, even after the period.
-
-    A carried finding keeps its fingerprint and id through a rename, which changes its identity.
-    """
-    kept = "type = 'finding' AND panel = 'voting' AND status IN ('kept', 'fixed', 'outdated')"
+    """Return SQL that counts the chosen kept findings by what became of them, even after the period."""
     return f"""
         WITH chosen AS (
             -- The alphabet puts the gravest first.
-            SELECT project, finding, finding_id, min(severity) AS severity
-            FROM internal.selected WHERE {kept} AND ({_backed(filters)}) GROUP BY ALL
+            SELECT carried_key, min(severity) AS severity
+            FROM internal.selected WHERE carried_key IS NOT NULL AND ({_backed(filters)}) GROUP BY carried_key
         ), followed AS (
-            SELECT project, finding, finding_id, arg_max(status, ts) AS status, arg_max(finding_key, ts) AS finding_key,
-                arg_max(coalesce(decision, ''), ts) AS applied
-            FROM internal.log WHERE {kept} AND {_TRACKED} GROUP BY ALL
+            SELECT carried_key, max(ts) AS seen, arg_max(status, ts) AS status, arg_max(finding_key, ts) AS finding_key,
+                arg_max_null(decision, ts) AS applied
+            FROM internal.log WHERE carried_key IS NOT NULL AND {_TRACKED} GROUP BY carried_key
+        ), decided AS (
+            SELECT finding_key, max(ts) AS made, arg_max(decision, ts) AS decision
+            FROM internal.log WHERE attempt IS NULL AND type = 'disposition' GROUP BY finding_key
         )
         SELECT severity, CASE
             WHEN status IS NULL THEN 'untracked'
             WHEN status = 'fixed' THEN 'fixed'
-            WHEN coalesce(labels.decision, applied) NOT IN ('', 'fix_now') THEN 'cleared'
+            WHEN if(made > seen, decision, applied) NOT IN ('fix_now', 'revoked') THEN 'cleared'
             WHEN status = 'outdated' THEN 'merged'
             ELSE 'open'
         END AS fate, count(*) AS findings
-        FROM chosen LEFT JOIN followed USING (project, finding, finding_id)
-        LEFT JOIN internal.labels USING (finding_key)
-        GROUP BY ALL
+        FROM chosen LEFT JOIN followed USING (carried_key) LEFT JOIN decided USING (finding_key) GROUP BY ALL
     """
 
 

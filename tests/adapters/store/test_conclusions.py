@@ -9,7 +9,7 @@ from pytest import approx  # noqa: PT013
 from lensgate import render
 from lensgate.adapters.store import journal
 from lensgate.adapters.store.statistics import statistics
-from lensgate.domain.events import disposition_event
+from lensgate.domain.events import disposition_event, revocation_event
 from lensgate.domain.public_events import public_events
 from lensgate.domain.review_events import review_events
 from lensgate.domain.statistics import Filters, Fixes
@@ -60,7 +60,10 @@ def record_pushes(through=list):
         tracked("clean", 4),
         through=through,
     )
-    journal.append("shop", [disposition_event("shop", "r2", decision("major3", at=day(5)), profile="security")])
+    # The dismissal of major4 did not apply in its last review, and that of major5 is revoked.
+    dismissed = [decision(f"major{at}", at=day(number)) for at, number in ((3, 5), (4, 1), (5, 5))]
+    journal.append("shop", [disposition_event("shop", "r2", each, profile="security") for each in dismissed])
+    journal.append("shop", [revocation_event("shop", "r2", "major5", at=day(6))])
 
 
 @pytest.mark.parametrize("through", [list, public_events], ids=["journal", "artifact"])
