@@ -10,8 +10,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from lensgate.domain.base import Frozen
-from lensgate.domain.voting.contribution import Verdict
-from lensgate.domain.voting.profile import SEVERITIES
+from lensgate.domain.voting.profile import SEVERITIES, Verdict
 
 MIN_SAMPLE = 5
 """The smallest sample for a rate or a percentile."""

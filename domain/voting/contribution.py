@@ -1,13 +1,10 @@
 """What a panel would have decided without one of its lenses."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from lensgate.domain.voting.findings import Vote
 from lensgate.domain.voting.gate import Gate
-from lensgate.domain.voting.profile import Thresholds
-
-Verdict = Literal["blocking", "advisory", "discarded"]
+from lensgate.domain.voting.profile import Thresholds, Verdict
 
 
 def verdicts(votes: Sequence[Vote], lens: str, gate: Gate) -> tuple[Verdict, Verdict] | None:

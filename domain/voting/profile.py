@@ -10,6 +10,7 @@ Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("high", "medium", "low")
 Severity = Literal["critical", "major", "minor"]
 SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
+Verdict = Literal["blocking", "advisory", "discarded"]
 
 VOTE_VARIABLES = frozenset({"lens.id", "lens.question", "panel.size"})
 
