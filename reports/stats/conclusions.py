@@ -87,4 +87,4 @@ def _change(change: VerdictChange) -> str:
     named = [f"{each.id} at {place(each.file, each.line)}" if each.file else each.id for each in change.latest]
     more = f" and {change.findings - len(named):,} more" if change.findings > len(named) else ""
     found = count(change.findings, f"{change.verdict} finding")
-    return f"{found} would {_WOULD[change.verdict_without]}: {', '.join(named)}{more}"
+    return f"{found} would {_WOULD[change.verdict_without]}: {', '.join(dict.fromkeys(named))}{more}"
