@@ -76,6 +76,7 @@ def test_a_real_review_its_retry_and_its_cached_repeat_are_counted_once(cli, rep
     assert cli(*review, cwd=repo.path).code == 4
     models.on("vote", {"reasoning": "It does.", "keep": True})
     retried = cli("retry", "--format", "json", cwd=repo.path).json
+    repo.branch()  # On the same branch the finding would be carried, and not voted on from the cache.
     assert cli(*review, cwd=repo.path).code == 1
 
     stats = cli("stats", "--format", "json").json
