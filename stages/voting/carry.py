@@ -1,5 +1,6 @@
 """Placing earlier findings in this change, and recording what their voters saw for the next review."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -78,6 +79,7 @@ class _Reader:
         self._changed = {file.path for file in job.change.files}
         self._enclosing = EnclosingCode(job.change, code)
         self._diff = cache(self._diff_digest)
+        self._copies = cache(self._index_lines)
         self._served = cache(self._serve)
         self.rows = Rows(job.change.readable, self._enclosing.names)
 
@@ -87,12 +89,9 @@ class _Reader:
             return False
         if finding.file in self._changed and finding.file not in self._files:
             return False
-        file = self._files.get(finding.file)
-        added = {line.number for line in file.lines() if line.sign == "+"} if file else set()
-        lines = enumerate(self._enclosing.lines(finding.file), 1)
-        copies = (finding.model_copy(update={"line": n}) for n, text in lines if short_digest(text) == trace.line)
-        same = {each.line for each in copies if self._enclosing.text(each)[:16] == trace.code}
-        return bool(same) and same.isdisjoint(added)
+        copies = self._copies(finding.file).get(trace.line, ())
+        at = ((finding.model_copy(update={"line": number}), is_added) for number, is_added in copies)
+        return {is_added for each, is_added in at if self._enclosing.text(each)[:16] == trace.code} == {False}
 
     def moved(self, finding: Finding, row: Row | None, gate: Gate) -> Finding:
         """Return the finding at this row, or on its file if there is none. Today's gate applies to its old verdict."""
@@ -136,6 +135,14 @@ class _Reader:
             around = sorted(each.text for each in excerpts)
             digests.append(digest(self._enclosing.text(finding), *map(self._diff, paths), *around, *served, length=32))
         return digests
+
+    def _index_lines(self, path: str) -> dict[str, list[tuple[int, bool]]]:
+        """Return each line's number and whether the change adds it, by the digest of its text."""
+        file, index = self._files.get(path), defaultdict(list)
+        added = {line.number for line in file.lines() if line.sign == "+"} if file else set()
+        for number, text in enumerate(self._enclosing.lines(path), 1):
+            index[short_digest(text)].append((number, number in added))
+        return index
 
     def _diff_digest(self, path: str) -> str:
         if not (file := self._files.get(path)):
