@@ -2,9 +2,10 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -12,6 +13,7 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.adapters.models.gateway import Gateway
 from lensgate.adapters.store.answers import AnswerStore
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, Stage
+from lensgate.domain.decisions import Decision
 from lensgate.domain.errors import LensgateError
 from lensgate.domain.interaction import Progress
 from lensgate.domain.job import Job
@@ -74,6 +76,8 @@ class RunContext:
     """The run's own folder, which outlives this attempt."""
     failures_to_skip: Mapping[str, Failure] = field(default_factory=dict)
     """Earlier failed votes that cannot change a verdict, by request key. A retry skips them."""
+    decisions: Callable[[], Sequence[Decision]] = list
+    """Reads the project's decisions as they stand now."""
 
     @classmethod
     @asynccontextmanager
@@ -83,7 +87,8 @@ class RunContext:
             gateway.progress = runtime.progress
             code = CodeReader(job.change.revision, job.config.exclude)
             skipped = harmless_failures(attempt.info.previous) if attempt.info.previous else {}
-            yield cls(job, runtime.engine, gateway, code, runtime.progress, attempt.folder, skipped)
+            decisions = partial(attempt.decisions, job)
+            yield cls(job, runtime.engine, gateway, code, runtime.progress, attempt.folder, skipped, decisions)
 
     async def ask(self, call: Call[T]) -> Answer[T] | Failure:
         """Make one model call as one task. A failure is returned, so that no panel can forget to account for it."""

@@ -18,8 +18,8 @@ from lensgate.flows.context import RunContext, gather_or_cancel
 from lensgate.flows.voting_rounds import ask_until_answered, cast
 from lensgate.stages.pipeline import FINDER_CONTEXT, SPLIT, VOTER_CONTEXT
 from lensgate.stages.voting.compare import Claims, comparing, earlier_claims
-from lensgate.stages.voting.find import Finder, Proposals
-from lensgate.stages.voting.ground import scanner_findings, subject, without_duplicates
+from lensgate.stages.voting.find import Finder, Proposals, needs_plain_reply
+from lensgate.stages.voting.ground import scanner_findings, without_duplicates
 from lensgate.stages.voting.recheck import Earlier, tally_with_earlier
 from lensgate.stages.voting.split import Part, halve
 from lensgate.stages.voting.tally import PartResult, ProfileOutcome, tally
@@ -61,23 +61,34 @@ async def _review_part(
     run: RunContext, finder: Finder, part: Part, scanned: Sequence[Finding], earlier: Awaitable[Earlier]
 ) -> tuple[list[PartResult], list[Finding]]:
     """Find, ground and vote on one part, without waiting for the other parts."""
-    job, profile = run.job, finder.profile
     results = await _find(run, finder, part, MAX_HALVINGS)
-    found = [finding for result in results for finding in result.findings]
-    findings = without_duplicates([*found, *(finding for finding in scanned if is_in_part(finding, part))])
-    if not findings:
-        return results, []
-    cap = job.config.limits.max_findings
-    standing = (await earlier).standing
-    findings = needing_votes(findings, standing, profile)
-    voted = await _vote(run, profile, findings[:cap], standing)
-    blocking = {subject(finding) for finding in voted if Gate.of(profile).blocks(finding.votes)}
-    blocking |= {subject(finding) for finding in standing if finding.gating}
-    recovered = (result for result in results if result.recovered)
-    if profile.gating and any(blocking.isdisjoint(map(subject, each.findings)) for each in recovered):
-        # Recovered findings may block a change, but only a plain reply may let it pass.
-        return await _review_part(run, replace(finder, plain_only=True), part, findings, earlier)
-    return results, [*voted, *findings[cap:]]
+    found = without_duplicates([*_findings(results), *(finding for finding in scanned if is_in_part(finding, part))])
+    voted = await _vote_within_limit(run, finder.profile, found, earlier)
+    if any(result.recovered for result in results):
+        # A blocker may yet be cleared by a decision, so none is relied on where there are any.
+        relied_on = [] if await asyncio.to_thread(run.decisions) else [*voted, *(await earlier).standing]
+        if needs_plain_reply(finder.profile, results, relied_on):
+            unplaced = tuple(claim for result in results for claim in result.unplaced)
+            first, *rest = await _find(run, replace(finder, plain_only=True), part, MAX_HALVINGS)
+            results = [replace(first, unplaced=unplaced + first.unplaced), *rest]
+            more = without_duplicates([*found, *_findings(results)])[len(found) :]
+            voted += await _vote_within_limit(run, finder.profile, more, earlier)
+    return results, voted
+
+
+def _findings(results: Sequence[PartResult]) -> list[Finding]:
+    return [finding for result in results for finding in result.findings]
+
+
+async def _vote_within_limit(
+    run: RunContext, profile: Profile, found: Sequence[Finding], earlier: Awaitable[Earlier]
+) -> list[Finding]:
+    """Vote on the findings that are not already open. Those beyond `max_findings` are returned with no votes."""
+    if not found:
+        return []
+    cap, standing = run.job.config.limits.max_findings, (await earlier).standing
+    findings = needing_votes(found, standing, profile)
+    return [*await _vote(run, profile, findings[:cap], standing), *findings[cap:]]
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:

@@ -17,11 +17,12 @@ from lensgate.domain.house_rules import format_house_rules
 from lensgate.domain.job import Job
 from lensgate.domain.replies import REMINDER, closed_schema, parse_reply
 from lensgate.domain.voting.findings import Finding, Proposal
+from lensgate.domain.voting.gate import Gate
 from lensgate.domain.voting.lookups import Lookup
 from lensgate.domain.voting.profile import Profile
 from lensgate.stages.pipeline import FIND
 from lensgate.stages.prompting import fence, fenced, system_prompt, template
-from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, place
+from lensgate.stages.voting.ground import EVIDENCE_ROWS, by_name, place, subject
 from lensgate.stages.voting.look_up import NOTE_TOKENS, MayLookUp, Rounds, allowed_rounds, lookup_rules
 from lensgate.stages.voting.replacements import with_proposed
 from lensgate.stages.voting.split import Part, split
@@ -161,6 +162,13 @@ class Finder:
             max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
             shared_blocks=len(shared) if len(job.profiles) > 1 or allowed_rounds(job) else 0,
         )
+
+
+def needs_plain_reply(profile: Profile, results: Sequence[PartResult], findings: Sequence[Finding]) -> bool:
+    """Whether to ask the finder again. Recovered findings may block a change, but only a plain reply lets it pass."""
+    blocking = {subject(each) for each in findings if each.gating or Gate.of(profile).blocks(each.votes)}
+    recovered = (result for result in results if result.recovered)
+    return profile.gating and any(blocking.isdisjoint(map(subject, each.findings)) for each in recovered)
 
 
 def _format(excerpts: Sequence[Excerpt]) -> str:

@@ -12,7 +12,7 @@ from lensgate.domain.result import CoverageStatus, PanelCoverage, ReviewResult
 from lensgate.domain.voting.findings import Finding, Proposal, Vote
 from lensgate.domain.voting.gate import Gate, voted_severity
 from lensgate.domain.voting.lookups import LookupResult
-from lensgate.domain.voting.profile import SEVERITIES, Level, Profile
+from lensgate.domain.voting.profile import Level, Profile
 from lensgate.domain.voting.repeats import with_own_fingerprints
 from lensgate.stages.voting.ground import subject, without_duplicates
 from lensgate.stages.voting.split import Part
@@ -113,13 +113,14 @@ def tally_profile(
     """
     piles: dict[str, list[Finding]] = {"kept": [], "discarded": [], "unreviewed": []}
     gaps = [gap for result in results for gap in _finder_gaps(result, profile)]
-    distinct = with_own_fingerprints(_strongest(findings), lambda each: bool(tally(each.votes, Gate.of(profile)).level))
+    gate = Gate.of(profile)
+    distinct = with_own_fingerprints(_distinct(findings, gate), lambda each: bool(tally(each.votes, gate).level))
     for finding in _numbered(distinct, taken):
         if not finding.votes:
             piles["unreviewed"].append(finding)
             gaps.append(_capped(finding, profile))
             continue
-        piles[tally(finding.votes, Gate.of(profile)).verdict].append(with_verdict(finding, profile))
+        piles[tally(finding.votes, gate).verdict].append(with_verdict(finding, profile))
         if gap := vote_gap(finding, profile):
             gaps.append(gap)
     coverage = PanelCoverage(gaps=tuple(dict.fromkeys(gaps)), read=_read(results))
@@ -133,18 +134,22 @@ def with_verdict(finding: Finding, profile: Profile) -> Finding:
     return finding.model_copy(update={"confidence": level, "severity": severity, "gating": gating})
 
 
-def _strongest(findings: Iterable[Finding]) -> list[Finding]:
-    """Where the finder and a scanner share a subject, keep the better voted. After the vote, so no claim is lost."""
+def _distinct(findings: Iterable[Finding], gate: Gate) -> list[Finding]:
+    """Drop repeated claims, and a scanner's result whose subject and verdict the finder's claim shares.
 
-    def weakness(finding: Finding) -> tuple[bool, int, int, int, bool, str]:
-        votes = Counter(vote.keep for vote in finding.votes)
-        severity = SEVERITIES.index(voted_severity(finding.votes) or "critical")
-        support = (-votes[True] - votes[None], -votes[True], severity)
-        return not finding.votes, *support, finding.source != "finder", finding.summary
+    This comes after the vote and keeps every different verdict, so that no claim can hide another.
+    """
 
-    ranked = without_duplicates(sorted(findings, key=weakness))
-    best_source = {subject(finding): finding.source for finding in reversed(ranked)}
-    return sorted((finding for finding in ranked if finding.source == best_source[subject(finding)]), key=subject)
+    def verdict(finding: Finding) -> object:
+        return subject(finding), bool(finding.votes), tally(finding.votes, gate), gate.blocks(finding.votes)
+
+    def rank(finding: Finding) -> tuple[bool, bool, int, str]:
+        support = sum(vote.keep is not False for vote in finding.votes)
+        return not gate.blocks(finding.votes), finding.source != "finder", -support, finding.summary
+
+    ranked = without_duplicates(sorted(findings, key=rank))
+    first_source = {verdict(finding): finding.source for finding in reversed(ranked)}
+    return sorted((finding for finding in ranked if finding.source == first_source[verdict(finding)]), key=subject)
 
 
 def _numbered(findings: Iterable[Finding], taken: Set[str]) -> Iterable[Finding]:

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from lensgate.domain.replies import REMINDER
 from lensgate.reports.formats import render
-from tests.support.reviews import GUARDED, INJECTABLE, findings, injection, proposal, vote
+from tests.support.reviews import GUARDED, INJECTABLE, by_lens, findings, injection, lens_of, proposal, vote
 from tests.support.script import http_error
 
 NIT = proposal("app/db.py", 1, "def find", "other", "A nit.")
@@ -60,17 +61,68 @@ async def test_two_claims_about_one_line_are_both_voted_on(reviewer, repo):
     assert result.kept[0].id != result.discarded[0].id
 
 
-@pytest.mark.parametrize(("summary", "source"), [("A nit.", "scan:S1"), ("It is injectable.", "finder")])
-async def test_of_a_scanners_claim_and_the_finders_the_better_voted_is_shown(reviewer, repo, tmp_path, summary, source):
-    injection(repo)
+@pytest.fixture
+def scan(tmp_path):
     place = {"physicalLocation": {"artifactLocation": {"uri": "app/db.py"}, "region": {"startLine": 2}}}
     driver = {"name": "scan", "rules": [{"id": "S1", "properties": {"tags": ["CWE-89"]}}]}
     run = {"tool": {"driver": driver}, "results": [{"ruleId": "S1", "message": {"text": "SQL."}, "locations": [place]}]}
     (report := tmp_path / "scan.sarif").write_text(json.dumps({"version": "2.1.0", "runs": [run]}))
+    return report
 
-    result = await refuting_the_nit(reviewer, findings(proposal(summary=summary))).review(candidates=[report])
+
+@pytest.mark.parametrize(("summary", "source"), [("A nit.", "scan:S1"), ("It is injectable.", "finder")])
+async def test_a_scanners_claim_is_left_out_only_if_the_finders_is_kept_too(reviewer, repo, scan, summary, source):
+    injection(repo)
+
+    result = await refuting_the_nit(reviewer, findings(proposal(summary=summary))).review(candidates=[scan])
 
     assert (result.exit_code, [each.source for each in result.kept]) == (1, [source])
+
+
+async def test_a_scanners_better_voted_nit_does_not_hide_the_finders_blocker(reviewer, repo, scan):
+    injection(repo, base={".lensgate/config.yaml": "profiles: {security: {fail_on: medium, block_at: critical}}"})
+
+    def cast(seen):
+        if "claim: SQL." in seen.user:
+            return vote(True) | {"severity": "minor"}
+        return vote(lens_of(seen) != "impact") | {"severity": "critical"}
+
+    result = await reviewer.on("findings", findings(proposal())).on("vote", cast).review(candidates=[scan])
+
+    assert (result.exit_code, result.kept[0].source) == (1, "finder")
+
+
+def in_prose_then_plain(reviewer, *proposals):
+    chatty = f"Here they are:\n{json.dumps(findings(*proposals))}"
+    return reviewer.on("findings", lambda seen: findings() if REMINDER in seen.user else chatty)
+
+
+async def test_asking_again_for_a_plain_reply_keeps_an_unplaced_claim(reviewer, repo):
+    injection(repo)
+
+    result = await in_prose_then_plain(reviewer, proposal("store.py"), NIT).on("vote", vote(False)).review()
+
+    assert (result.exit_code, "reaches the query" in result.meta.incomplete[0].detail) == (4, True)
+
+
+async def test_asking_again_for_a_plain_reply_keeps_a_finding_on_a_whole_file(reviewer, repo):
+    repo.commit({"old.py": INJECTABLE})
+    repo.branch()
+    repo.commit({"old.py": None, "new.py": INJECTABLE})
+    in_prose_then_plain(reviewer, proposal("new.py")).on("vote", by_lens(impact=http_error(400)))
+
+    result = await reviewer.review()
+
+    assert (result.exit_code, [each.file for each in result.kept]) == (4, ["new.py"])
+
+
+async def test_a_recovered_reply_does_not_pass_once_its_blocker_is_dismissed(reviewer, repo, cli):
+    injection(repo)
+    blocked = await reviewer.on("findings", f"And one more.\n{json.dumps(findings(proposal()))}").review()
+    assert cli("decide", blocked.kept[0].id, "dismiss", "--reason", "An enum.", cwd=repo.path).code == 0
+
+    assert (blocked.exit_code, (await reviewer.review()).exit_code) == (1, 4)
+    assert (await reviewer.retry(blocked.run_id)).exit_code == 4
 
 
 async def test_a_contract_that_passes_over_unmet_criteria_says_so(reviewer, repo, tmp_path):
