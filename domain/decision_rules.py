@@ -136,11 +136,19 @@ def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: 
         about = key_and_code(finding)
         # An identical line elsewhere is another finding, with another identity.
         earlier = [each for each in older[about[0]] if each.identity in ("", finding.identity)]
-        exact = [_applied(each, _standing(each, finding, today)) for each in (own[about] or earlier)[-1:]]
+        on_code = [each for each in own[about] if not _clears_another_claim(each, finding)]
+        exact = [_applied(each, _standing(each, finding, today)) for each in (on_code or earlier)[-1:]]
         repeated = _on_repeated_claims(finding, by_claim, today)
         is_own = bool(exact) and exact[0].standing != "code_changed"
         decided.append(_with_decision(finding, next(iter(exact if is_own else repeated or exact), None)))
     return decided
+
+
+def _clears_another_claim(decision: Decision, finding: Finding | LensFinding) -> bool:
+    """Whether it clears a claim that the finding neither makes nor repeats. A fingerprint holds no claim."""
+    if isinstance(finding, LensFinding) or not decision.claim or decision.decision == "fix_now":
+        return False
+    return claim_of(decision) not in (claim_of(finding), *finding.repeats)
 
 
 def _on_repeated_claims(

@@ -27,7 +27,8 @@ def with_memory(job: Job) -> Job:
         else:
             memory = joined(memory, found)
             runs.update(each.trace.run for each in (found.findings if found else ()) if each.trace)
-    recall = Recall(scope=scope, memory=memory, runs=tuple(sorted(runs)), unread=" ".join(unread))
+    target = scope and (job.recall.target if job.recall.scope else _target(job))
+    recall = Recall(scope=scope, target=target, memory=memory, runs=tuple(sorted(runs)), unread=" ".join(unread))
     return job.model_copy(update={"recall": recall})
 
 
@@ -50,6 +51,15 @@ def _scope(job: Job) -> str:
         return ""
     branch = Repository(Path(job.root)).branch_of(origin.head_ref or "HEAD") if origin.head else None
     return f"staged {branch} {origin.head}" if origin.source == "staged" else branch or ""
+
+
+def _target(job: Job) -> str:
+    origin = job.change.origin
+    if origin.request is not None:
+        return origin.base_ref or ""
+    repo = Repository(Path(job.root or ""))
+    default = repo.default_branch()
+    return default if default and origin.base and repo.is_ancestor(origin.base, default) else ""
 
 
 def _from_store(job: Job, scope: str) -> Memory | None:

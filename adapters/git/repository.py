@@ -57,7 +57,10 @@ class Repository(GitRunner):
         """Return the commit that an unfinished merge brings in, if the branch with this tip contains it."""
         note = self.root / _path(self.run("rev-parse", "--git-path", "MERGE_HEAD"))
         commit = note.read_text().partition("\n")[0] if note.is_file() else None
-        return commit if commit and not self.attempt("merge-base", "--is-ancestor", commit, tip).returncode else None
+        return commit if commit and self.is_ancestor(commit, tip) else None
+
+    def is_ancestor(self, commit: str, tip: str) -> bool:
+        return not self.attempt("merge-base", "--is-ancestor", commit, tip).returncode
 
     def default_branch(self) -> str | None:
         """Return the default branch's full ref. The remote's is preferred: a local one may be stale or unreviewed."""

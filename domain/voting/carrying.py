@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby
 
 from lensgate.domain.base import digest
 from lensgate.domain.change import FileChange, Line
@@ -39,16 +39,10 @@ def spot(finding: Finding) -> tuple[object, ...]:
 
 
 def needing_votes(proposed: Sequence[Finding], standing: Sequence[Finding], profile: Profile) -> list[Finding]:
-    """Leave out each source's proposal for a standing finding's line, unless a vote on it could change the gate."""
-    left, spots = list(proposed), set(map(spot, proposed))
-    standing = [each for each in standing if spot(each) in spots]
-    for carried, source in product(standing, dict.fromkeys(each.source for each in proposed)):
-        alike = [each for each in left if each.source == source and spot(each) == spot(carried)]
-        verbatim = [each for each in alike if claim_of(each) == claim_of(carried)]
-        could_block = profile.gating and not carried.gating
-        if alike and (not could_block or (verbatim and not carried.rechecks)):
-            left.remove((verbatim or alike)[0])
-    return left
+    """Leave out each proposal that repeats a standing finding verbatim, unless a new vote could make that block."""
+    settled = (each for each in standing if each.gating or not (profile.gating and each.rechecks))
+    known = {(spot(each), claim_of(each)) for each in settled}
+    return [each for each in proposed if (spot(each), claim_of(each)) not in known]
 
 
 def without_repeats(kept: Sequence[Finding]) -> list[Finding]:

@@ -81,6 +81,7 @@ class Trace(Frozen):
     diffs: tuple[str, ...] = ()
     """What they asked for, and the other files whose changes they were shown."""
     base_ref: str = ""
+    """The target branch that it was last kept against, if any. See `Recall.target`."""
     run: str = ""
     """The run that last kept it."""
 

@@ -30,6 +30,8 @@ class Recall(Frozen):
 
     scope: str = ""
     """Names the branch or the request. Empty if the change has neither, and so nothing is carried."""
+    target: str = ""
+    """The request's target branch, or else the default branch if that contains the change's base."""
     memory: Memory | None = None
     """None in a first review."""
     decisions: tuple[Decision, ...] = ()

@@ -1,6 +1,6 @@
 """Earlier claims that voters compare a finding with, so that a decision covers a claim and not its wording."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -20,6 +20,11 @@ class EarlierClaim(NamedTuple):
     same_line: bool
     """It has the finding's line and category."""
     decision: Decision | None = None
+
+    @property
+    def covers_its_line(self) -> bool:
+        """Whether its decision is from 0.1.0, and so was made on a line and a category, in any words."""
+        return self.decision is not None and not DecisionScope.read(self.decision.code_digest).region
 
 
 def decided_claims(
@@ -48,16 +53,20 @@ def open_claims(finding: Finding, standing: Sequence[Finding]) -> list[EarlierCl
 def with_repeats(finding: Finding, claims: Sequence[EarlierClaim], votes: Sequence[Vote]) -> Finding:
     """Record which claims the finding repeats, if every voter says that it does.
 
-    A voter that names none of several stands for all. On a claim's own line and category, a finding is that claim
-    until a voter says otherwise, and then gets a fingerprint of its own.
+    A voter that names none of several stands for all. On a claim's own line and category, the same words need no
+    answer, and a decision from 0.1.0 holds until a voter says otherwise. Any other finding there gets its own
+    fingerprint.
     """
     on_line = [each.key for each in claims if each.same_line]
-    if claims and all(vote.repeats for vote in votes):
+    if claim_of(finding) in on_line:
+        keys = [claim_of(finding)]
+    elif claims and all(vote.repeats for vote in votes):
         named = {vote.claim for vote in votes}
         valid = named <= set(range(1, len(claims) + 1))
         keys = [each.key for number, each in enumerate(claims, 1) if number in named or not valid]
     else:
-        keys = [] if any(vote.repeats is False for vote in votes) else on_line
+        denied = any(vote.repeats is False for vote in votes)
+        keys = [] if denied else [each.key for each in claims if each.covers_its_line and each.same_line]
     if on_line and set(on_line).isdisjoint(keys):
         finding = _told_apart(finding)
     return finding.model_copy(update={"repeats": tuple(keys)})
@@ -71,14 +80,16 @@ def apart_from(finding: Finding, standing: Sequence[Finding]) -> Finding:
     return finding
 
 
-def with_own_fingerprints(findings: Sequence[Finding], is_kept: Callable[[Finding], bool]) -> list[Finding]:
-    """Tell apart the kept claims that share a line and a category, so that a decision on one does not clear another."""
-    found, seen = list(findings), set()
+def with_own_fingerprints(findings: Sequence[Finding]) -> list[Finding]:
+    """Tell apart the claims that share a line and a category, so that a decision on one does not clear another.
+
+    The first that was proposed keeps the fingerprint, whatever its verdict: a retry can change verdicts.
+    """
+    found, first = list(findings), dict[object, str]()
     for at, finding in sorted(enumerate(findings), key=lambda pair: bool(pair[1].repeats)):
-        if is_kept(finding):
-            key = spot(finding), finding.fingerprint, finding.source
-            found[at] = _told_apart(finding) if key in seen else finding
-            seen.add(key)
+        rule = finding.source if finding.category == "other" else ""  # A decision is bound to this as well.
+        if first.setdefault((spot(finding), finding.fingerprint, rule), finding.summary) != finding.summary:
+            found[at] = _told_apart(finding)
     return found
 
 

@@ -17,6 +17,7 @@ from lensgate.domain.forge.request import Anchor, Comment, LineComment, Span
 from lensgate.domain.forge.threads import Thread, anchor_of, closed_states, join_parts, match_threads, own_threads
 from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
+from lensgate.domain.relay import awaited
 from lensgate.domain.result import ReviewResult
 from lensgate.domain.voting.carrying import next_memory
 from lensgate.domain.voting.memory import Memory
@@ -56,15 +57,21 @@ class _Posting:
         found = defects(self.result.kept)
         new = (defect for defect in found if not any(each.id in paired for each in defect))
         self.unplaced = [defect for defect in new if gets_comment(defect, post_minor=self.options.post_minor)]
-        with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
-            self._open()
-            self._refresh(found, paired, left)
+        if not self._awaits_answers:
+            with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
+                self._open()
+                self._refresh(found, paired, left)
         if not self._superseded():
             self._summarise()
 
     @property
     def _head(self) -> str:
         return self.result.meta.origin.head or ""
+
+    @property
+    def _awaits_answers(self) -> bool:
+        """Whether a relay is unfinished. The record then stays as it is, and the comments on lines are part of it."""
+        return bool(awaited(self.result.meta.calls))
 
     def _superseded(self) -> bool:
         now, origin = self.forge.request(self.number), self.result.meta.origin
@@ -143,7 +150,8 @@ class _Posting:
         before, memory = self._recorded_findings(summaries, comments)
         accepted = [accept.finding for comment in comments for accept in accepts_in(comment.body)]
         commented = {each.marker.id for each in own_threads(comments, self.forge.me) if each.marker.record}
-        record = pack(next_memory(self.job, self.result, memory), self.forge.comment_limit // 4, commented)
+        memory = memory if self._awaits_answers else next_memory(self.job, self.result, memory)
+        record = pack(memory, self.forge.comment_limit // 4, commented) if memory else ""
         marker = SummaryMarker(sightings=update_sightings(before, self.result, self.forge.now, accepted), record=record)
         unplaced = [finding for defect in self.unplaced for finding in defect]
         room = self.forge.comment_limit - len(marker.above(""))

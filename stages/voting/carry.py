@@ -33,7 +33,7 @@ class Carried(NamedTuple):
 class Placement(NamedTuple):
     carried: Sequence[Carried] = ()
     outdated: Sequence[Finding] = ()
-    """Their code has reached the base, so they are no longer about this change."""
+    """Their code has reached the target branch, so they are no longer about this change."""
 
 
 def place_earlier(job: Job, profile: Profile, code: CodeReader) -> Placement:
@@ -51,9 +51,10 @@ def place_earlier(job: Job, profile: Profile, code: CodeReader) -> Placement:
         Carried(old, new, not (new.decision and new.decision.clears) and not (old.trace and old.trace.seen == seen))
         for old, new, seen in zip(earlier, bound, reader.seen(bound), strict=True)
     ]
-    # Against another base, as after retargeting a request, the code may be part of the change again.
-    base = job.change.origin.base_ref or ""
-    return Placement(carried, [each for each in in_base if each.trace and each.trace.base_ref == base])
+    # Against any other base they only wait, as the code may be part of the change again.
+    target = job.recall.target
+    outdated = [each for each in in_base if target and each.trace and each.trace.base_ref in ("", target)]
+    return Placement(carried, outdated)
 
 
 def with_traces(findings: Sequence[Finding], job: Job, code: CodeReader) -> list[Finding]:
@@ -76,7 +77,9 @@ class _Reader:
     def __init__(self, job: Job, code: CodeReader) -> None:
         self._job, self._code = job, code
         self._files = {file.path: file for file in job.change.readable}
-        self._changed = {file.path for file in job.change.files}
+        # The unchanged lines of a renamed or copied file are in the base under another name.
+        edited = {file.path for file in job.change.readable if file.kind == "modified"}
+        self._not_comparable = {file.path for file in job.change.files} - edited
         self._enclosing = EnclosingCode(job.change, code)
         self._diff = cache(self._diff_digest)
         self._copies = cache(self._index_lines)
@@ -85,9 +88,7 @@ class _Reader:
 
     def is_in_base(self, finding: Finding) -> bool:
         """Whether the line that the change once added is still in the same code, although it is added no more."""
-        if not (trace := finding.trace) or finding.side != "added":
-            return False
-        if finding.file in self._changed and finding.file not in self._files:
+        if not (trace := finding.trace) or finding.side != "added" or finding.file in self._not_comparable:
             return False
         copies = self._copies(finding.file).get(trace.line, ())
         at = ((finding.model_copy(update={"line": number}), is_added) for number, is_added in copies)
@@ -110,8 +111,8 @@ class _Reader:
 
     def trace(self, finding: Finding) -> Trace:
         """Return its place now, and what its voters asked for. `seen` stays as it was, unless a recheck failed."""
-        trace = finding.trace or Trace(base_ref=self._job.change.origin.base_ref or "")
-        update: dict[str, object] = {"run": self._job.run_id}
+        trace = finding.trace or Trace()
+        update: dict[str, object] = {"run": self._job.run_id, "base_ref": self._job.recall.target or trace.base_ref}
         if row := self.rows.cited(finding):
             update |= {"line": row.text, "near": row.near, "names": self.rows.names(row)}
             update["code"] = self._enclosing.text(finding)[:16]

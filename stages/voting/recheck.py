@@ -13,6 +13,7 @@ from lensgate.domain.job import Job
 from lensgate.domain.voting.carrying import before_decisions, is_undecided, paragraphs, spot
 from lensgate.domain.voting.findings import Finding
 from lensgate.domain.voting.profile import Profile, VotingLens
+from lensgate.domain.voting.repeats import with_own_fingerprints
 from lensgate.stages.pipeline import RECHECK
 from lensgate.stages.prompting import fenced
 from lensgate.stages.voting.carry import Carried
@@ -64,7 +65,7 @@ def tally_with_earlier(
     """Tally the new findings, and add the earlier ones. One that is found and kept again was not fixed after all."""
     fixed = {(spot(each.now), each.now.fingerprint): each for each in earlier.fixed}
     gone, taken, voted = list(earlier.fixed), {each.id for each in job.recall.findings}, []
-    for finding in found:
+    for finding in with_own_fingerprints(found):
         same = (
             fixed.pop((spot(finding), finding.fingerprint), None) if with_verdict(finding, profile).confidence else None
         )

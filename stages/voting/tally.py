@@ -13,7 +13,6 @@ from lensgate.domain.voting.findings import Finding, Proposal, Vote
 from lensgate.domain.voting.gate import Gate, voted_severity
 from lensgate.domain.voting.lookups import LookupResult
 from lensgate.domain.voting.profile import Level, Profile
-from lensgate.domain.voting.repeats import with_own_fingerprints
 from lensgate.stages.voting.ground import subject, without_duplicates
 from lensgate.stages.voting.split import Part
 
@@ -114,8 +113,7 @@ def tally_profile(
     piles: dict[str, list[Finding]] = {"kept": [], "discarded": [], "unreviewed": []}
     gaps = [gap for result in results for gap in _finder_gaps(result, profile)]
     gate = Gate.of(profile)
-    distinct = with_own_fingerprints(_distinct(findings, gate), lambda each: bool(tally(each.votes, gate).level))
-    for finding in _numbered(distinct, taken):
+    for finding in _numbered(_distinct(findings, gate), taken):
         if not finding.votes:
             piles["unreviewed"].append(finding)
             gaps.append(_capped(finding, profile))

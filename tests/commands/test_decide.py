@@ -139,6 +139,11 @@ async def test_a_result_from_elsewhere_is_untrusted(reviewer, repo, home, tmp_pa
     assert_inert_in_a_log(done.out + done.err)
     written = [repo.path / "TODOS.md", repo.path / SHARED, *home.rglob("*.jsonl")]
     assert secret not in done.err + "".join(path.read_text() for path in written)
+    assert (await reviewer.review(base="main")).exit_code == 1, "the decision is on another claim"
+
+    data["kept"][0]["summary"] = result.kept[0].summary
+    file.write_text(json.dumps(data))
+    assert command(repo, "decide", result.kept[0].id, "dismiss", "--reason", "Safe.", "--from", file).code == 0
     assert (await reviewer.review(base="main")).exit_code == 0
 
     data["kept"][0]["code_digest"] = PAYLOAD

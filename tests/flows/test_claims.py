@@ -90,6 +90,7 @@ async def test_a_scanners_better_voted_nit_does_not_hide_the_finders_blocker(rev
     result = await reviewer.on("findings", findings(proposal())).on("vote", cast).review(candidates=[scan])
 
     assert (result.exit_code, result.kept[0].source) == (1, "finder")
+    assert len({each.fingerprint for each in result.kept}) == 2, "an accept of one must not clear the other"
 
 
 def in_prose_then_plain(reviewer, *proposals):

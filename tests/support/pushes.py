@@ -6,6 +6,7 @@ from itertools import count
 from lensgate.domain.options import ReviewOptions
 from lensgate.flows.context import Runtime
 from lensgate.flows.forge.post import publish
+from lensgate.flows.retry import load_job_with_accepts
 from lensgate.flows.review import run_review
 from tests.support.deciding import dismiss
 from tests.support.reviews import findings, is_recheck, proposal
@@ -81,6 +82,11 @@ class LocalPushes:
     async def review(self, **options):
         self.reviewer.requests.clear()
         return await self.reviewer.review(**{"base": "main", "no_cache": True, **options})
+
+    async def retry(self, result):
+        """Retry as the command does, with the accept comments as they stand now."""
+        job = load_job_with_accepts(result.run_id, ReviewOptions())
+        return await run_review(job, Runtime(connect=self.reviewer.connect))
 
     def clear(self, finding):
         dismiss(self.repo, finding.id)

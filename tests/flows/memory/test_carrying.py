@@ -135,6 +135,23 @@ async def test_code_that_reached_the_base_is_outdated_but_another_base_only_hide
     assert (result.exit_code, len(result.outdated), result.fixed, work.asked) == (0, 1, (), [])
 
 
+async def test_a_copy_that_becomes_a_rename_has_not_reached_the_base(work):
+    await blocked(work, {"scripts/dev.py": INJECTABLE})
+    result = await work.push({"scripts/dev.py": None})
+    assert (verdicts(result), result.outdated) == (STANDS, ())
+
+
+@pytest.mark.parametrize("base", ["HEAD~1", "pushed"])
+async def test_a_base_that_moves_along_the_branch_forgets_nothing(work, base):
+    work.start({}, {"user.py": INJECTABLE}).finds(INJECTION)
+    work.repo.git("branch", "pushed", "HEAD~1")
+    assert (await work.review(base=base)).exit_code == 1
+    work.repo.git("branch", "-f", "pushed", "HEAD")
+    result = await work.finds().push({"other.py": "x = 2\n"}, base=base)
+    assert (result.exit_code, result.outdated) == (0, ())
+    assert verdicts(await work.review()) == STANDS
+
+
 async def test_fixing_one_of_two_identical_lines_retires_only_that_one(work):
     twice = INJECTABLE + "\n\n" + INJECTABLE.replace("def find", "def fetch")
     await blocked(work, change={"user.py": twice})
@@ -155,14 +172,30 @@ async def test_what_a_voter_looked_up_counts_as_seen(work):
 @everywhere
 async def test_a_reworded_repeat_adds_no_finding_and_another_defect_does(work):
     first = await blocked(work)
-    result = await work.finds(citing('execute(f"', summary="Injection.")).push({"other.py": "x = 2\n"})
-    assert (verdicts(result), work.asked) == (STANDS, [])
-    work.finds(citing("execute(f", category="other", summary="In other words.")).votes(repeats=True)
-    result = await work.push({"other.py": "x = 3\n"})
-    assert [each.id for each in result.kept] == [first.id]
-    assert [asks_repeats(seen) for seen in work.asked] == [False] * 3 + [True] * 3
+    assert (verdicts(await work.finds(INJECTION).review()), work.asked) == (STANDS, [])
+    for category in ("CWE-89", "other"):
+        work.finds(citing("execute(f", category=category, summary="In other words.")).votes(repeats=True)
+        result = await work.push({"other.py": f"x = {category!r}\n"})
+        assert (verdicts(result), result.kept[0].id) == (STANDS, first.id)
+        assert [asks_repeats(seen) for seen in work.asked] == [False] * 3 + [True] * 3
+        if hasattr(work, "forge"):
+            assert len(work.lines) == 1
     result = await work.votes(repeats=False).push({"other.py": "x = 4\n"})
     assert sorted(each.history for each in result.kept) == ["new", "open"]
+
+
+@pytest.mark.parametrize("repeats", [False, None])
+async def test_another_claim_on_its_line_is_voted_on_and_outlasts_its_dismissal(work, repeats):
+    first = await blocked(work)
+    work.finds(citing('execute(f"', summary="Another defect.")).votes(repeats=repeats)
+    result = await work.push({"other.py": "x = 2\n"})
+    work.clear(first)
+    for later in (await work.reviewer.retry(result.run_id), await work.review()):
+        assert [(each.summary, each.gating) for each in later.kept] == [
+            ("Another defect.", True),
+            (first.summary, False),
+        ]
+    assert not work.asked
 
 
 async def test_a_finding_that_does_not_block_cannot_shield_its_line(work):

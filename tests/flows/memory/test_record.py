@@ -8,11 +8,13 @@ import pytest
 
 from lensgate.adapters.forges.github import GitHub
 from lensgate.adapters.forges.gitlab import GitLab
+from lensgate.adapters.models.gateway import Gateway
 from lensgate.domain.forge.markers import SummaryMarker, marker_of
 from lensgate.domain.forge.record import pack, unpack
 from lensgate.domain.voting.memory import Memory
+from tests.cli.test_relay import answer
 from tests.flows.memory.test_carrying import STANDS, blocked, verdicts
-from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, lens_findings, proposal
+from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, lens_findings, proposal, vote
 
 pytestmark = pytest.mark.parametrize("work", ["github", "gitlab"], indirect=True)
 COMMENTS = Path(__file__).parents[2] / "compatibility" / "comments"
@@ -69,6 +71,26 @@ async def test_a_record_that_cannot_be_read_is_a_gap_and_is_not_overwritten(work
     work.forge.intercept.clear()
     work.post(work.job, result)
     assert verdicts(await work.review()) == STANDS
+
+
+async def test_a_relay_changes_the_record_only_once_every_request_is_answered(work, tmp_path):
+    def record():
+        return unpack(marker_of(work.summary.body, SummaryMarker).record), [note.body for note in work.lines]
+
+    await blocked(work)
+    before, folder = record(), tmp_path / "relay"
+    work.reviewer.connect = Gateway
+    await work.push({"other.py": INJECTABLE}, relay=folder)
+    assert record() == before
+    answer(folder, "find", findings(proposal("other.py")))
+    await work.review(relay=folder)
+    for lens in ("impact", "defenses"):
+        answer(folder, f"vote-{lens}", vote(True))
+    assert len((await work.review(relay=folder)).kept) == 2
+    assert record() == before
+    answer(folder, "vote", vote(True))
+    assert (await work.review(relay=folder)).meta.incomplete == ()
+    assert (len(record()[0].findings), len(work.lines)) == (2, 2)
 
 
 async def test_two_runs_at_once_both_leave_their_findings(work):

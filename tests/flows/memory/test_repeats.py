@@ -1,12 +1,16 @@
 """A decision covers the claim, not its wording, and lapses on any edit to the code around it."""
 
+import json
+
 import pytest
 
+from lensgate.domain.decision_rules import DecisionScope
 from lensgate.reports.formats import render
 from tests.flows.memory.test_carrying import everywhere
 from tests.support.deciding import command, dismiss
 from tests.support.pushes import asks_repeats, citing, claim_in
 from tests.support.reviews import is_recheck, lens_of
+from tests.support.script import http_error
 
 CODE = "def find(db, name):\n    query = build(name)\n    return db.run(query)\n\n\ndef other(db):\n    db.drop()\n"
 FIRST = citing("db.run(")
@@ -96,6 +100,56 @@ async def test_clearing_one_of_two_claims_on_a_line_leaves_the_other(work):
         [(second.id, True), (first.id, False)],
         [],
     )
+
+
+@pytest.mark.parametrize("work", ["local", "github"], indirect=True)
+@pytest.mark.parametrize("order", [1, -1])
+async def test_a_retry_that_keeps_a_second_claim_on_the_line_leaves_the_decision_on_the_first(work, order):
+    work.start({}, {"a.py": CODE})
+    work.finds(lambda seen: {"findings": (FIRST(seen)["findings"] + REWORDED(seen)["findings"])[::order]})
+    result = await work.votes(keep=lambda seen: claim_in(seen) != "Injection." or http_error(400)).review()
+    [cleared] = result.kept
+    work.votes().clear(cleared)
+    result = await work.retry(result)
+    assert [(each.summary, each.gating) for each in result.kept] == [("Injection.", True), (cleared.summary, False)]
+    assert result.kept[1].id == cleared.id
+
+
+async def test_a_decision_made_after_a_run_began_clears_no_other_claim_in_its_retry(work):
+    other = await work.start({}, {"a.py": CODE}).finds(REWORDED).review()
+    work.repo.branch("another")
+    work.clear((await work.finds(FIRST).review()).kept[0])
+    assert standings(await work.reviewer.retry(other.run_id)) == [(True, None)]
+
+
+@pytest.mark.parametrize("work", ["local", "github"], indirect=True)
+@pytest.mark.parametrize(
+    "vote", [{"explanation": "", "keep": True, "repeats": None}, {"explanation": "", "keep": True}, http_error(400)]
+)
+async def test_other_words_on_the_line_are_not_cleared_if_one_voter_does_not_answer(work, vote):
+    await dismissed(work)
+    work.finds(REWORDED).votes(repeats=True, keep=lambda seen: lens_of(seen) != "impact" or vote)
+    result = await work.review()
+    assert result.exit_code == (1 if isinstance(vote, dict) else 4)
+    assert [each.summary for each in result.kept if not each.decision] == ["Injection."]
+
+
+@pytest.mark.parametrize("words", ["Injection.", " The key AKIA" + "Q7LM2XV9RT4KP8ZW is\n<sent>. ", "Long. " * 400])
+async def test_the_same_words_need_no_answer(work, words):
+    await dismissed(work, finder=citing("db.run(", summary=words))
+    work.repo.branch("another")
+    assert standings(await work.votes(repeats=None).review()) == [(False, "in_force")]
+    assert not any(map(asks_repeats, work.asked))
+
+
+async def test_a_released_decision_covers_its_line_until_a_voter_says_otherwise(work):
+    [finding] = (await work.start({}, {"a.py": CODE}).finds(FIRST).review()).kept
+    scope = DecisionScope.read(finding.code_digest)._replace(region="")
+    entry = {"finding": finding.fingerprint, "decision": "dismiss", "reason": "Safe.", "code_digest": str(scope)}
+    shared = {"version": 1, "decisions": [entry | {"decided_at": "2026-01-01T00:00:00Z"}]}
+    work.repo.write({".lensgate/decisions.yaml": json.dumps(shared)})
+    assert standings(await work.finds(REWORDED).votes(repeats=None).review()) == [(False, "in_force")]
+    assert (await work.votes(repeats=False).review()).exit_code == 1
 
 
 async def test_a_retry_after_a_decision_asks_nothing(work):
