@@ -9,7 +9,8 @@ def test_a_critical_bug_passes_with_a_warning_until_the_flag_or_init_makes_it_bl
 
     injection(repo)
     passed = review()
-    assert (passed.code, "1 critical finding" in passed.out, "--block-at critical" in passed.out) == (0, True, True)
+    said = " ".join(passed.out.split())
+    assert (passed.code, "1 critical finding" in said, "--block-at critical" in said) == (0, True, True)
     assert review("--block-at", "critical").code == 1
     assert cli("init", cwd=repo.path).code == 0
     assert review().code == 1

@@ -115,9 +115,10 @@ async def test_an_optional_lens_gets_triggering_files_first_and_lists_the_rest()
 
 async def test_a_mandated_binary_file_is_named_to_the_lens():
     model = ScriptedProvider()
-    result, account, _ = await panel(await job_for(change(added("admin/data", content="binary"))), model)
+    files = (added("admin/data", content="binary"), added("admin/load.py", "load('data')"))
+    result, account, _ = await panel(await job_for(change(*files)), model)
     assert "admin/data (added, binary: content not shown)" in model.requests[0].user
-    assert (result.mandatory_policy, account.gaps, account.read) == ("satisfied", (), {})
+    assert (result.mandatory_policy, account.gaps, account.read) == ("satisfied", (), {"admin/load.py": "reviewed"})
 
 
 @pytest.mark.parametrize(

@@ -48,14 +48,18 @@ async def test_the_layer_only_adds_and_neither_panel_sees_the_other(repo, review
         ScriptedProvider().on("findings", {"findings": [BUG]}).on("lens_findings", reporting(claim())) for _ in range(3)
     )
     without = await review(plain)
+    repo.branch("fresh")  # So that no finding is carried over.
     added = await review(both, lens=(INSIDER,))
     await review(alone, lens=(INSIDER,), lens_only=True)
     assert without.stakeholder is None
     assert without.kept
     assert bodies(plain, "*") == bodies(both, "findings", "vote")
     assert bodies(alone, "*") == bodies(both, "lens_findings", "safety")
-    assert (added.kept, added.quality_score, added.exit_code) == (
-        without.kept,
+    kept, kept_without = (
+        [each.model_dump(exclude={"trace": {"run"}}) for each in one.kept] for one in (added, without)
+    )
+    assert (kept, added.quality_score, added.exit_code) == (
+        kept_without,
         without.quality_score,
         without.exit_code,
     )

@@ -47,8 +47,9 @@ async def interrupted(job, when):
 
 
 async def test_a_round_is_one_batch_at_half_price_whatever_the_concurrency_and_deadline(repo, models, job):
+    same = await prepare(ReviewOptions(repo=repo.path, profiles=["security"]))  # Before there is a finding to carry.
     result = await batched(job)
-    direct = await run_review(await prepare(ReviewOptions(repo=repo.path, profiles=["security"])), Runtime())
+    direct = await run_review(same, Runtime())
 
     assert (models.sizes, result.kept[0].id, result.exit_code) == ([1, 3], direct.kept[0].id, 1)
     sent = [json.dumps(seen.body, sort_keys=True) for seen in models.requests]

@@ -6,6 +6,7 @@ from datetime import date
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import digest
 from lensgate.domain.change import Hunk
+from lensgate.domain.decision_rules import DecisionScope
 from lensgate.domain.voting.findings import Proposal
 from lensgate.stages.code_binding import bind
 from lensgate.stages.voting.ground import ground
@@ -20,6 +21,12 @@ def random_text(rng, kept=()):
     for _ in range(8 if kept else 80):
         rows.insert(rng.randint(0, len(rows)), rng.choice(ROWS).format(rng.randrange(4)))
     return rows
+
+
+def released_part(code_digest):
+    """Return the digest without that of the enclosing code, which released decisions do not have."""
+    scope = DecisionScope.read(code_digest)
+    return str(DecisionScope(code=scope.code, impact=scope.impact, gating=scope.gating))
 
 
 def on_every_line(job):
@@ -39,7 +46,7 @@ async def test_the_digest_and_identity_of_a_finding_on_any_line_are_stable(revie
     found, digests = on_every_line(job), []
     for revision in (job.change.revision, None):
         bound = bind(found, job.change, CodeReader(revision, ()), (), date(2026, 1, 1))
-        digests.append(digest(*(each.code_digest + each.identity for each in bound), length=16))
+        digests.append(digest(*(released_part(each.code_digest) + each.identity for each in bound), length=16))
     assert digests == ["b31eda4f803f7cf1", "50c55828859fe43f"]
 
 
