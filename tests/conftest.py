@@ -26,13 +26,18 @@ tune_gc(long_lived=True)
 SLOWEST = ("test_deployed.py", "test_review.py", "test_faults.py", "test_engines.py", "test_serve.py")
 SLOW_FIXTURES = {"repo", "cli", "models"}
 """A test that uses one starts git, the command or a model's client."""
+SLOW_PATHS = (
+    "service/", "commands/evaluation/", "adapters/store/", "adapters/contract/", "compatibility/", "test_install.py",
+    "adapters/models/test_via_", "adapters/models/test_hosted_", "reports/test_html.py", "reports/test_markdown.py",
+)  # fmt: skip
+"""These start servers, databases, browsers or other programs, or render very large reports."""
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark the slow tests. The slowest files start first, so that neither worker is left with one at the end."""
     for item in items:
-        if SLOW_FIXTURES.intersection(item.fixturenames):
+        if SLOW_FIXTURES.intersection(item.fixturenames) or item.nodeid.removeprefix("tests/").startswith(SLOW_PATHS):
             item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: SLOWEST.index(item.path.name) if item.path.name in SLOWEST else len(SLOWEST))
 
