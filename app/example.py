@@ -11,6 +11,10 @@ from lensgate.domain.stakeholder.result import StakeholderResult
 from lensgate.domain.voting.findings import Finding
 
 BASE = {
+    ".lensgate/config.yaml": """\
+limits:
+  lookup_rounds: 0  # There is no more code worth asking for, and each round is another call.
+""",
     ".lensgate/lens-policy.yaml": """\
 mandatory_lenses:
   admin_tools:
@@ -104,10 +108,18 @@ def _injection(result: ReviewResult) -> tuple[str, str]:
         return [each for each in findings if (each.file, each.category) == ("shop/search.py", "CWE-89")]
 
     if kept := among(result.kept):
-        return "found", "it blocks the change" if any(each.gating for each in kept) else "but only as advice"
-    if among(result.unreviewed):
-        return "MISSED", "it was proposed, but its votes failed"
-    return "MISSED", "it was proposed, and voted down" if among(result.discarded) else "nothing proposed it"
+        effect = "it blocks the change" if any(each.gating for each in kept) else "the votes kept it only as advice"
+        return "found", f"{_proposed(kept)}, and {effect}"
+    if unreviewed := among(result.unreviewed):
+        return "MISSED", f"{_proposed(unreviewed)}, but its votes failed"
+    if discarded := among(result.discarded):
+        return "MISSED", f"{_proposed(discarded)}, but it was voted down"
+    return "MISSED", "nothing proposed it"
+
+
+def _proposed(findings: list[Finding]) -> str:
+    """Say who proposed it, so that the model gets no credit for the scanner's work."""
+    return f"{'the model' if any(each.source == 'finder' for each in findings) else 'ruff'} proposed it"
 
 
 def _export(result: ReviewResult) -> tuple[str, str]:

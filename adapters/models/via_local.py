@@ -20,6 +20,7 @@ Schema = dict[str, Any]
 _LENGTHS = (400, 300, 240, 200, 160, 120, 80, 60, 40, 24, 16)
 _TOKENS_PER_ITEM = 1024
 _LARGEST_NUMBER = 9_999_999
+_YES_OR_NO = {"type": "boolean"}
 _LEFT_OUT = ("replacement", "replaces")
 """A length bound cuts a string off, and code that is cut off may still parse."""
 
@@ -47,8 +48,11 @@ class LocalProvider:
 
 def _open(folder: str) -> Any:
     os.environ["RUST_LOG"] = "off"  # Its log goes to stdout, which belongs to the result.
+    # Idle workers otherwise spin, which on a busy machine starves the one that has work and halves the speed.
+    os.environ.setdefault("CANDLE_BARRIER_POOL_SPIN_LIMIT", "0")
     import mistralrs
 
+    # On a CPU, the 16-bit and quantised types are all slower.
     which: Any = mistralrs.Which.Plain(model_id=folder, dtype=mistralrs.ModelDType.F32)
     return mistralrs.Runner(which=which, max_seqs=1)
 
@@ -116,6 +120,8 @@ def bounded_schema(schema: Schema, max_tokens: int) -> Schema:
 
 def _with_bounds(node: Schema, length: int, items: int) -> Schema:
     node = dict(node)
+    if _YES_OR_NO in node.get("anyOf", ()):
+        return _YES_OR_NO  # A small model may pick null at random, and a vote of null must be asked again.
     if "anyOf" in node:
         node["anyOf"] = [_with_bounds(option, length, items) for option in node["anyOf"]]
     elif "properties" in node:

@@ -10,8 +10,20 @@ import typer
 from lensgate.cli.console import interactive, say
 
 EMBEDDED = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
-_CAVEAT = "This 135M-parameter model shows the machinery and cannot judge code: whatever it gets right is luck."
-_VERDICTS = (0, 1, 4)
+_EMBEDDED_DEADLINE_S = 86_400
+"""The download counts against the deadline, and may be slow. Each call still has its own timeout."""
+_INTRODUCTION = """\
+Its branch has two planted problems:
+  1. An SQL injection. The model and ruff both look for it, and the model votes three times on each finding.
+  2. A customer export that skips the audit log. The example's policy requires the insider-abuse lens,
+     which asks the model how staff could misuse a change to admin code.
+"""
+_CAVEAT = "The embedded model is too small to judge code: it shows how a review runs, and what it gets right is luck."
+_VERDICTS = {
+    0: "nothing blocks the change",
+    1: "a finding blocks the change",
+    4: "an answer is missing or unusable, and what was not reviewed never passes",
+}
 
 
 def demo(
@@ -31,6 +43,7 @@ def demo(
     from lensgate.adapters.models.at_hand import models_at_hand
     from lensgate.adapters.models.catalog import default_model
     from lensgate.commands.stored import load_result
+    from lensgate.domain.outcome import Exit
 
     config = load_local(None)
     model = model or default_model(config)
@@ -43,21 +56,19 @@ def demo(
     example.scan(repo, report)
 
     arguments = ["review", "--repo", str(repo), "--profile", "security", "--candidates", str(report), "--model", model]
-    say(
-        f"The branch in {repo} adds an SQL injection, and an unaudited\n"
-        "export under a rule that makes the insider-abuse lens mandatory. ruff's security results join the vote.\n"
-    )
+    say(f"The example is in {repo}.\n{_INTRODUCTION}")
     if model == EMBEDDED:
-        say(f"Using {EMBEDDED} (270 MB, downloaded once).\n{_CAVEAT}\n")
+        arguments += ["--deadline-s", str(_EMBEDDED_DEADLINE_S)]
+        say(f"Using {EMBEDDED}: a 270 MB download, once, and then\na few minutes on the CPU.\n")
     say(f"$ lensgate {shlex.join(arguments)}\n")
 
     code = context.find_root().command.main(arguments, prog_name="lensgate", standalone_mode=False)
 
-    program = "lensgate" if shutil.which("lensgate") else shlex.quote(sys.argv[0])
-    say(f"\nThe review exited with {code}. To run it again:\n  {program} {shlex.join(arguments)}")
     if code in _VERDICTS:
+        say(f"\nThe review exited with {code}: {_VERDICTS[code]}.")
         say("\n  ".join(["\nThe planted problems:", *example.score(load_result(repo=repo))]))
-    if model == EMBEDDED:
+    if model == EMBEDDED and code != Exit.INTERRUPTED:
+        program = "lensgate" if shutil.which("lensgate") else shlex.quote(sys.argv[0])
         real = f"{program} demo --model {next(iter(offers))}" if offers else f"ANTHROPIC_API_KEY=... {program} demo"
         say(f"\n{_CAVEAT}\nFor a real review:\n  {real}")
     raise typer.Exit(0 if code in _VERDICTS else code)

@@ -51,9 +51,17 @@ def demo(tmp_path, monkeypatch):
 
 def test_with_nothing_at_hand_it_ends_on_what_was_missed_and_one_command(demo):
     said = demo(ScriptedProvider().on("vote", vote(False)).on("lens_findings", "No idea."))
-    assert "MISSED  the SQL injection in shop/search.py: it was proposed, and voted down" in said
+    assert "MISSED  the SQL injection in shop/search.py: ruff proposed it, but it was voted down" in said
     assert "MISSED  the unaudited export in shop/admin/export.py: the insider-abuse lens gave no usable result" in said
     assert said.splitlines()[-1].startswith("  ANTHROPIC_API_KEY=... ")
+
+
+def test_no_call_may_ask_for_another_round(demo):
+    scripted = ScriptedProvider()
+    demo(scripted)
+    schemas = [seen.body["json_schema"]["properties"] for seen in scripted.requests]
+    assert sum("keep" in fields for fields in schemas) == 3
+    assert not any("lookups" in fields for fields in schemas)
 
 
 @pytest.mark.parametrize("typed", [None, "\n\n"], ids=["no terminal", "declined"])
@@ -68,5 +76,5 @@ def test_an_accepted_model_reviews(demo, typed, model):
     scripted = ScriptedProvider().on("lens_findings", lens_findings("shop/admin/export.py", 7))
     said = demo(scripted, programs=["claude", "codex"], pulled=PULLED, typed=typed)
     assert f"models {model}\n" in said
-    assert "found   the SQL injection in shop/search.py: it blocks the change" in said
+    assert "found   the SQL injection in shop/search.py: ruff proposed it, and it blocks the change" in said
     assert "found   the unaudited export" in said

@@ -13,6 +13,7 @@ from lensgate.adapters.models.via_local import bounded_schema
 from lensgate.domain.calls import FailureKind as Kind
 from lensgate.domain.replies import closed_schema
 from lensgate.stages.voting.find import Proposals
+from lensgate.stages.voting.vote import VoteReply
 from tests.support.calls import gateway, outcome, vote
 
 TINY = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -43,6 +44,10 @@ def test_no_code_is_asked_for_where_it_could_be_cut_off():
     assert asked["required"] == list(asked["properties"])
     assert set(asked["required"]) == {"file", "line", "quote", "category", "summary", "recommendation", "also_at"}
     assert asked["properties"]["summary"]["maxLength"] == 120
+
+
+def test_a_vote_cannot_be_null():
+    assert bounded_schema(closed_schema(VoteReply), 1024)["properties"]["keep"] == {"type": "boolean"}
 
 
 async def test_queueing_is_not_counted_against_the_timeout(monkeypatch):
