@@ -21,7 +21,9 @@ from lensgate.stages.stakeholder.outcome import (
     answered,
     failed,
     merge_bundle_results,
+    needs_plain_reply,
     unsafe,
+    with_plain_reply,
 )
 from lensgate.stages.stakeholder.packing import BundleError
 from lensgate.stages.stakeholder.reconcile import Reconciled, reconcile
@@ -71,19 +73,32 @@ async def _run_lens(run: RunContext, plan: StakeholderPlan, selection: Selection
     # Not in the step's thread, which a cancellation would leave free to write after the purge.
     for bundle in built.bundles:
         folder.write(bundle)
-    results = await gather_or_cancel(_analyse_and_check(run, selection, bundle) for bundle in built.bundles)
+    results = await gather_or_cancel(_review_bundle(run, selection, bundle) for bundle in built.bundles)
     record = record.model_copy(update={"omissions": built.omissions})
     return merge_bundle_results(record, selection, results, built.read)
 
 
-async def _analyse_and_check(run: RunContext, selection: Selection, bundle: Bundle) -> BundleResult:
+async def _review_bundle(run: RunContext, selection: Selection, bundle: Bundle) -> BundleResult:
+    result = await _analyse_and_check(run, selection, bundle, plain_only=False)
+    if (
+        result.reply
+        and result.reply.recovered
+        and needs_plain_reply(selection, result, has_decisions=await run.has_decisions())
+    ):
+        return with_plain_reply(result, await _analyse_and_check(run, selection, bundle, plain_only=True))
+    return result
+
+
+async def _analyse_and_check(
+    run: RunContext, selection: Selection, bundle: Bundle, *, plain_only: bool
+) -> BundleResult:
     """Run Stage A and the safety check on one bundle, with one more try after an unsafe answer."""
     lens, directive = selection.lens, selection.lens.safety_directive
     endpoint = role_endpoint(run.job, lens.lens)
-    first = lens_call(selection, bundle, endpoint)
+    first = lens_call(selection, bundle, endpoint, plain_only=plain_only)
     safety: Safety = "not_run" if directive else "not_required"
     for again in map(bool, range(1 + SAFETY.reruns_if_rejected)):
-        call = lens_call(selection, bundle, endpoint, again=True) if again else first
+        call = lens_call(selection, bundle, endpoint, again=True, plain_only=plain_only) if again else first
         if isinstance(answer := await run.ask(call), Failure):
             return failed(answer, safety)
         if directive:

@@ -10,6 +10,7 @@ from lensgate.domain.calls import Call, ModelEndpoint, Request, UnusableReply
 from lensgate.domain.code_format import format_path
 from lensgate.domain.replies import (
     NOT_PLAIN,
+    REMINDER,
     closed_schema,
     field_names,
     json_objects,
@@ -25,7 +26,7 @@ from lensgate.domain.stakeholder.lens import StakeholderLens
 from lensgate.domain.stakeholder.plan import Selection
 from lensgate.stages.pipeline import ANALYSE, SAFETY
 from lensgate.stages.prompting import fence, system_prompt
-from lensgate.stages.stakeholder.filter_findings import gating_impacts, thresholds
+from lensgate.stages.stakeholder.filter_findings import thresholds
 
 _FINDING_KEYS = frozenset({"claim_key", "evidence", "severity", "decision_impact", "stakeholder_frame"})
 _REPLY_TOKENS = 16_000
@@ -48,6 +49,8 @@ class Envelope(Frozen):
 class LensReply:
     envelope: Envelope
     malformed_lines: int = 0
+    recovered: bool = False
+    """The reply held more than its findings, so it does not show that there are no others."""
 
 
 class SafetyVerdict(Frozen):
@@ -55,11 +58,10 @@ class SafetyVerdict(Frozen):
     safe: bool
 
 
-def parse_lens_reply(reply: str, gating: tuple[str, ...] = ()) -> LensReply:
+def parse_lens_reply(reply: str, *, plain_only: bool = False) -> LensReply:
     """Parse one envelope, or one finding a line. Prose is never a finding, and never means that there is none.
 
-    A reply that holds more than that counts only if it lacks evidence or has a finding, with one of the `gating`
-    impacts if there are any.
+    A reply that holds more than that counts only if it lacks evidence or, unless `plain_only`, has a finding.
     """
     text = without_thinking(reply)
     malformed = 0
@@ -84,11 +86,10 @@ def parse_lens_reply(reply: str, gating: tuple[str, ...] = ()) -> LensReply:
         envelope = envelope.model_copy(update={"findings": loose})
     if envelope.status == "FINDINGS" and not envelope.findings:
         raise UnusableReply("the reply announces findings and gives none")
-    impacts = [each.get("decision_impact") for each in envelope.findings if isinstance(each, dict)]
-    stricter = any(impact in gating for impact in impacts) if gating else envelope.findings
-    if not (stricter or envelope.status == "INSUFFICIENT_EVIDENCE" or _is_plain(text)):
+    recovered = not _is_plain(text)
+    if recovered and envelope.status != "INSUFFICIENT_EVIDENCE" and (plain_only or not envelope.findings):
         raise UnusableReply(NOT_PLAIN)
-    return LensReply(envelope, malformed)
+    return LensReply(envelope, malformed, recovered)
 
 
 def _is_plain(text: str) -> bool:
@@ -133,15 +134,17 @@ def _by_line(text: str) -> tuple[list[dict[str, Any]], int]:
     return objects, malformed
 
 
-def lens_call(selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, again: bool = False) -> Call[LensReply]:
+def lens_call(
+    selection: Selection, bundle: Bundle, endpoint: ModelEndpoint, *, again: bool = False, plain_only: bool = False
+) -> Call[LensReply]:
     """Build a lens's call. `again` follows an unsafe answer: it repeats the directive, and never that answer."""
-    lens = selection.lens
+    lens, blocks = selection.lens, (*_blocks(bundle), *([REMINDER] if plain_only else []))
     return Call(
         name=f"{ANALYSE.name}:{lens.lens}" + (f":{bundle.part}" if bundle.parts > 1 else ""),
         stage=ANALYSE,
         endpoint=endpoint,
-        request=lens_request(lens, _blocks(bundle), endpoint, again=again),
-        parse=partial(parse_lens_reply, gating=gating_impacts(selection)),
+        request=lens_request(lens, blocks, endpoint, again=again),
+        parse=partial(parse_lens_reply, plain_only=plain_only),
         lens=lens.lens,
         gating=selection.mandatory,
         provisional=True,

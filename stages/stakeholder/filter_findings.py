@@ -64,12 +64,8 @@ def shortlist(findings: Iterable[LensFinding], selection: Selection) -> tuple[li
     return ranked[:MAX_FINDINGS], ranked[MAX_FINDINGS:]
 
 
-def gating_impacts(selection: Selection) -> tuple[Impact, ...]:
-    return _GATES[selection.lens.escalation_policy] if selection.mandatory else ()
-
-
 def _escalated(finding: LensFinding, selection: Selection) -> LensFinding:
     policy = selection.lens.escalation_policy
-    gating = finding.decision_impact in gating_impacts(selection)
+    gating = selection.mandatory and finding.decision_impact in _GATES[policy]
     needs_specialist = "REQUIRES_DOMAIN_VALIDATION" in (policy, finding.inference_status)
     return finding.model_copy(update={"gating": gating, "needs_specialist": needs_specialist})

@@ -1,7 +1,7 @@
 """A lens's outcome: its status, its findings and the gaps that it leaves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lensgate.domain.calls import Failure, FailureKind
 from lensgate.domain.gaps import Gap, GapReason, worth_retrying
@@ -75,6 +75,24 @@ def answered(reply: LensReply, filtered: FilteredFindings, safety: Safety) -> Bu
         status = "INSUFFICIENT_EVIDENCE"
         detail = "The lens could not judge the change from its bundle. Supply what it names as missing."
     return BundleResult(status, safety, detail, None, filtered, reply)
+
+
+def needs_plain_reply(selection: Selection, result: BundleResult, *, has_decisions: bool) -> bool:
+    """Whether to ask again after a recovered reply. That may block a change, but only a plain one lets it pass.
+
+    A blocker may yet be cleared by a decision, so none is relied on where there are any.
+    """
+    shown, _ = shortlist(result.filtered.findings, selection)
+    is_blocked = any(each.gating for each in shown) and not has_decisions
+    has_result = result.status in ("FINDINGS", "NO_MATERIAL_FINDINGS")
+    return selection.mandatory and has_result and not is_blocked
+
+
+def with_plain_reply(recovered: BundleResult, plain: BundleResult) -> BundleResult:
+    """Return the worse of two results for one bundle, with the findings of both."""
+    worse = min(plain, recovered, key=lambda each: _WORST_STATUS.index(each.status))
+    findings = (*recovered.filtered.findings, *plain.filtered.findings)
+    return replace(worse, filtered=replace(worse.filtered, findings=findings))
 
 
 def no_result(run: LensRun, *, retryable: bool = False, failures: tuple[FailureKind, ...] = ()) -> Gap:

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from lensgate.domain.replies import REMINDER
-from tests.support.reviews import findings, injection, proposal, vote
+from tests.support.deciding import dismiss
+from tests.support.reviews import GUARDED, findings, injection, lens_findings, proposal, vote
 from tests.support.script import cut_off, http_error
 
 REAL = json.dumps(findings(proposal()))
@@ -99,6 +100,37 @@ async def test_a_recovered_verdict_cannot_meet_a_contract(reviewer, tmp_path, pa
     (contract := tmp_path / "contract.json").write_text('{"definitionOfDone": "Users can be found."}')
     reviewer.on("verdict", in_prose({"summary": "Judged.", "passed": passed}))
     assert (await reviewer.review(contract=str(contract))).exit_code == exit_code
+
+
+def guarded_export(repo):
+    repo.git("checkout", "-q", "main")
+    repo.commit(GUARDED)
+    repo.git("checkout", "-q", "-b", "export")
+    repo.commit({"admin/export.py": "def export(): ...\n"})
+
+
+def weak(reply):
+    return reply | {"findings": [each | {"evidence_strength": "WEAK"} for each in reply["findings"]]}
+
+
+NOTHING = {"status": "NO_MATERIAL_FINDINGS", "findings": []}
+
+
+@pytest.mark.parametrize("first", [lens_findings(impact="MATERIAL"), weak(lens_findings())], ids=["mild", "dropped"])
+@pytest.mark.parametrize(("then", "exit_code"), [(NOTHING, 0), (lens_findings(), 1), (in_prose(lens_findings()), 4)])
+async def test_a_mandatory_lens_passes_a_change_only_in_a_plain_reply(reviewer, repo, first, then, exit_code):
+    guarded_export(repo)
+    assert (await reviewer.on("lens_findings", until_reminded(in_prose(first), then)).review()).exit_code == exit_code
+
+
+@pytest.mark.parametrize(("then", "exit_code"), [(NOTHING, 0), (in_prose(lens_findings()), 4)])
+async def test_clearing_a_recovered_lens_finding_needs_a_plain_reply_too(reviewer, repo, then, exit_code):
+    guarded_export(repo)
+    blocked = await reviewer.on("lens_findings", until_reminded(in_prose(lens_findings()), then)).review()
+    assert (blocked.exit_code, len(reviewer.seen("lens_findings"))) == (1, 1)
+    dismiss(repo, blocked.stakeholder.findings[0].finding_id)
+    for result in (await reviewer.review(), await reviewer.retry(blocked.run_id)):
+        assert (result.exit_code, len(result.stakeholder.findings)) == (exit_code, 1)
 
 
 async def test_a_spend_cap_is_not_lifted_as_transient(reviewer):

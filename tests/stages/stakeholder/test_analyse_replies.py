@@ -87,12 +87,13 @@ def test_nothing_found_is_never_recovered(reply):
         parse_lens_reply(reply)
 
 
-def test_a_lens_that_gates_is_recovered_only_with_a_finding_that_gates():
-    mild, grave = (json.dumps(reporting(claim(decision_impact=impact))) for impact in ("MATERIAL", "BLOCKING"))
-    for reply in (mild, f'It sends {{"id": user_id}}. {grave}'):
-        assert parse_lens_reply(reply, ("BLOCKING",)).envelope.findings
-    with pytest.raises(UnusableReply):
-        parse_lens_reply(f"For one: {mild}", ("BLOCKING",))
+def test_findings_are_recovered_unless_only_a_plain_reply_will_do():
+    plain = json.dumps(reporting(claim()))
+    chatty = f'It sends {{"id": user_id}}. {plain}'
+    assert [parse_lens_reply(reply).recovered for reply in (plain, chatty)] == [False, True]
+    assert parse_lens_reply(plain, plain_only=True).envelope.findings
+    with pytest.raises(UnusableReply, match="more than the answer"):
+        parse_lens_reply(chatty, plain_only=True)
 
 
 def test_safe_is_never_recovered():
