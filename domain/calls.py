@@ -25,6 +25,11 @@ def estimate_tokens(text: str) -> int:
     return -(-(len(text) if text.isascii() else len(text.encode())) // 3)
 
 
+def cut_to_tokens(text: str, tokens: int) -> str:
+    """Return the longest start of the text that `estimate_tokens` puts at no more than `tokens`."""
+    return text.encode()[: 3 * max(tokens, 0)].decode(errors="ignore")
+
+
 @dataclass(frozen=True)
 class Stage:
     """One kind of step in a review. `stages/pipeline.py` declares them."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lensgate.domain.base import Frozen
+from lensgate.domain.calls import cut_to_tokens, estimate_tokens
 from lensgate.domain.code_format import format_path
 
 HOUSE_RULES_TOKENS = 3000
@@ -40,8 +41,8 @@ def format_house_rules(rules: Sequence[HouseRules], paths: Sequence[str], tokens
         if applies(each.folder, paths):
             heading = f"=== {format_path(each.path)} (for {format_path(each.folder) if each.folder else 'every file'})"
             sections.setdefault((each.folder, each.text), f"{heading}\n{each.text}")
-    text, size = "\n\n".join(sections.values()).encode(), 3 * min(tokens, HOUSE_RULES_TOKENS)
-    if len(text) <= size:
-        return text.decode()
-    shown = text[: max(size - len(_CUT), 0)].decode(errors="ignore")
+    text, room = "\n\n".join(sections.values()), min(tokens, HOUSE_RULES_TOKENS)
+    if estimate_tokens(text) <= room:
+        return text
+    shown = cut_to_tokens(text, room - estimate_tokens(_CUT))
     return shown and shown + _CUT

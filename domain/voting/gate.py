@@ -13,6 +13,11 @@ def voted_severity(votes: Iterable[Vote]) -> Severity | None:
     return _median(vote.severity for vote in votes if vote.keep and vote.severity)
 
 
+def _kept_at(votes: Iterable[Vote]) -> list[Severity]:
+    """Return the keep votes' severities for gating. None counts as critical, so that omitting one excuses nothing."""
+    return [vote.severity or "critical" for vote in votes if vote.keep]
+
+
 def _median(severities: Iterable[Severity]) -> Severity | None:
     """Return the median, and of two the graver."""
     ranked = sorted(severities, key=SEVERITIES.index)
@@ -40,16 +45,15 @@ class Gate(NamedTuple):
         return self if self.fail_on != "none" and self.block_at is None else self._replace(block_at=block_at)
 
     def blocks(self, votes: Sequence[Vote]) -> bool:
-        """Whether the votes block. A keep vote with no severity counts as critical, so omitting one excuses nothing."""
-        return self._blocks([vote.severity or "critical" for vote in votes if vote.keep])
+        return self._blocks(_kept_at(votes))
 
     def blocks_at(self, level: Level | None, votes: Sequence[Vote]) -> bool:
         """Whether a carried finding blocks. It keeps its level, even if the panel has changed since its votes."""
-        return self._reaches(level, _median(vote.severity or "critical" for vote in votes if vote.keep) or "critical")
+        return self._reaches(level, _median(_kept_at(votes)) or "critical")
 
     def could_change(self, votes: Sequence[Vote]) -> bool:
         """Whether answers in place of the failed votes could have changed `blocks`."""
-        keeps = [vote.severity or "critical" for vote in votes if vote.keep]
+        keeps = _kept_at(votes)
         failed = sum(vote.keep is None for vote in votes)
         return any(self._blocks([*keeps, *[each] * failed]) != self._blocks(keeps) for each in SEVERITIES)
 

@@ -10,7 +10,7 @@ from pydantic import model_validator
 
 from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import digest
-from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request
+from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request, cut_to_tokens
 from lensgate.domain.change import Change, Excerpt, FileChange
 from lensgate.domain.code_format import format_excerpt, format_file
 from lensgate.domain.house_rules import format_house_rules
@@ -181,5 +181,4 @@ def _describe(change: Change, paths: Sequence[str], tokens: int) -> str:
     Other commits are left out, so that a push to other files leaves this part's cached answer in use.
     """
     messages = (each.text for each in change.commits if not set(each.paths).isdisjoint(paths))
-    text = change.description or "\n\n".join(messages)
-    return text.encode()[: 3 * tokens].decode(errors="ignore")
+    return cut_to_tokens(change.description or "\n\n".join(messages), tokens)
