@@ -71,6 +71,8 @@ def key_and_code(of: Finding | LensFinding | Decision) -> tuple[str, str]:
 
 def claim_of(of: Finding | Decision) -> str:
     """Return a digest of a claim's wording, which is equal for a finding and a decision on it."""
+    if isinstance(of, Decision) and of.claim_digest:
+        return of.claim_digest
     text = of.summary if isinstance(of, Finding) else of.claim
     return digest(" ".join(text[:_LONGEST_CLAIM].split()), length=16)
 
@@ -98,7 +100,8 @@ def decisions_by_claim(
     present, latest = {key_and_code(each): each for each in findings}, {}
     for decision in sorted(decisions, key=lambda each: each.decided_at.timestamp()):
         region, claimed = DecisionScope.read(decision.code_digest).region, decision
-        if not decision.claim and (finding := present.get(key_and_code(decision))):
+        finding = present.get(key_and_code(decision))
+        if finding and not (decision.claim or _clears_another_claim(decision, finding)):
             region, claimed = region or DecisionScope.read(finding.code_digest).region, with_claim(decision, finding)
         if claimed.claim and region:
             latest[claim_of(claimed), region] = claimed
@@ -146,7 +149,11 @@ def with_decisions(findings: Sequence[F], decisions: Iterable[Decision], today: 
 
 def _clears_another_claim(decision: Decision, finding: Finding | LensFinding) -> bool:
     """Whether it clears a claim that the finding neither makes nor repeats. A fingerprint holds no claim."""
-    if isinstance(finding, LensFinding) or not decision.claim or decision.decision == "fix_now":
+    if (
+        isinstance(finding, LensFinding)
+        or not (decision.claim or decision.claim_digest)
+        or decision.decision == "fix_now"
+    ):
         return False
     return claim_of(decision) not in (claim_of(finding), *finding.repeats)
 

@@ -27,6 +27,8 @@ class Decision(Frozen):
     claim: str = ""
     severity: Severity | None = None
     """A technical finding's file, summary and severity. With these the decision covers other wordings of the claim."""
+    claim_digest: str = ""
+    """For an accept comment, which knows its finding's claim only by this."""
 
 
 class AppliedDecision(Decision):

@@ -74,4 +74,4 @@ def _from_forge(job: Job, scope: str) -> Memory | None:
         forge = forge_at(site_of_job(job))
     except UsageError:  # With no token nothing is posted either. The notice about accept comments says so.
         return None
-    return recorded_memory(forge, forge.comments(number))
+    return recorded_memory(forge, number, forge.comments(number))

@@ -92,6 +92,13 @@ class Forge(ABC):
         """Post all of the comments or none. Give only one, unless the forge `has_reviews`."""
 
     @abstractmethod
+    def mark(self, number: int, head: str) -> None:
+        """Leave a sign of our review that the request's author cannot remove, as they can a comment."""
+
+    @abstractmethod
+    def is_marked(self, number: int) -> bool: ...
+
+    @abstractmethod
     def edit(self, number: int, comment: Comment, body: str) -> None: ...
 
     @abstractmethod

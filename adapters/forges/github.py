@@ -43,10 +43,8 @@ class GitHub(Forge):
         ]
         return sorted(found, key=lambda comment: (comment.created_at, comment.id))
 
-    @checks_response
     def last_editor(self, comment: Comment) -> int | None:
-        node = self.client.query(self._graphql, _EDITOR, id=comment.node)["node"]
-        return int((node["editor"] or {}).get("databaseId", NOBODY.id)) if node["lastEditedAt"] else None
+        return self._last_editor(comment.node)
 
     @checks_response
     def can_write(self, account: Account) -> bool:
@@ -71,6 +69,19 @@ class GitHub(Forge):
         # Without an event the review would stay pending, and that event needs a body.
         review = {"commit_id": head, "event": "COMMENT", "body": _REVIEW_BODY, "comments": list(map(_draft, comments))}
         self.client.call("POST", f"{self._repo}/pulls/{number}/reviews", review)
+
+    def mark(self, number: int, head: str) -> None:
+        """Post a review, which nobody can delete. One that posted comments on lines is already a mark."""
+        self.comment_on_lines(number, head, ())
+
+    @checks_response
+    def is_marked(self, number: int) -> bool:
+        # Other tools may share our account, and a review's text can be edited.
+        return any(
+            each["body"] == _REVIEW_BODY or self._last_editor(each["node_id"]) not in (None, self.me.id)
+            for each in self.client.pages(f"{self._repo}/pulls/{number}/reviews")
+            if _account(each["user"]).id == self.me.id
+        )
 
     def edit(self, number: int, comment: Comment, body: str) -> None:
         self.client.call("PATCH", self._path(comment), {"body": body})
@@ -114,6 +125,11 @@ class GitHub(Forge):
         # The Actions token, like any app's, may not call /user.
         viewer = self.client.query(self._graphql, _VIEWER)["viewer"]
         return Account(id=viewer["databaseId"], login=viewer["login"].removesuffix("[bot]") + "[bot]", bot=True)
+
+    @checks_response
+    def _last_editor(self, node_id: str) -> int | None:
+        node = self.client.query(self._graphql, _EDITOR, id=node_id)["node"]
+        return int((node["editor"] or {}).get("databaseId", NOBODY.id)) if node["lastEditedAt"] else None
 
     def _own_issues(self) -> Iterator[tuple[str, str]]:
         # The search API would be one call, but its index lags, so a second issue could slip in.

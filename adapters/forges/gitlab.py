@@ -11,6 +11,7 @@ from lensgate.domain.forge.request import NOBODY, Account, Comment, LineComment,
 
 _DEVELOPER = 30
 _JOB = "lensgate"
+_MARK = "mag"
 _EDITOR = "query($id: NoteID!) { note(id: $id) { lastEditedBy { id } } }"
 
 
@@ -75,6 +76,15 @@ class GitLab(Forge):
             **{name: line for name, line in (("new_line", anchor.line), ("old_line", anchor.old_line)) if line},
         }
         self.client.call("POST", f"{self._path(number)}/discussions", {"body": body, "position": position})
+
+    def mark(self, number: int, head: str) -> None:
+        """Add an emoji reaction, which only its author or an administrator of the instance can delete."""
+        self.client.call("POST", f"{self._path(number)}/award_emoji", {"name": _MARK})
+
+    @checks_response
+    def is_marked(self, number: int) -> bool:
+        reactions = self.client.pages(f"{self._path(number)}/award_emoji")
+        return any(each["name"] == _MARK and _account(each["user"]).id == self.me.id for each in reactions)
 
     def edit(self, number: int, comment: Comment, body: str) -> None:
         self.client.call("PUT", f"{self._path(number)}/notes/{comment.id}", {"body": body})

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from lensgate.domain.base import digest
-from lensgate.domain.decision_rules import DecisionScope, wildcard_id
+from lensgate.domain.decision_rules import DecisionScope, claim_of, wildcard_id
 from lensgate.domain.decisions import Decision
 from lensgate.domain.forge.markers import Sighting, aliases
 from lensgate.domain.forge.request import Comment
@@ -64,6 +64,7 @@ def grant_for(accept: Accept, comment: Comment, sightings: Iterable[Sighting]) -
                 decided_by=comment.author.login,
                 decided_at=comment.created_at,
                 source="forge",
+                claim_digest=each.claim,
             )
             return Grant(decision, each)
     return None
@@ -96,7 +97,8 @@ def update_sightings(
     """Update the history with this result. If it is full, keep what an accept or the gate depends on."""
     moment, wanted = int(now.timestamp()), set(map(_id_digest, filter(None, accepted)))
     shown = [
-        (f.gating, Sighting(_id_digest(f.id), f.fingerprint, f.profile, f.code_digest, moment)) for f in result.kept
+        (f.gating, Sighting(_id_digest(f.id), f.fingerprint, f.profile, f.code_digest, moment, claim=claim_of(f)))
+        for f in result.kept
     ]
     known_as = {f.finding_id: (f.lens, alias, len(group)) for group in aliases(result) for alias, f in group}
     for f in result.stakeholder.findings if result.stakeholder else ():

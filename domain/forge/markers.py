@@ -42,6 +42,8 @@ class Sighting(NamedTuple):
     alias: str = ""
     alike: int = 0
     """These three are set for a stakeholder finding that gates. See `aliases`."""
+    claim: str = ""
+    """A digest of a technical finding's claim. Release 0.1.0 recorded none."""
 
     def shown_at(self, moment: int) -> bool:
         # Clocks are read in whole seconds, so the second in which the code changed belongs to the older code.

@@ -18,7 +18,7 @@ from lensgate.domain.voting.profile import Profile
 _LOSSES: dict[Loss, str] = {
     "edited": "Someone other than lensgate edited its comments, so their record of earlier findings was not used.",
     "full": "Some blocking findings did not fit the summary's record, and have no intact comment either.",
-    "missing": "The summary comment was missing, so only the findings with a comment on their line were carried.",
+    "missing": "The summary comment was deleted or overwritten, so only findings with their own comment were carried.",
 }
 
 
@@ -36,6 +36,12 @@ def spot(finding: Finding) -> tuple[object, ...]:
     """Return the profile, line and category, which a proposal shares with a finding that it plainly repeats."""
     removed = finding.old_line if finding.side == "removed" else None
     return finding.profile, finding.file, finding.line, removed, finding.category
+
+
+def told_apart(finding: Finding) -> Finding:
+    """Give the finding its own fingerprint, so that it shares no decision or comment with another on its line."""
+    fingerprint = digest(finding.fingerprint, finding.summary, length=32)
+    return finding.model_copy(update={"fingerprint": fingerprint, "id": fingerprint[:8]})
 
 
 def needing_votes(proposed: Sequence[Finding], standing: Sequence[Finding], profile: Profile) -> list[Finding]:
@@ -112,11 +118,16 @@ def with_history(kept: Sequence[Finding], job: Job) -> list[Finding]:
 
 
 def joined(first: Memory | None, second: Memory | None) -> Memory | None:
-    """Return all the findings of both. Of two versions of one, the first counts, unless only the second blocks."""
+    """Return all the findings of both. Of two versions of one, the first counts, unless only the second blocks.
+
+    Two reviews at once can give one id to different claims on a line. The second then gets its own.
+    """
     if first is None or second is None:
         return first or second
     findings = {_key(each): each for each in first.findings}
-    for each in second.findings:
+    claims = {key: claim_of(each) for key, each in findings.items()}
+    for other in second.findings:
+        each = other if claims.get(_key(other)) in (None, claim_of(other)) else told_apart(other)
         if _key(each) not in findings or blocks_undecided(each) > blocks_undecided(findings[_key(each)]):
             findings[_key(each)] = each
     loss = next((each for each in _LOSSES if each in (first.loss, second.loss)), None)
@@ -145,8 +156,8 @@ def next_memory(job: Job, result: ReviewResult, current: Memory | None) -> Memor
         for each in current.findings
         if (_run_of(each) not in known if _run_of(each) else _key(each) not in handled)
     )
-    # The comments on lines are written before the summary, so that for a moment they disagree with it.
-    is_new_loss = current.loss != before.loss and (current.loss == "edited" or job.recall.unread)
+    # Comments on lines are closed before the summary is updated, so that for a moment it seems to have lost them.
+    is_new_loss = current.loss != before.loss and (current.loss != "full" or job.recall.unread)
     return joined(own, Memory(findings=theirs, loss=current.loss if is_new_loss else None)) or own
 
 
@@ -162,7 +173,7 @@ def record_gaps(recall: Recall, decisions: Iterable[Decision], *, gating: bool) 
         gaps.append(Gap(reason=GapReason.RECORD_UNREAD, detail=recall.unread, gating=gating, retryable=True))
     loss = recall.memory.loss if recall.memory else None
     if loss:
-        gap = Gap(reason=GapReason.RECORD_LOST, detail=_LOSSES[loss], gating=gating and loss != "missing")
+        gap = Gap(reason=GapReason.RECORD_LOST, detail=_LOSSES[loss], gating=gating)
         accepted = {each.code_digest for each in decisions if each.finding == LOSS_ID and each.source == "forge"}
         gaps += [] if loss_digest(gap) in accepted else [gap]
     return gaps

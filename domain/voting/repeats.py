@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from lensgate.domain.base import digest
 from lensgate.domain.decision_rules import DecisionScope, claim_of, decisions_by_claim, key_and_code
 from lensgate.domain.decisions import Decision
-from lensgate.domain.voting.carrying import spot
+from lensgate.domain.voting.carrying import spot, told_apart
 from lensgate.domain.voting.findings import Finding, Vote
 
 _MOST_SHOWN = 8
@@ -68,7 +67,7 @@ def with_repeats(finding: Finding, claims: Sequence[EarlierClaim], votes: Sequen
         denied = any(vote.repeats is False for vote in votes)
         keys = [] if denied else [each.key for each in claims if each.covers_its_line and each.same_line]
     if on_line and set(on_line).isdisjoint(keys):
-        finding = _told_apart(finding)
+        finding = told_apart(finding)
     return finding.model_copy(update={"repeats": tuple(keys)})
 
 
@@ -76,7 +75,7 @@ def apart_from(finding: Finding, standing: Sequence[Finding]) -> Finding:
     """Return the finding with a fingerprint that no carried finding on its line has."""
     taken = {each.fingerprint for each in standing if spot(each) == spot(finding)}
     while finding.fingerprint in taken:
-        finding = _told_apart(finding)
+        finding = told_apart(finding)
     return finding
 
 
@@ -89,14 +88,8 @@ def with_own_fingerprints(findings: Sequence[Finding]) -> list[Finding]:
     for at, finding in sorted(enumerate(findings), key=lambda pair: bool(pair[1].repeats)):
         rule = finding.source if finding.category == "other" else ""  # A decision is bound to this as well.
         if first.setdefault((spot(finding), finding.fingerprint, rule), finding.summary) != finding.summary:
-            found[at] = _told_apart(finding)
+            found[at] = told_apart(finding)
     return found
-
-
-def _told_apart(finding: Finding) -> Finding:
-    """Give the finding its own fingerprint, so that it shares no decision or comment with another on its line."""
-    fingerprint = digest(finding.fingerprint, finding.summary, length=32)
-    return finding.model_copy(update={"fingerprint": fingerprint, "id": fingerprint[:8]})
 
 
 def _likeliest(claims: Iterable[EarlierClaim]) -> list[EarlierClaim]:

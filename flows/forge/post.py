@@ -19,7 +19,7 @@ from lensgate.domain.job import Job
 from lensgate.domain.options import RunOptions
 from lensgate.domain.relay import awaited
 from lensgate.domain.result import ReviewResult
-from lensgate.domain.voting.carrying import next_memory
+from lensgate.domain.voting.carrying import blocks_undecided, next_memory
 from lensgate.domain.voting.memory import Memory
 from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.flows.forge.record import recorded_memory
@@ -52,7 +52,10 @@ class _Posting:
     def run(self) -> None:
         if self._superseded():
             return
-        threads = own_threads(self.forge.comments(self.number), self.forge.me)
+        comments = self.forge.comments(self.number)
+        if not own_summaries(self.forge, comments):
+            self._summarise()  # First, so that comments on lines without it show that it was deleted.
+        threads = own_threads(comments, self.forge.me)
         paired, left = match_threads([*self.result.kept, *self.result.fixed, *self.result.outdated], threads)
         found = defects(self.result.kept)
         new = (defect for defect in found if not any(each.id in paired for each in defect))
@@ -63,6 +66,10 @@ class _Posting:
                 self._refresh(found, paired, left)
         if not self._superseded():
             self._summarise()
+        if any(map(blocks_undecided, self.result.kept)):
+            with _errors_as_notices(self.notices, "the request was not marked, so a deleted summary may go unnoticed"):
+                if not self.forge.is_marked(self.number):
+                    self.forge.mark(self.number, self._head)
 
     @property
     def _head(self) -> str:
@@ -172,7 +179,7 @@ class _Posting:
         Leaving the record out would void every accept. Carrying it over would put our name to someone else's edit.
         """
         try:
-            return recorded_sightings(self.forge, summaries), recorded_memory(self.forge, comments)
+            return recorded_sightings(self.forge, summaries), recorded_memory(self.forge, self.number, comments)
         except ForgeError as error:
             raise ForgeError(
                 f"The summary is out of date, as its record of findings could not be verified. {error.message}",

@@ -8,35 +8,30 @@ from lensgate.domain.forge.record import finding_in, unpack
 from lensgate.domain.forge.request import Comment
 from lensgate.domain.forge.threads import own_threads
 from lensgate.domain.voting.carrying import blocks_undecided, joined
-from lensgate.domain.voting.memory import Loss, Memory
+from lensgate.domain.voting.memory import Memory
 
 
-def recorded_memory(forge: Forge, comments: Sequence[Comment]) -> Memory | None:
+def recorded_memory(forge: Forge, number: int, comments: Sequence[Comment]) -> Memory | None:
     """Return what the summary records, and the findings of the open comments that it lacks.
 
-    With no intact summary, the comments on lines are all that is left, and the memory says that it may be incomplete.
+    The summary is always written first. So any other sign of our review, with no intact summary, shows a loss.
     """
-    edited: dict[Comment, bool] = {}
 
     def is_intact(comment: Comment) -> bool:
-        if comment not in edited:
-            edited[comment] = forge.last_editor(comment) not in (None, forge.me.id)
-        return not edited[comment]
+        return forge.last_editor(comment) in (None, forge.me.id)
 
-    memory = None
-    for summary in filter(is_intact, own_summaries(forge, comments)):
+    summaries, threads, memory = own_summaries(forge, comments), own_threads(comments, forge.me), None
+    if not summaries:
+        if not (threads or forge.is_marked(number)):
+            return None
+        # Another run may have posted the first review since the comments were listed.
+        if own_summaries(forge, now := forge.comments(number)):
+            return recorded_memory(forge, number, now)
+    for summary in filter(is_intact, summaries):
         marker = marker_of(summary.body, SummaryMarker)
         found = unpack(marker.record) if marker and marker.record else Memory()
         memory = joined(memory, found or Memory(loss="edited"))
-    threads = own_threads(comments, forge.me)
-    if memory is None:
-        # An edit may have removed the marker. Other tools may share our account, and people tick our checklist.
-        ours = (each for each in comments if each.author.id == forge.me.id and "lensgate" in each.body)
-        suspects = (each for each in ours if not each.body.startswith("<!-- lensgate:checklist"))
-        loss: Loss | None = "edited" if not all(map(is_intact, suspects)) else "missing" if threads else None
-        if loss is None:
-            return None
-        memory = Memory(loss=loss)
+    memory = memory or Memory(loss="edited" if summaries else "missing")
     known = {(each.fingerprint, each.id) for each in memory.findings}
     opened = ((each, finding_in(each.marker, each.part)) for each in threads if each.marker.state == "open")
     lacking = tuple(

@@ -90,6 +90,8 @@ class ForgeServer:
         self.repo = repo
         self.requests, self.comments, self.issues, self.seen, self.intercept = {}, [], [], [], []
         self.artifacts, self.reviews, self.storage = [], [], self
+        self.marks = []
+        """The reviews' own texts on GitHub, and the emoji reactions on GitLab. No endpoint deletes one."""
         self.access = {"author": "write", "maintainer": "write", "reader": "read"}
         self.now = datetime.now(UTC).replace(microsecond=0)
         self._ids = count(100)
@@ -133,6 +135,10 @@ class ForgeServer:
         self.comments.append(Note(next(self._ids), number, by, body, self.now, place))
         self.comments[-1].commit = self.head(number) if place else ""
         return self.comments[-1]
+
+    def mark(self, by, body, number=1):
+        self.marks.append(Note(next(self._ids), number, by, body, self.now))
+        return self.marks[-1]
 
     def edit(self, note, by, body):
         note.body, note.editor = body, by
@@ -192,7 +198,10 @@ class ForgeServer:
         return 200, rows[(page - 1) * size : page * size], {"Link": link} if page * size < len(rows) else {}
 
     def note(self, note_id):
-        return {note.id: note for note in self.comments}[note_id]
+        return {note.id: note for note in (*self.comments, *self.marks)}[note_id]
+
+    def list_marks(self, seen, number):
+        return self.page(seen, [self.shown_mark(each) for each in self.marks if each.number == number])
 
     def change(self, seen, note_id):
         note = self.note(note_id)
@@ -238,6 +247,7 @@ class GitHubServer(ForgeServer):
             rf"GET {repo}/(issues|pulls)/(\d+)/comments": self.listing,
             rf"POST {repo}/issues/(\d+)/comments": lambda s, n: (201, self.shown(self.say("bot", s.body["body"], n))),
             rf"POST {repo}/pulls/(\d+)/reviews": self.review,
+            rf"GET {repo}/pulls/(\d+)/reviews": self.list_marks,
             rf"(?:PATCH|DELETE) {repo}/(issues|pulls)/comments/(\d+)": self.change_of_kind,
             f"GET {repo}/collaborators/(.+)/permission": self.permission,
             f"GET {repo}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
@@ -332,7 +342,11 @@ class GitHubServer(ForgeServer):
         self.reviews.append([self.say("bot", body, number, place) for body, place in drafts])
         for note, draft in zip(self.reviews[-1], sent["comments"], strict=True):
             note.start_line = draft.get("start_line")
-        return 200, shapes.REVIEW | {"user": self.user("bot"), "body": sent["body"], "commit_id": sent["commit_id"]}
+        return 200, self.shown_mark(self.mark("bot", sent["body"], number))
+
+    def shown_mark(self, note):
+        own = {"node_id": f"C_{note.id}", "user": self.user(note.by), "body": note.body}
+        return shapes.REVIEW | own | {"commit_id": self.head(note.number)}
 
     def in_one_hunk(self, draft, places):
         lines = range(draft["start_line"], draft["line"] + 1)
@@ -372,6 +386,8 @@ class GitLabServer(ForgeServer):
             f"GET {one}/notes": lambda s, n: self.page(s, [self.shown(c) for c in self.comments if c.number == n]),
             f"POST {one}/notes": lambda s, n: (201, self.shown(self.say("bot", s.body["body"].strip(), n))),
             f"POST {one}/discussions": self.on_line,
+            f"GET {one}/award_emoji": self.list_marks,
+            f"POST {one}/award_emoji": lambda s, n: (201, self.shown_mark(self.mark("bot", s.body["name"], n))),
             rf"(?:PUT|DELETE) {one}/notes/(\d+)": lambda s, _, note_id: self.change(s, note_id),
             rf"GET {project}/members/all/(\d+)": self.member,
             f"GET {project}/issues": lambda s: self.page(s, list(map(self.shown_issue, self.issues))),
@@ -379,6 +395,9 @@ class GitLabServer(ForgeServer):
             f"GET {project}/jobs": lambda s: self.page(s, list(map(self.job, reversed(self.artifacts)))),
             rf"GET {project}/jobs/(\d+)/artifacts": self.download,
         }
+
+    def shown_mark(self, note):
+        return {"id": note.id, "name": note.body, "user": self.user(note.by)}
 
     def job(self, kept):
         return {

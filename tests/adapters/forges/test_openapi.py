@@ -79,6 +79,8 @@ def test_every_request_and_every_reply_follows_the_description(repo, monkeypatch
         forge.comment_on_lines(1, request.head, [on_line(2, None), on_line(None, 2)])
         with pytest.raises(ForgeError, match="422"):
             forge.comment_on_lines(1, request.head, [on_line(99, None)])
+        forge.mark(2, request.head)
+        assert [forge.is_marked(number) for number in (1, 2, 3)] == [True, True, False]
         forge.comment(1, "Text.")
         for comment in forge.comments(1):
             forge.edit(1, comment, "More.")

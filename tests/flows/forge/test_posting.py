@@ -140,7 +140,7 @@ async def test_a_review_that_may_have_been_made_is_not_sent_again(desk, forge):
     desk.open(change={"app/run.py": SHELL}).finds(proposal(), IN_SHELL)
     forge.fail("POST", NEW_ON_A_LINE, 502)
     [notice] = await desk.post()
-    assert ("502" in notice, len(forge.writes)) == (True, 2)
+    assert ("502" in notice, sum(bool(seen.body.get("comments")) for seen in forge.writes)) == (True, 1)
     assert "app/run.py:5" in desk.summary.body.partition("Not shown on their lines")[2]
 
 
@@ -170,10 +170,16 @@ async def test_a_superseded_run_leaves_the_newer_summary(desk, forge):
 
 
 async def test_a_push_while_posting_leaves_the_summary_to_the_newer_run(desk, forge):
-    await desk.open().review()
-    forge.intercept.append(lambda seen: seen.path.endswith("graphql") and desk.push({"more.py": "x = 1\n"}) and None)
+    desk.open().finds()
+    await desk.post()
+    before = desk.summary.body
+    desk.finds(proposal())
+    await desk.review()
+    forge.intercept.append(
+        lambda seen: seen.path.endswith("reviews") and seen.body and desk.push({"more.py": "x = 1\n"}) and None
+    )
     assert "left alone" in desk.publish()[-1]
-    assert all(note.place for note in forge.comments)
+    assert desk.summary.body == before
 
 
 async def test_summaries_from_a_race_become_one(desk, forge):

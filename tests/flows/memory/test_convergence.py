@@ -6,6 +6,7 @@ import re
 import pytest
 
 from lensgate.reports.formats import render
+from lensgate.stages.voting import find
 from tests.support.pushes import added_lines, claim_in
 from tests.support.reviews import findings, is_recheck, proposal
 
@@ -31,6 +32,10 @@ def erratic(noise, recall):
         return findings(*proposed)
 
     return finder
+
+
+def finding_in(seen):
+    return re.search(r"^line: .*\ncategory: .*\nclaim: .*", seen.user, re.MULTILINE)[0]
 
 
 def about(seen):
@@ -65,6 +70,28 @@ async def test_five_pushes_converge(work, seed):
         assert len(getattr(work, "lines", ())) == comments
         late += sum(each.history == "new" for each in result.kept)
     assert late > 5, "the finder did vary"
+
+
+@pytest.mark.parametrize("part_tokens", [200, find.PART_TOKENS], ids=["a part for each file", "one part"])
+async def test_with_the_cache_only_what_a_push_touched_is_asked_again(work, monkeypatch, part_tokens):
+    def questions():
+        """Each part that the finder was sent and each claim that was voted on, with the files that it is about."""
+        parts = (frozenset(path for path, _, _ in added_lines(seen)) for seen in work.reviewer.seen("findings"))
+        return {(paths, "") for paths in parts} | {(frozenset([about(seen)]), finding_in(seen)) for seen in work.asked}
+
+    monkeypatch.setattr(find, "PART_TOKENS", part_tokens)
+    work.start({}, {f"m{n}.py": module(n) for n in range(FILES)}).finds(erratic(random.Random(4), recall=0.7))
+    work.votes(keep=lambda seen: claim_in(seen).startswith("Defect"), still_there=False, repeats=True)
+    first = await work.review(no_cache=False)
+    assert first.kept
+    assert first.discarded
+    answered = questions()
+    for number in range(4):
+        await work.push({(pushed := f"m{number}.py"): module(number, fixed=True)}, no_cache=False)
+        untouched = {(paths, claim) for paths, claim in questions() if pushed not in paths}
+        assert untouched.isdisjoint(answered)
+        assert bool(untouched) == (first.meta.profiles["security"].parts == 1), "only a new answer has new claims"
+        answered = {each for each in answered if pushed not in each[0]} | questions()
 
 
 async def test_a_minor_finding_on_code_that_a_push_touched_is_shown(work):

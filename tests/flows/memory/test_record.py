@@ -29,12 +29,62 @@ async def test_a_deleted_summary_loses_no_commented_finding_and_is_reported_unti
     work.forge.comments.remove(work.summary)
     for _ in range(2):
         result = await work.review()
-        assert (verdicts(result), gaps(result), work.asked) == (STANDS, [("record-lost", False)], [])
+        assert (verdicts(result), gaps(result), work.asked) == (STANDS, [("record-lost", True)], [])
     work.forge.say("maintainer", "/lensgate accept record I deleted it.")
     assert gaps(await work.review()) == []
 
 
-@pytest.mark.parametrize("body", [SummaryMarker(record=pack(Memory(), 999)).above("Fine."), "## lensgate: PASS"])
+@pytest.mark.parametrize("on_a_line", [True, False])
+async def test_deleting_every_comment_blocks_until_another_person_accepts_the_loss(work, on_a_line):
+    work.forge.fail("POST", "reviews|discussions", 422, times=0 if on_a_line else 1)
+    work.start({}, {"user.py": INJECTABLE}).finds(findings(proposal("user.py")))
+    first = await work.review(post=False)
+    work.post(work.job, first)
+    assert (first.exit_code, len(work.lines), len(work.forge.marks)) == (1, on_a_line, 1)
+    for _ in range(2):
+        work.forge.comments.clear()
+        result = await work.finds().review()
+        assert (result.exit_code, gaps(result)) == (4, [("record-lost", True)])
+    work.forge.say("maintainer", "/lensgate accept record I read the earlier reviews.")
+    assert (await work.review()).exit_code == 0
+    assert len(work.forge.marks) == 1
+
+
+async def test_a_deletion_during_a_review_that_knew_of_no_record_is_a_loss(work):
+    work.start({}, {"user.py": INJECTABLE})
+    result = await work.finds().review(post=False)
+    job = work.job
+    await work.finds(findings(proposal("user.py"))).review()
+    work.forge.comments.clear()
+    work.post(job, result)
+    assert gaps(await work.finds().review()) == [("record-lost", True)]
+
+
+async def test_a_mark_is_ours_whatever_the_author_makes_of_it_and_no_other_is(work):
+    work.start({}, {"user.py": INJECTABLE}).finds()
+    work.forge.mark("bot", "thumbsup")
+    work.forge.mark("author", "mag")
+    assert (await work.review(post=False)).exit_code == 0
+    await work.finds(findings(proposal("user.py"))).review()
+    work.forge.comments.clear()
+    if work.forge.reviews:  # A reaction cannot be edited.
+        work.forge.edit(work.forge.marks[-1], "author", "Fine.")
+    assert (await work.finds().review()).exit_code == 4
+
+
+async def test_a_run_that_stops_part_way_through_posting_loses_nothing(work):
+    work.start({}, {"user.py": INJECTABLE}).finds(findings(proposal("user.py")))
+    result = await work.review(post=False)
+    work.forge.intercept.append(lambda seen: work.lines and (401, {"message": "Expired."}))
+    work.post(work.job, result)
+    work.forge.intercept.clear()
+    again = await work.finds().review()
+    assert (verdicts(again), gaps(again)) == (STANDS, [])
+
+
+@pytest.mark.parametrize(
+    "body", [SummaryMarker(record=pack(Memory(), 999)).above("Fine."), "## lensgate: PASS", "Hello."]
+)
 async def test_an_edited_record_blocks_until_another_person_accepts_the_loss(work, body):
     await blocked(work)
     work.forge.comments.remove(*work.lines)
@@ -58,6 +108,7 @@ async def test_marking_a_comment_fixed_by_hand_retires_nothing(work):
 
 async def test_an_imitation_adds_nothing(work):
     await blocked(work)
+    work.forge.marks.clear()
     work.forge.comments[:] = [work.forge.say("author", n.body, place=n.place) for n in list(work.forge.comments)]
     assert (await work.review()).kept == ()
 
@@ -103,6 +154,42 @@ async def test_two_runs_at_once_both_leave_their_findings(work):
         work.post(*run)
         work.forge.comments[:] = [work.summary]
     assert [each.file for each in (await work.finds().review()).kept] == ["a.py", "b.py"]
+
+
+async def two_claims_at_once(work):
+    """Two first reviews, neither posted, that keep different claims on one line under one id."""
+    work.start({}, {"user.py": INJECTABLE})
+    runs = []
+    for claim in ("One defect.", "Another defect."):
+        result = await work.finds(findings(proposal("user.py", summary=claim))).review(post=False)
+        runs.append((work.job, result))
+    assert len({result.kept[0].id for _, result in runs}) == 1
+    return runs
+
+
+async def test_two_runs_at_once_both_leave_their_claims_on_one_line(work):
+    for run in await two_claims_at_once(work):
+        work.post(*run)
+    for _ in range(2):
+        kept = (await work.finds().review()).kept
+        assert sorted(each.summary for each in kept) == ["Another defect.", "One defect."]
+        assert len({each.id for each in kept}) == 2
+
+
+async def test_an_accept_does_not_pass_to_the_claim_that_took_its_id(work):
+    first, second = await two_claims_at_once(work)
+    work.post(*first)
+    work.clear(first[1].kept[0])
+    work.post(*second)
+    assert "Another defect." in [each.summary for each in (await work.finds().review()).kept if each.gating]
+
+
+async def test_an_accept_does_not_clear_the_other_claim_of_an_older_run(work):
+    _, second = await two_claims_at_once(work)
+    older = await work.finds(findings(proposal("user.py", summary="One defect."))).review(post=False)
+    work.post(*second)
+    work.clear(second[1].kept[0])
+    assert (await work.retry(older)).exit_code == 1
 
 
 async def test_it_holds_no_stakeholder_finding_and_no_reasoning(work):
