@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from lensgate.adapters.mirror import mirror
 from lensgate.adapters.store import journal, runs
@@ -269,10 +270,11 @@ def test_a_later_sweep_retries_an_outage_and_the_blocked_run_explains_itself(sit
         page.get_by_text("Summary: Blocked").click()
         page.get_by_role("heading", name="Votes").wait_for()
         picture(page, "service-blocked.png", 860)
-        rows = [" ".join(row.split()) for row in page.get_by_role("row").all_inner_texts()]
-        shown = page.get_by_role("tabpanel").inner_text()
-    assert {"critical 1 1", "major 0 0", *(f"security {lens} 1 0 0" for lens in SECURITY_LENSES)} <= set(rows)
-    assert all(words in shown for words in ("fail, exit 1", "fix/login (", "Cost: $0.0", f"lensgate report {run}"))
+        # The page redraws as it polls, so each check waits.
+        for row in ("critical 1 1", "major 0 0", *(f"security {lens} 1 0 0" for lens in SECURITY_LENSES)):
+            expect(page.get_by_role("row", name=row, exact=True)).to_be_visible(timeout=30_000)
+        for words in ("fail, exit 1", "fix/login (", "Cost: $0.0", f"lensgate report {run}"):
+            expect(page.get_by_role("tabpanel")).to_contain_text(words, timeout=30_000)
     assert MARK.encode() not in server.stored_bytes()
 
 
