@@ -71,7 +71,8 @@ def preview(job: Job) -> Preview:
         ]
         profiles[profile.id] = profile_run(job, profile, results)
         voting.append(tally_profile(profile, results, []))
-        calls += finds
+        again = (each.rounds(part, can_halve=False).call for part in parts if (each := finder.second_pass(part, ())))
+        calls += [*finds, *again]
     lenses = preview_lenses(job, code)
     judges = planned_calls(job)
     calls += [*(call for lens in lenses for call in lens.calls), *judges]

@@ -25,6 +25,8 @@ class Limits(Frozen):
     """The budget for the code around a finding. 0 sends none."""
     lookup_rounds: int = 2
     """How often a finder or a voter may ask for code before it must answer."""
+    second_pass_lines: int = 300
+    """The finder reads a part twice if it changes more lines than this. 0 is never."""
 
 
 class ModelSettings(Frozen):

@@ -18,7 +18,7 @@ from lensgate.flows.recall import with_earlier_decisions, with_memory
 from lensgate.stages.choose_models import require_usable_endpoints
 
 # The bounds on code that is shown are not among them: they would change every request, and so lose every answer.
-ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens", "lookup_rounds"}
+ADJUSTABLE = frozenset(Limits.model_fields) - {"surrounding_tokens", "lookup_rounds", "second_pass_lines"}
 
 
 def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:

@@ -61,7 +61,7 @@ async def _review_part(
     run: RunContext, finder: Finder, part: Part, scanned: Sequence[Finding], earlier: Awaitable[Earlier]
 ) -> tuple[list[PartResult], list[Finding]]:
     """Find, ground and vote on one part, without waiting for the other parts."""
-    results = await _find(run, finder, part, MAX_HALVINGS)
+    results = await _read(run, finder, part)
     found = without_duplicates([*_findings(results), *(finding for finding in scanned if is_in_part(finding, part))])
     voted = await _vote_within_limit(run, finder.profile, found, earlier)
     if any(result.recovered for result in results):
@@ -69,7 +69,7 @@ async def _review_part(
         relied_on = [] if await run.has_decisions() else [*voted, *(await earlier).standing]
         if needs_plain_reply(finder.profile, results, relied_on):
             unplaced = tuple(claim for result in results for claim in result.unplaced)
-            first, *rest = await _find(run, replace(finder, plain_only=True), part, MAX_HALVINGS)
+            first, *rest = await _read(run, replace(finder, plain_only=True), part)
             results = [replace(first, unplaced=unplaced + first.unplaced), *rest]
             more = without_duplicates([*found, *_findings(results)])[len(found) :]
             voted += await _vote_within_limit(run, finder.profile, more, earlier)
@@ -89,6 +89,14 @@ async def _vote_within_limit(
     cap, standing = run.job.config.limits.max_findings, (await earlier).standing
     findings = needing_votes(found, standing, profile)
     return [*await _vote(run, profile, findings[:cap], standing), *findings[cap:]]
+
+
+async def _read(run: RunContext, finder: Finder, part: Part) -> list[PartResult]:
+    """Ask the finder about a part, and about a large one a second time."""
+    results = await _find(run, finder, part, MAX_HALVINGS)
+    if all(result.succeeded for result in results) and (second := finder.second_pass(part, _findings(results))):
+        results += [replace(each, second_pass=True) for each in await _find(run, second, part, MAX_HALVINGS)]
+    return results
 
 
 async def _find(run: RunContext, finder: Finder, part: Part, halvings: int) -> list[PartResult]:

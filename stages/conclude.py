@@ -186,7 +186,7 @@ def profile_run(job: Job, profile: Profile, results: Sequence[PartResult]) -> Pr
         block_at=profile.block_at,
         lenses=tuple(lens.id for lens in profile.lenses),
         models={role: job.endpoints[name].model for role, name in named.items()},
-        parts=len(results),
+        parts=sum(not result.second_pass for result in results),
         proposed=dropped + sum(len(result.findings) for result in results),
         dropped=dropped,
         lookups=tuple(lookup for result in results for lookup in result.lookups),

@@ -21,7 +21,7 @@ SPLIT = Stage("split", after=(PREFLIGHT,), timeout_s=300)
 FINDER_CONTEXT = Stage("context", after=(SPLIT,), timeout_s=300)
 """Read the code around a part."""
 FIND = Stage("find", after=(FINDER_CONTEXT,), timeout_s=300, attempts=3)
-"""Ask the finder for a part's defects. Code then ties each to a line of the change."""
+"""Ask the finder for a part's defects, twice if it is large. Code then ties each to a line of the change."""
 LOOK_UP = Stage("look-up", after=(FIND,), timeout_s=300)
 """Read the code that the finder or a voter asked for. It is then asked again, for `limits.lookup_rounds` at most."""
 VOTER_CONTEXT = Stage("surroundings", after=(FIND,), timeout_s=300)

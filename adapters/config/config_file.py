@@ -138,6 +138,9 @@ class LimitsSection(ConfigSection):
     max_cost_usd: Amount | None = _default(Limits, "max_cost_usd", "US dollars after which no new call starts.")
     surrounding_tokens: CountOrZero = _default(Limits, "surrounding_tokens", "The budget for code around a finding.")
     lookup_rounds: CountOrZero = _default(Limits, "lookup_rounds", "How often a finder or a voter may ask for code.")
+    second_pass_lines: CountOrZero = _default(
+        Limits, "second_pass_lines", "The finder reads a part twice if it changes more lines than this. 0 is never."
+    )
 
 
 class PriceSection(ConfigSection):

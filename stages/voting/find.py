@@ -12,7 +12,7 @@ from lensgate.adapters.code.reader import CodeReader
 from lensgate.domain.base import digest
 from lensgate.domain.calls import Call, FailureKind, ModelEndpoint, Request, cut_to_tokens
 from lensgate.domain.change import Change, Excerpt, FileChange
-from lensgate.domain.code_format import format_excerpt, format_file
+from lensgate.domain.code_format import format_excerpt, format_file, format_path
 from lensgate.domain.house_rules import format_house_rules
 from lensgate.domain.job import Job
 from lensgate.domain.replies import REMINDER, closed_schema, parse_reply
@@ -35,6 +35,7 @@ _FENCE_TOKENS = 40
 _USEFUL_TOKENS = 100
 _DESCRIPTION_TOKENS = 1500
 _PLACE_TOKENS = 1000
+_REPORTED_TOKENS = 3000
 _HALVING_HELPS = frozenset({FailureKind.TOO_LARGE, FailureKind.TRUNCATED})
 
 
@@ -57,6 +58,8 @@ class Finder:
     code: CodeReader
     plain_only: bool = False
     """Accept no findings that have to be recovered from other text."""
+    reported: Sequence[Finding] | None = None
+    """In a second pass, what the first one found."""
 
     @cached_property
     def endpoint(self) -> ModelEndpoint:
@@ -64,9 +67,15 @@ class Finder:
 
     def parts(self) -> list[Part]:
         files = self.profile.files(self.job.change)
-        budget = min(PART_TOKENS, self._room())
+        budget = min(PART_TOKENS, replace(self, reported=())._room())  # With room for a second pass.
         # When the instructions alone fill the window, one refused request says so better than one for each line.
         return split(files, budget) if budget >= _USEFUL_TOKENS or not files else [files]
+
+    def second_pass(self, part: Part, found: Sequence[Finding]) -> Self | None:
+        """Return the finder that reads a large part again, for the defects that one reading misses."""
+        limit = self.job.config.limits.second_pass_lines
+        changed = sum(row[0] != " " for file in part for hunk in file.hunks for row in hunk.rows)
+        return replace(self, reported=found) if 0 < limit < changed else None
 
     def rounds(self, part: Part, *, can_halve: bool) -> Rounds[Proposals]:
         """Build the call for a part. All that goes with the diff goes only as far as there is room."""
@@ -82,7 +91,8 @@ class Finder:
         for label, read in sources.items():
             blocks = (*blocks[:-1], *fenced(label, read(max(self._room(*blocks), 0))), blocks[-1])
         call = Call(
-            name=f"{FIND.name}:{self.profile.id}:{digest(diff, length=4)}",
+            name=f"{FIND.name}:{self.profile.id}:{digest(diff, length=4)}"
+            + ("" if self.reported is None else ":again"),
             stage=FIND,
             endpoint=self.endpoint,
             request=self._request(*blocks),
@@ -157,6 +167,7 @@ class Finder:
                 *shared,
                 *fenced("guidelines", profile.guidelines),
                 brief,
+                *_second_pass_blocks(self.reported),
                 *([REMINDER] if self.plain_only else []),
             ),
             max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
@@ -169,6 +180,13 @@ def needs_plain_reply(profile: Profile, results: Sequence[PartResult], findings:
     blocking = {subject(each) for each in findings if each.gating or Gate.of(profile).blocks(each.votes)}
     recovered = (result for result in results if result.recovered)
     return profile.gating and any(blocking.isdisjoint(map(subject, each.findings)) for each in recovered)
+
+
+def _second_pass_blocks(reported: Sequence[Finding] | None) -> tuple[str, ...]:
+    if reported is None:
+        return ()
+    rows = "\n".join(f"{format_path(each.file)}:{each.line}: {each.summary}" for each in reported)
+    return fence("reported", cut_to_tokens(rows, _REPORTED_TOKENS) or "Nothing."), template("voting/second_pass.md")
 
 
 def _format(excerpts: Sequence[Excerpt]) -> str:

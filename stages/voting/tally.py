@@ -84,6 +84,7 @@ class PartResult:
     lookups: tuple[LookupResult, ...] = ()
     recovered: bool = False
     """The reply held more than its findings, so it does not show that there are no others."""
+    second_pass: bool = False
 
     @property
     def succeeded(self) -> bool:
