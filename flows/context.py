@@ -90,9 +90,6 @@ class RunContext:
             decisions = partial(attempt.decisions, job)
             yield cls(job, runtime.engine, gateway, code, runtime.progress, attempt.folder, skipped, decisions)
 
-    async def has_decisions(self) -> bool:
-        return bool(await asyncio.to_thread(self.decisions))
-
     async def ask(self, call: Call[T]) -> Answer[T] | Failure:
         """Make one model call as one task. A failure is returned, so that no panel can forget to account for it."""
         if self.failures_to_skip and (failure := self.failures_to_skip.get(call.request.key(call.endpoint))):

@@ -9,7 +9,7 @@ from lensgate.adapters.store.dispositions import decisions_for
 from lensgate.adapters.store.memories import read_memory
 from lensgate.domain.errors import ForgeError, StoreError, UsageError
 from lensgate.domain.job import Job
-from lensgate.domain.voting.carrying import joined
+from lensgate.domain.voting.carrying import is_stricter, joined
 from lensgate.domain.voting.memory import Memory, Recall
 from lensgate.flows.forge.pull_request import site_of_job
 from lensgate.flows.forge.record import recorded_memory
@@ -40,6 +40,16 @@ def with_earlier_decisions(job: Job) -> Job:
     paths, carried = {file.path for file in job.change.files}, {each.fingerprint for each in job.recall.findings}
     bearing = tuple(each for each in decisions if each.file in paths or each.finding in carried)
     return job.model_copy(update={"recall": job.recall.model_copy(update={"decisions": bearing})})
+
+
+def require_same_record(job: Job) -> None:
+    """Refuse to retry a run if its request's record has since gained a blocker or a loss, which it would pass over."""
+    with suppress(ForgeError):  # Reading the accepts fails in the same way, and says so.
+        if (now := _from_forge(job, job.recall.scope)) and is_stricter(now, job):
+            raise UsageError(
+                f"Since run {job.run_id} began, another review has blocked its request, or comments were lost.",
+                "Start a new review of the request.",
+            )
 
 
 def _scope(job: Job) -> str:

@@ -14,7 +14,7 @@ from lensgate.domain.options import RunOptions
 from lensgate.domain.settings import Limits
 from lensgate.flows.forge.accepts import with_accepts
 from lensgate.flows.forge.pull_request import site_of_job
-from lensgate.flows.recall import with_earlier_decisions, with_memory
+from lensgate.flows.recall import require_same_record, with_earlier_decisions, with_memory
 from lensgate.stages.choose_models import require_usable_endpoints
 
 # The bounds on code that is shown are not among them: they would change every request, and so lose every answer.
@@ -26,8 +26,10 @@ def load_job_with_accepts(run_id: str, options: RunOptions) -> Job:
     job = load_job_for_retry(run_id, options)
     if options.post:
         site_of_job(job)
-    # The memory stays as it was pinned, unless it could not be read then.
-    return with_earlier_decisions(with_accepts(with_memory(job))) if job.recall.unread else with_accepts(job)
+    if job.recall.unread:
+        return with_earlier_decisions(with_accepts(with_memory(job)))
+    require_same_record(job)  # The memory stays as it was pinned, so that the requests do too.
+    return with_accepts(job)
 
 
 def load_job_for_retry(run_id: str, options: RunOptions) -> Job:

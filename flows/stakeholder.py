@@ -80,11 +80,7 @@ async def _run_lens(run: RunContext, plan: StakeholderPlan, selection: Selection
 
 async def _review_bundle(run: RunContext, selection: Selection, bundle: Bundle) -> BundleResult:
     result = await _analyse_and_check(run, selection, bundle, plain_only=False)
-    if (
-        result.reply
-        and result.reply.recovered
-        and needs_plain_reply(selection, result, has_decisions=await run.has_decisions())
-    ):
+    if needs_plain_reply(selection, result):
         return with_plain_reply(result, await _analyse_and_check(run, selection, bundle, plain_only=True))
     return result
 

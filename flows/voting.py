@@ -66,7 +66,7 @@ async def _review_part(
     voted = await _vote_within_limit(run, finder.profile, found, earlier)
     if any(result.recovered for result in results):
         # A blocker may yet be cleared by a decision, so none is relied on where there are any.
-        relied_on = [] if await run.has_decisions() else [*voted, *(await earlier).standing]
+        relied_on = [] if await asyncio.to_thread(run.decisions) else [*voted, *(await earlier).standing]
         if needs_plain_reply(finder.profile, results, relied_on):
             unplaced = tuple(claim for result in results for claim in result.unplaced)
             first, *rest = await _read(run, replace(finder, plain_only=True), part)

@@ -3,22 +3,39 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
+from lensgate.domain.decision_rules import claim_of
 from lensgate.domain.forge.markers import FindingMarker, State, marker_of
+from lensgate.domain.forge.record import finding_in
 from lensgate.domain.forge.request import Account, Anchor, Comment
 from lensgate.domain.result import ReviewResult
+from lensgate.domain.voting.carrying import told_apart
 from lensgate.domain.voting.findings import Finding
 
 _BETWEEN_PARTS = re.compile(r"(?:\r?\n){2}---(?:\r?\n){2}(?=<!-- lensgate:finding )")
 
 
-class Thread(NamedTuple):
+@dataclass(frozen=True)
+class Thread:
     """One finding's part of a comment. Findings on one line share a comment, and each part has its own marker."""
 
     comment: Comment
     marker: FindingMarker
     part: str
+
+    @cached_property
+    def finding(self) -> Finding:
+        return finding_in(self.marker, self.part)
+
+    def is_about(self, other: Finding) -> bool:
+        """Whether it holds this very finding. Two reviews at once can post different claims under one id."""
+        return other.id in self._ids and (not self.marker.record or claim_of(self.finding) == claim_of(other))
+
+    @cached_property
+    def _ids(self) -> tuple[str, str]:
+        return self.finding.id, told_apart(self.finding).id
 
 
 def own_threads(comments: Iterable[Comment], me: Account) -> list[Thread]:
@@ -60,6 +77,10 @@ def match_threads(findings: Sequence[Finding], threads: Sequence[Thread]) -> tup
     """
     paired: dict[str, Thread] = {}
     left = sorted(threads, key=lambda thread: (thread.marker.state != "open", thread.marker.line))
+    for finding in findings:
+        if thread := next((each for each in left if each.marker.record and each.is_about(finding)), None):
+            paired[finding.id] = thread
+            left.remove(thread)
     for likeness in _MATCH_KEYS:
         alike = defaultdict(list)
         for thread in reversed(left):

@@ -41,7 +41,7 @@ def spot(finding: Finding) -> tuple[object, ...]:
 def told_apart(finding: Finding) -> Finding:
     """Give the finding its own fingerprint, so that it shares no decision or comment with another on its line."""
     fingerprint = digest(finding.fingerprint, finding.summary, length=32)
-    return finding.model_copy(update={"fingerprint": fingerprint, "id": fingerprint[:8]})
+    return finding.model_copy(update={"fingerprint": fingerprint, "id": fingerprint[:8] + finding.id[8:]})
 
 
 def needing_votes(proposed: Sequence[Finding], standing: Sequence[Finding], profile: Profile) -> list[Finding]:
@@ -125,9 +125,8 @@ def joined(first: Memory | None, second: Memory | None) -> Memory | None:
     if first is None or second is None:
         return first or second
     findings = {_key(each): each for each in first.findings}
-    claims = {key: claim_of(each) for key, each in findings.items()}
     for other in second.findings:
-        each = other if claims.get(_key(other)) in (None, claim_of(other)) else told_apart(other)
+        each = other if claim_of(findings.get(_key(other), other)) == claim_of(other) else told_apart(other)
         if _key(each) not in findings or blocks_undecided(each) > blocks_undecided(findings[_key(each)]):
             findings[_key(each)] = each
     loss = next((each for each in _LOSSES if each in (first.loss, second.loss)), None)
@@ -151,14 +150,20 @@ def next_memory(job: Job, result: ReviewResult, current: Memory | None) -> Memor
         return own
     known = {job.run_id, *job.recall.runs}
     # A finding with no run is from a comment on a line, and this run's own comments are among those.
+    posted = handled | {_key(told_apart(each)) for each in result.kept}
     theirs = tuple(
-        each
-        for each in current.findings
-        if (_run_of(each) not in known if _run_of(each) else _key(each) not in handled)
+        each for each in current.findings if (_run_of(each) not in known if _run_of(each) else _key(each) not in posted)
     )
     # Comments on lines are closed before the summary is updated, so that for a moment it seems to have lost them.
     is_new_loss = current.loss != before.loss and (current.loss != "full" or job.recall.unread)
     return joined(own, Memory(findings=theirs, loss=current.loss if is_new_loss else None)) or own
+
+
+def is_stricter(current: Memory, job: Job) -> bool:
+    """Whether a record has a loss, or another run's blocker, that the job does not know of."""
+    known = {"", job.run_id, *job.recall.runs}
+    is_new_loss = current.loss not in (None, job.recall.memory and job.recall.memory.loss)
+    return is_new_loss or any(blocks_undecided(each) and _run_of(each) not in known for each in current.findings)
 
 
 def as_carried(finding: Finding) -> Finding:

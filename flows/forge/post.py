@@ -54,7 +54,12 @@ class _Posting:
             return
         comments = self.forge.comments(self.number)
         if not own_summaries(self.forge, comments):
-            self._summarise()  # First, so that comments on lines without it show that it was deleted.
+            try:
+                self._summarise()  # First, so that comments on lines without it show that it was deleted.
+            except ForgeError:
+                self._summarise()  # Once more, as nothing is recorded without it. It sees a write that did succeed.
+        if not self.forge.has_reviews:
+            self._mark()
         threads = own_threads(comments, self.forge.me)
         paired, left = match_threads([*self.result.kept, *self.result.fixed, *self.result.outdated], threads)
         found = defects(self.result.kept)
@@ -64,12 +69,15 @@ class _Posting:
             with _errors_as_notices(self.notices, "not every comment on a line could be posted"):
                 self._open()
                 self._refresh(found, paired, left)
+        if self.forge.has_reviews:  # The comments' review usually serves as the mark.
+            self._mark()
         if not self._superseded():
             self._summarise()
-        if any(map(blocks_undecided, self.result.kept)):
-            with _errors_as_notices(self.notices, "the request was not marked, so a deleted summary may go unnoticed"):
-                if not self.forge.is_marked(self.number):
-                    self.forge.mark(self.number, self._head)
+
+    def _mark(self) -> None:
+        with _errors_as_notices(self.notices, "the request was not marked, so a deleted summary may go unnoticed"):
+            if any(map(blocks_undecided, self.result.kept)) and not self.forge.is_marked(self.number):
+                self.forge.mark(self.number, self._head)
 
     @property
     def _head(self) -> str:

@@ -77,15 +77,13 @@ def answered(reply: LensReply, filtered: FilteredFindings, safety: Safety) -> Bu
     return BundleResult(status, safety, detail, None, filtered, reply)
 
 
-def needs_plain_reply(selection: Selection, result: BundleResult, *, has_decisions: bool) -> bool:
-    """Whether to ask again after a recovered reply. That may block a change, but only a plain one lets it pass.
+def needs_plain_reply(selection: Selection, result: BundleResult) -> bool:
+    """Whether to ask a mandatory lens again. Recovered findings may block, but only a plain reply passes.
 
-    A blocker may yet be cleared by a decision, so none is relied on where there are any.
+    It is asked even if one blocks: a person may clear that one, and should first see all that there are.
     """
-    shown, _ = shortlist(result.filtered.findings, selection)
-    is_blocked = any(each.gating for each in shown) and not has_decisions
     has_result = result.status in ("FINDINGS", "NO_MATERIAL_FINDINGS")
-    return selection.mandatory and has_result and not is_blocked
+    return selection.mandatory and has_result and bool(result.reply and result.reply.recovered)
 
 
 def with_plain_reply(recovered: BundleResult, plain: BundleResult) -> BundleResult:

@@ -127,7 +127,7 @@ async def test_a_mandatory_lens_passes_a_change_only_in_a_plain_reply(reviewer, 
 async def test_clearing_a_recovered_lens_finding_needs_a_plain_reply_too(reviewer, repo, then, exit_code):
     guarded_export(repo)
     blocked = await reviewer.on("lens_findings", until_reminded(in_prose(lens_findings()), then)).review()
-    assert (blocked.exit_code, len(reviewer.seen("lens_findings"))) == (1, 1)
+    assert blocked.exit_code == 1
     dismiss(repo, blocked.stakeholder.findings[0].finding_id)
     for result in (await reviewer.review(), await reviewer.retry(blocked.run_id)):
         assert (result.exit_code, len(result.stakeholder.findings)) == (exit_code, 1)

@@ -101,7 +101,7 @@ class ForgePushes(LocalPushes):
 
     def __init__(self, reviewer, forge, folder, set_home):
         super().__init__(reviewer)
-        self.forge, self._folder, self._set_home, self._runs = forge, folder, set_home, count()
+        self.forge, self._folder, self.set_home, self._runs = forge, folder, set_home, count()
 
     def start(self, base, change):
         super().start(base, change)
@@ -111,7 +111,7 @@ class ForgePushes(LocalPushes):
 
     async def review(self, *, post=True, **options):
         self.reviewer.requests.clear()
-        self._set_home(str(self._folder / f"runner-{next(self._runs)}"))
+        self.set_home(str(self._folder / f"runner-{next(self._runs)}"))
         self.job = await self.reviewer.job(**{"repo": self.clone.path, "pr": 1, **options})
         result = await run_review(self.job, Runtime(connect=self.reviewer.connect))
         if post:

@@ -170,7 +170,7 @@ def test_the_api_posts_and_retries(desk, forge, models):
     desk.open()
     models.on("findings", findings(proposal()))
     models.on("vote", vote(True))
-    forge.fail("POST", "issues/1/comments", 403)
+    forge.fail("POST", "issues/1/comments", 403, times=2)
     result = lensgate.review(repo=desk.clone.path, pr=1, post=True, profiles=["security"])
     assert (result.exit_code, "could not be posted" in result.meta.notices[-1]) == (1, True)
     assert lensgate.retry(result.run_id, post=True).exit_code == 1

@@ -1,6 +1,7 @@
 """The record that a request's comments hold for a runner that has nothing else."""
 
 import json
+import os
 import random
 from pathlib import Path
 
@@ -9,12 +10,14 @@ import pytest
 from lensgate.adapters.forges.github import GitHub
 from lensgate.adapters.forges.gitlab import GitLab
 from lensgate.adapters.models.gateway import Gateway
+from lensgate.domain.errors import UsageError
 from lensgate.domain.forge.markers import SummaryMarker, marker_of
 from lensgate.domain.forge.record import pack, unpack
 from lensgate.domain.voting.memory import Memory
 from tests.cli.test_relay import answer
 from tests.flows.memory.test_carrying import STANDS, blocked, verdicts
 from tests.support.reviews import GUARDED, INJECTABLE, SAFE, findings, lens_findings, proposal, vote
+from tests.support.script import http_error
 
 pytestmark = pytest.mark.parametrize("work", ["github", "gitlab"], indirect=True)
 COMMENTS = Path(__file__).parents[2] / "compatibility" / "comments"
@@ -78,8 +81,10 @@ async def test_a_run_that_stops_part_way_through_posting_loses_nothing(work):
     work.forge.intercept.append(lambda seen: work.lines and (401, {"message": "Expired."}))
     work.post(work.job, result)
     work.forge.intercept.clear()
-    again = await work.finds().review()
+    again = await work.finds().review(post=False)
     assert (verdicts(again), gaps(again)) == (STANDS, [])
+    work.forge.comments.clear()
+    assert gaps(await work.review()) == [("record-lost", True)]
 
 
 @pytest.mark.parametrize(
@@ -184,12 +189,49 @@ async def test_an_accept_does_not_pass_to_the_claim_that_took_its_id(work):
     assert "Another defect." in [each.summary for each in (await work.finds().review()).kept if each.gating]
 
 
-async def test_an_accept_does_not_clear_the_other_claim_of_an_older_run(work):
-    _, second = await two_claims_at_once(work)
-    older = await work.finds(findings(proposal("user.py", summary="One defect."))).review(post=False)
+async def test_a_claim_that_only_its_comment_holds_is_carried_and_keeps_that_comment(work):
+    first, second = await two_claims_at_once(work)
+    work.post(*first)
+    [overlapped] = work.lines
+    work.forge.comments.clear()
+    work.forge.marks.clear()
     work.post(*second)
+    work.forge.comments.append(overlapped)
     work.clear(second[1].kept[0])
-    assert (await work.retry(older)).exit_code == 1
+    result = await work.finds().review()
+    assert ([each.summary for each in result.kept if each.gating], len(work.lines)) == (["One defect."], 2)
+    assert len((await work.votes(still_there=False).push({"user.py": SAFE})).fixed) == 2
+    assert ((await work.review()).kept, work.asked) == ((), [])
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_a_retry_does_not_pass_over_a_later_review(work, deleted):
+    work.start({}, {"user.py": INJECTABLE})
+    failed = await work.finds(http_error(400)).review()
+    home = os.environ["LENSGATE_HOME"]
+    assert (await work.retry(failed)).exit_code == 3
+    await work.finds(findings(proposal("user.py"))).review()
+    if deleted:
+        work.forge.comments.clear()
+    work.set_home(home)
+    with pytest.raises(UsageError, match="Start a new review"):
+        await work.finds().retry(failed)
+
+
+async def test_one_failed_write_of_the_summary_loses_nothing(work):
+    work.forge.fail("POST", r"issues/1/comments|/notes", 502)
+    await blocked(work)
+    again = await work.review()
+    assert (verdicts(again), gaps(again)) == (STANDS, [])
+
+
+async def test_a_released_comment_with_no_summary_is_carried_and_is_no_loss(work):
+    work.start({"app/db.py": SAFE}, {"app/db.py": INJECTABLE}).finds()
+    for body in json.loads((COMMENTS / "0.1.0.json").read_text()):
+        if "lensgate:summary" not in body:
+            work.forge.say("bot", body, place=("app/db.py", None, 2))
+    result = await work.review()
+    assert (len(result.kept), gaps(result)) == (1, [])
 
 
 async def test_it_holds_no_stakeholder_finding_and_no_reasoning(work):
