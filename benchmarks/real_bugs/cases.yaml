@@ -1,9 +1,11 @@
 # Bugs that escaped review in seven public repositories, and as many ordinary commits. `make real-bugs` runs them.
 #
 # The labels, severities and `outside_diff` are model-labelled. Each bug's commit was named by its fix or found by
-# blame, and confirmed by reading both. Diffs have at most about 300 lines. The controls are evenly spaced, and no later
-# commit names them; they are not proven clean. A mechanical rule split the cases into halves: tune on `tune`, and
-# only score `score`.
+# blame, and confirmed by reading both. The controls are evenly spaced, and no later commit names them; they are not
+# proven clean. A mechanical rule split the cases: tune on `tune` and `tune-large`, and only score the others.
+#
+# In `tune` and `score`, a diff has at most about 300 lines. In `tune-large` and `score-large`, it changes 100 to 700
+# lines other than tests and documents. Those bugs were taken latest fix first, however hard or easy to spot.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
@@ -425,3 +427,479 @@ cases:
   - repository: tailscale/tailscale
     commit: "c09407002f13c9a942524b172dd71b500ebaacba"
     half: score
+  - repository: curl/curl
+    commit: "52fa8d994dd69772701d3c59c2e127bd96c76927"
+    fix: "0d6e5944bc098a64380e9f22d1c41274335f869f"
+    half: tune-large
+    severity: minor
+    outside_diff: false
+    label: "CURLOPT_KEYPASSWD is moved into a helper compiled only under USE_SSL, so a build with SSH but no TLS rejects it as an unknown option and cannot use a passphrase-protected SSH key."
+  - repository: curl/curl
+    commit: "19695e815c51f8830fc542557a50f6a7100cd862"
+    fix: "dcf535629b41debe092e77b36ee37f80b8e05a64"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "setup_outfile() takes u->outfile and sets it to NULL instead of copying it, so with a globbed upload and -o only the first transfer writes to the named file and later responses go to stdout."
+  - repository: curl/curl
+    commit: "aeb1a281cab13c7ba791cb104e556b20e713941f"
+    fix: "be6c4ee7faaa55c62567a8c3fb0f4e98a482292e"
+    half: tune-large
+    severity: minor
+    outside_diff: false
+    label: "With GnuTLS, status verification on and peer verification off, dropping the gnutls_ocsp_status_request_is_checked() test means a stapled OCSP response that says good is accepted without its signature being verified, even if forged or corrupt."
+  - repository: curl/curl
+    commit: "b41c28e70af47e1a49606db9c28f622f2a0052d0"
+    fix: "ab8d771d31f015327b555981992ade034603acf0"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "The pause flag moves from the output writer into the request but is not cleared when the writer stack is destroyed, so after a transfer ends or is reset while paused the next request on that handle starts with its writer paused and data is held back from the write callback."
+  - repository: curl/curl
+    commit: "2db8ae480fdcae7f005bf847fbbf837821c8184c"
+    fix: "3e40ccb87581b0f6180fbd9c1eef9c50f270c806"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "getinfo now sends the same SSL-info filter query for CURLINFO_TLS_SESSION as for CURLINFO_TLS_SSL_PTR, so with OpenSSL an application asking for CURLINFO_TLS_SESSION gets an SSL pointer where the documented SSL_CTX pointer is expected."
+  - repository: curl/curl
+    commit: "6758aa722ddf5a6db819b753d96214e15464afb0"
+    fix: "6d6d81e393b790fda5792cbd6aa9c7af82669226"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "The fixed Seen flag in IMAP APPEND is replaced by upload_flags, whose default is set only in the command-line tool, so libcurl applications that do not set CURLOPT_UPLOAD_FLAGS now upload messages as unread."
+  - repository: curl/curl
+    commit: "c5fb460e7c7a57bf3e3a985d10a8b175bbd61500"
+    fix: "4beffe7737d935e87cc188b8258ca5cc4f6b6b59"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "When a 429 response is retried, the global delay list keeps the transfer's own origin pointer without copying it, and del_per_transfer() frees that string, so later transfers that search the list read freed memory."
+  - repository: curl/curl
+    commit: "5e99b73cf441d9c369768b9cd48b5389b9a2503d"
+    fix: "7f7e4e3e689fd7ae36a690a041fe0e1c5a2ed6d2"
+    half: score-large
+    severity: minor
+    outside_diff: true
+    label: "The service name is now read only from the credentials object, which url_set_data_creds() creates only when a user, password, authzid or bearer is set, so CURLOPT_SERVICE_NAME set alone is ignored and authentication uses the default service."
+  - repository: laravel/framework
+    commit: "d9ea91ac0d5f09aa56fb17711f90235af6ee2299"
+    fix: "bd71b45fbb7e672957bf6ff61baddefe15fbca6a"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "On a read-through disk, copy() and move() act only on the primary filesystem, so they fail for a file that exists only on the fallback even though the disk reports that it exists and can read it."
+  - repository: laravel/framework
+    commit: "0d6cf860055e9d18a05b79c37b3b47d5323f2e8d"
+    fix: "d4b570a6117e633d062dbd9e3ecfcdcada777762"
+    half: tune-large
+    severity: major
+    outside_diff: true
+    label: "The new FailoverQueue inherits the base bulk(), which pushes every job at once, so delayed jobs sent in bulk or in a batch through a failover connection lose the delay that the underlying drivers would honour and run immediately."
+  - repository: laravel/framework
+    commit: "b3fe92e6e7894fcb298e1663a9d21a11d6b5adfa"
+    fix: "4839d213565458892ce19eaec5189683ea40ec3a"
+    half: tune-large
+    severity: major
+    outside_diff: true
+    label: "The pause checks now fetch the global pause key and the per-queue keys in one many() call, which on a Redis Cluster cache is a multi-key read across hash slots, so the worker's pause check fails with a cross-slot error."
+  - repository: laravel/framework
+    commit: "042bc5d67ee51463885386092b6a59c8ed806480"
+    fix: "2d3d4655f4bba6da039d6a3467c16dc89369c0c2"
+    half: score-large
+    severity: critical
+    outside_diff: true
+    label: "The upload flag is read with $request->boolean(), which also takes unsigned body input, so a PUT to a signed download URL with upload=true in the body passes the check and overwrites the file."
+  - repository: laravel/framework
+    commit: "27b256082fb4a5ceed6b658c65e3eaddf1f10222"
+    fix: "eae79f08127cc4ca97e552074cb5852a03c30c1c"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "Requests to the cloud agent's socket are built through the Http facade and inherit the application's global HTTP middleware and options, so an app that configures these has them applied to job polling and result reporting, which can break the worker."
+  - repository: laravel/framework
+    commit: "6291d28a53dbf5b768df0d0a009fcc636a1e5e65"
+    fix: "2c6c3f167f7a2afd4078b06895df434b491eb5b7"
+    half: score-large
+    severity: minor
+    outside_diff: true
+    label: "If no #[BindWhen] condition matches on the first resolution, the abstract stays marked as already checked for attribute bindings, so the condition is never evaluated again and the binding is not applied once it becomes true."
+  - repository: laravel/framework
+    commit: "f82faadf104ed97ce24e2a18b2ab8b0225971080"
+    fix: "055faaea28ed3e3610007a5dcca0f19a6a4012d2"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "loadMissingRelationshipChain() calls relationLoaded() on each value before checking its class, so automatic eager loading through a relation that holds a non-model such as a paginator throws a method-does-not-exist exception."
+  - repository: laravel/framework
+    commit: "a16a88ba95677add17faf3a6d2ec7ba9786a539f"
+    fix: "cc7b7be5f82bd0880c2f2f1e0dc5c186fa6037aa"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "When a typed cache getter is called with an enum key and the stored value has the wrong type, the enum is passed to sprintf('%s'), so PHP throws an object-to-string Error instead of the intended InvalidArgumentException."
+  - repository: netty/netty
+    commit: "c55ffbe1d6760155838dbaf82fc41421e0701b87"
+    fix: "166c6bd657ab85852720bf285055f1c2ce0ba0ce"
+    half: tune-large
+    severity: major
+    outside_diff: true
+    label: "The rewritten ZstdDecoder feeds each received chunk to zstd-jni's ByteBuffer decompressing streams, which do not cope with partial input, so a valid compressed stream that arrives split across reads can fail to decode correctly."
+  - repository: netty/netty
+    commit: "9daa15f29f50ab29cad3b5662cd147b1e11c732c"
+    fix: "ab2bd1a1f12bda2f6aac0eee456461e52052df4e"
+    half: tune-large
+    severity: minor
+    outside_diff: false
+    label: "The allocateUninitializedArray method handle returns Object but is called through invokeExact with a byte[] cast, so the probe always throws WrongMethodTypeException and uninitialised array allocation is reported unavailable even where it is accessible."
+  - repository: netty/netty
+    commit: "c88cdcd3ca6cf5b0cbd0a77ca79f8a59d562f052"
+    fix: "cb084854a6b340039aef8788529749ad31c57116"
+    half: tune-large
+    severity: major
+    outside_diff: true
+    label: "MqttDecoder now decrements the bytesRemainingInVariablePart field while still reading, so when a packet arrives split and ReplayingDecoder replays that state the same bytes are subtracted again and a valid message is misframed or rejected."
+  - repository: netty/netty
+    commit: "4d868a6da3aeb0b222ac24c8bf5f63a416f74ecf"
+    fix: "eb16c7902e33acb074a60bcfa12bba929458f838"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "Flushing an unwritable io_uring channel runs all pending completions inline, including other channels', whose handlers can flush and do the same again, so the calls nest without a limit and build a very deep call stack."
+  - repository: netty/netty
+    commit: "06a7e12df9118e3ffbeae3cdc50e638a999d93ec"
+    fix: "7445d521fd0ba0766c17e65a811bce7bcaea016e"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "When a SecurityManager denies reading /etc/resolv.conf, ResolvConf's lazy static initialiser catches only IOException, so the SecurityException breaks class initialisation and the default DNS server provider fails to load."
+  - repository: netty/netty
+    commit: "b1fe4f6035b146cc65383cdcf5043027e26b842a"
+    fix: "a7908ade5ff81f64a13ad9e0ef175e285a34ae35"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "The GraalVM svm dependency added to netty-buffer for a substitution class is not marked optional, so the generated bundle manifest requires com.oracle.svm.core.annotate and netty-buffer cannot be resolved in an OSGi container."
+  - repository: netty/netty
+    commit: "20c57d0a238d4e1e5b9b4d0356b68cbacc1b3a90"
+    fix: "d6cb3f31198ddf02155905d8ea5981d043e6ef6a"
+    half: score-large
+    severity: critical
+    outside_diff: false
+    label: "The word-at-a-time loops behind AsciiString.toLowerCase and toUpperCase always read at srcOffset without adding the running offset, so converting a string of 16 or more bytes repeats its first eight bytes and loses the following content."
+  - repository: netty/netty
+    commit: "c90f2de49c718107ce52434250239ddd4d59cb92"
+    fix: "bbacc6b687a7344e0acfe7b06d5c0cd5c9b55011"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "With the BouncyCastle JSSE provider, the ALPN methods are looked up reflectively on the engine's package-private implementation class instead of the public BCSSLEngine interface, so invoking them fails during static initialisation, the Method fields stay null and later ALPN use throws NullPointerException."
+  - repository: pytest-dev/pytest
+    commit: "a55c959e4d5e5770ed5b3433d9d3714d63b700f3"
+    fix: "66834f362e38e96eb7685e21f46bdb83ba52530b"
+    half: tune-large
+    severity: minor
+    outside_diff: false
+    label: "The progress plugin is registered for any tty, so OSC 9;4 escape sequences are written even with TERM=dumb and to terminals that do not support them, which show them as garbage or desktop notifications."
+  - repository: pytest-dev/pytest
+    commit: "88ae27da085da7d59d34736234b57a280dcc9dfc"
+    fix: "32dab33559d19270ef999e12d096074313c7d684"
+    half: tune-large
+    severity: minor
+    outside_diff: true
+    label: "With the terminalreporter plugin disabled, every failing comparison assert raises an unrelated internal error instead of its explanation, because assertrepr_compare now calls config.get_terminal_writer() unconditionally and outside its try block."
+  - repository: pytest-dev/pytest
+    commit: "9d9b84d175ec1b390829e527700fc7c7dbbea421"
+    fix: "e95a843a5dbf8af618d0714705bbf97dfdb04044"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "When a failing approx() comparison has mappings whose keys are in different orders, the explanation pairs values by position instead of by key, and so reports wrong mismatched elements and wrong differences."
+  - repository: pytest-dev/pytest
+    commit: "9f134fc6adf725cc6f126009b04604e2e5748549"
+    fix: "984cabfaccf8aa69fe49097ed3d07bd60d05f240"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "When a -k or -m expression has a quoted string and a backslash anywhere outside it, the scanner rejects it as unsupported escaping, because it searches the whole input for a backslash instead of the string's value."
+  - repository: pytest-dev/pytest
+    commit: "b968f63ca5b245face9c53fa4bbfd070e50c567b"
+    fix: "62ca642621c0888b044ac5f663c78e86de063887"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "In a unittest.TestCase subclass decorated with unittest.skip, the class's autouse fixtures now run, because the hidden setup fixture that raised the skip is registered per node and no longer inherited from the base class, and a skipped class registers none of its own."
+  - repository: pytest-dev/pytest
+    commit: "bd001370538cf19cced79376a74a9e46ea0fdf68"
+    fix: "ef052d0bc481af97afb3fbd2aae24d8abce08604"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "When tests or doctests are collected from outside the rootdir, fixtures of the rootdir's conftest.py are no longer visible to them, because that conftest is now bound to its own Directory node instead of the whole session."
+  - repository: pytest-dev/pytest
+    commit: "0fb7cae49ee86c16bdc04f0f8be170554a652e63"
+    fix: "a481f264d70ac3d053d5f7408f4ac1ec439d0c2f"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "When --strict-markers or --strict-config is given through the configuration file's addopts, it is silently ignored, because the flags now work only by adding ini overrides, which are applied before addopts is parsed."
+  - repository: pytest-dev/pytest
+    commit: "89ee4493ccbcd118349082cd78eb52a761683120"
+    fix: "8ecf49ec2807768105b05dda5461b28cdad89d03"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "With --import-mode=importlib, a module inside a package is looked up in the package root instead of its own directory, so a file of the same name in that root is imported in its place."
+  - repository: rails/rails
+    commit: "5843a7b7f29d710bf7442d0dd93e5b172fe1d276"
+    fix: "b3b2662f13610cbbda28c0350406a1fd5ca46abd"
+    half: tune-large
+    severity: minor
+    outside_diff: true
+    label: "The new deprecation path for the :redis option calls String#squish without requiring its core extension, so building the store with that option under standalone Active Support raises NoMethodError instead of warning."
+  - repository: rails/rails
+    commit: "cb0fd2254acb8b7c1c9354ef34538ba51bf28d1f"
+    fix: "9853411b24b507e7ca2d26bcb32ba97bf07cc77e"
+    half: tune-large
+    severity: minor
+    outside_diff: false
+    label: "ActionText registers top-level autoloads for Configurator and Registry although their files exist only under action_text/editor, so resolving either constant raises LoadError."
+  - repository: rails/rails
+    commit: "9f80efc79119037fc4421d06e94a0d7e076876a4"
+    fix: "f6b92d2bc2c4f3995a9f0845a53897afde498761"
+    half: tune-large
+    severity: minor
+    outside_diff: true
+    label: "With url_helpers included into Object, the lazy route set's method_missing and respond_to_missing? hooks trigger route loading for every unknown method name, such as implicit to_ary checks, so the reloader is re-entered constantly and a large app appears to hang."
+  - repository: rails/rails
+    commit: "5a0b2fa5a3be6ffd49fa7f1c3544c1da403c9cb5"
+    fix: "14f7f8d1985b4410ef39b3c02aea5ff0b3b03704"
+    half: score-large
+    severity: minor
+    outside_diff: false
+    label: "The new Action Text direct-upload events are documented as carrying id and file in event.detail, but dispatch never sets them, so listeners that read either get undefined."
+  - repository: rails/rails
+    commit: "b6c472accd371de359f9ddd13c1f24e14e0d3019"
+    fix: "b3b2662f13610cbbda28c0350406a1fd5ca46abd"
+    half: score-large
+    severity: minor
+    outside_diff: true
+    label: "Serializers are now indexed by calling klass as ActiveJob::Serializers loads, without requiring Duration, DateTime or TimeWithZone, so referencing the module before ActiveJob::Base, as when registering a custom serializer, raises NameError."
+  - repository: rails/rails
+    commit: "9051bc43329f9da76b8fe32babc7cb37bbc1694c"
+    fix: "cb19fb316b73be210a508a1c4111e365de26f778"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "The RangeError rescue moves from select_all into QueryIntent#execute!, which writes also use, so an UPDATE or DELETE with an out-of-range value has its ActiveModel::RangeError swallowed and fails with an unrelated RuntimeError from affected_rows."
+  - repository: rails/rails
+    commit: "7f2e541d4bf21df06ed72d79b0d8ce4b1b5f8bdf"
+    fix: "92f41371921ee665bf7cf368a4ecd1e806e52464"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "Updates to PostgreSQL tables with stored generated columns go through the new update_with_result, which is not among the methods that clear the query cache, so later reads in the same cache scope return the row as it was before the update."
+  - repository: rails/rails
+    commit: "f26f56ed4e19dea9119fcfe067eff36b7f0b5dc5"
+    fix: "4870c5f9355823e7052568f8aca1d16a6933059b"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "The arity check calls @renderable.method(:render_in), so rendering an object that defines its own method reader, such as a form or link component with an HTTP method, raises ArgumentError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "3b7725dd1243134341cf1bfb331ed4501fc882e8"
+    fix: "9071811de76dea558f932215870e4a5513b30362"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "On PostgreSQL older than 11 the constraint reflection query selects an untyped NULL as indnkeyatts and then applies min() to it, which servers such as 9.6 reject, so reflecting primary key and unique constraints fails."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "d7d970222e47da84539fc567df635eb650251c57"
+    fix: "4b486036a2661b0d0078a90765b3b435a8c3cefb"
+    half: tune-large
+    severity: major
+    outside_diff: true
+    label: "With the new mssql-python dialect, a dropped or reset network connection raises an OperationalError that is_disconnect() never recognises, so the dead connection is not invalidated and pool pre-ping raises instead of reconnecting."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "08cef20f4a2bfbeda61abfe6caee975190f0794c"
+    fix: "75cb5aec658196a0bae5d07216d790126ebc0739"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "The base PostgreSQL dialect's PREPARE TRANSACTION text gains a stray trailing quote that makes it invalid SQL, and psycopg two-phase recovery returns only the gtrid part of an id made with xid(), so the recovered id does not match the prepared transaction."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "be4e3e675e7f69a2e728af2aa814524173d7a66c"
+    fix: "4ff1d604f9bec061fb1936b80d3ed09979d930e8"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "Dataclass fields that have no entry in the class's own annotations, such as a declared_attr on a MappedAsDataclass mixin, are no longer made into fields, so passing one to the constructor raises TypeError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "c868afc090dde3ce5beac5cd3d6776567e9cf845"
+    fix: "1c78168f8a1a9cd3c88f1977bba1bac763225482"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "SQL Server column reflection now joins sys.types on user_type_id, so a column of an alias type such as sysname yields the alias name rather than its base type and is reflected as NullType with a warning."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "d1394d9e05db647a7d4b116306274c99794f1186"
+    fix: "43b974a34957f22963e7faf44f0798c8179adcfc"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "When a nested innerjoin joinedload is spliced into existing eager joins, the new path check indexes [-3] of a path that may be shorter and the centre splice discards its right memo, so some valid joinedload combinations fail with an internal error at compile time."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "ba0e508141206efc55cdab91df21c18e7dd63c80"
+    fix: "a93d18357f7080b8e52f4e02983b6e50e33212ed"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "MutableList.__setitem__ gains type guards with no fallback, so assigning an iterable value such as a list or dict to an integer index is silently dropped while the list is still flagged as changed."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "06be748b474246c1061c309f16f5648ae9bb3954"
+    fix: "b6f63a57ed878c1e157ecf86cb35d8b15cd7ea3b"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "When subqueryload is used with additional loader criteria, the new _OverrideBinds element is really compiled, and its replacement bind parameter is not registered in the compiler's post-compile and cache-key collections, so the query fails or runs with stale values."
+  - repository: tailscale/tailscale
+    commit: "364b952d62a3f293384833d35e5f5da83475634c"
+    fix: "6e1de5b6513de19a463ec235386c71ebaa653db0"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "containerboot now takes DNS extra records and cert domains only from the initial status and never refreshes them, so a Tailscale Service created after the pod started cannot be resolved as an egress target."
+  - repository: tailscale/tailscale
+    commit: "85bb5f84a5a31841e3f27d3af952701220a2394f"
+    fix: "e32b9bde1d769d066a7c012e6b4614e885c8bb5d"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "Senders hold cqmu while sending on the unbuffered change queue, and run() takes cqmu before draining when the session ends, so an update that races with session close deadlocks and the client stops processing map responses."
+  - repository: tailscale/tailscale
+    commit: "78627c132f6795ed85729bac97a4ed6bca1c8295"
+    fix: "978b6a81b286201d968dff19ae1afc98acf09d03"
+    half: tune-large
+    severity: major
+    outside_diff: false
+    label: "The DERP map from a control netmap is now always set with ReSTUN suppressed, even with no cached home DERP, so a node starting without a cache skips its initial netcheck and is left without a home DERP until something else triggers one."
+  - repository: tailscale/tailscale
+    commit: "316afe7d02babc24001b23ccfefd28eaa26adb7c"
+    fix: "f270c3158a3d568ffbe5387b3cf0cbed042b67d3"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "The new change detection splits dnsChanged from routerChanged but Reconfig still applies DNS only when the router changed, and dns.Config.Clone drops the Routes and Hosts entries, so DNS-only changes are not applied and DNS configs are compared wrongly."
+  - repository: tailscale/tailscale
+    commit: "dd615c8fdd6c225ae9da777a47dbbecf08478472"
+    fix: "8576a802caabffd5c5e94d614acc8dc954f0a443"
+    half: score-large
+    severity: critical
+    outside_diff: false
+    label: "newIPTablesRunner moves into a file built only for amd64 and arm64, so on other Linux architectures such as 32-bit ARM the stub returns an error and iptables firewalling stops working."
+  - repository: tailscale/tailscale
+    commit: "e0f222b686ca4e542c6d83075f08a7e34dd69d34"
+    fix: "06b092388e4efb2226a264a03df14b778505278c"
+    half: score-large
+    severity: major
+    outside_diff: false
+    label: "App connector route updates call the slow AdvertiseRoute and UnadvertiseRoute directly in LocalBackend's event loop, so a burst of learned routes stalls its event processing and backs up the whole event bus."
+  - repository: tailscale/tailscale
+    commit: "f5eac39ea7aa31e839e72fb958d350fbbef61c2e"
+    fix: "5ebc7497ea25f71ffc87f06c19df28297c654e3b"
+    half: score-large
+    severity: critical
+    outside_diff: true
+    label: "Certificate state moves into a feature/acme extension that only condregister links in, which tsnet does not import, so every TLS certificate fetch in a tsnet program fails with 'cert extension not registered'."
+  - repository: tailscale/tailscale
+    commit: "7e609b2581077b2faa76ee5cd398dea7d9839a68"
+    fix: "c0c453334a5fa421134767de995c816d7db21811"
+    half: score-large
+    severity: major
+    outside_diff: true
+    label: "MagicDNS is now answered from the live node indexes, which a delta upsert only adds to, so after a peer is renamed its old name keeps resolving until a full netmap rebuilds them."
+  - repository: curl/curl
+    commit: "f0b8137c1cbe3ac47e506bffe9827a43e172c599"
+    half: tune-large
+  - repository: curl/curl
+    commit: "e8415a8296f76c0f030b09f79eb75ebf8d71b8b8"
+    half: score-large
+  - repository: curl/curl
+    commit: "d1c1c96e0af076c13f4fb887df55287187861af8"
+    half: score-large
+  - repository: curl/curl
+    commit: "b174b8b326622574dd49fce71589f414f6af937f"
+    half: score-large
+  - repository: laravel/framework
+    commit: "9eded7ec6db123136e0b5b3458a6ea55627e1a94"
+    half: tune-large
+  - repository: laravel/framework
+    commit: "e7d021fa2b36438a0eaa1276aa8658a406e19daf"
+    half: score-large
+  - repository: laravel/framework
+    commit: "2d8e8f401584ea007888487316fbd633b99e51bd"
+    half: score-large
+  - repository: laravel/framework
+    commit: "9c01c823a2ae1cc5f9ae3e845cbcb62c6a7a5149"
+    half: score-large
+  - repository: netty/netty
+    commit: "c60c8450e617a12ae1319da156c75f628ae7de89"
+    half: tune-large
+  - repository: netty/netty
+    commit: "277005d999aa2d13c6faa3f47bed60fa7e191565"
+    half: score-large
+  - repository: netty/netty
+    commit: "62236e63f757e527db9ce476e91107afdc8442b8"
+    half: score-large
+  - repository: netty/netty
+    commit: "aa8577ec2365e4a03558e0259a16151d718ed2d8"
+    half: score-large
+  - repository: pytest-dev/pytest
+    commit: "6486c3f3a858a0c8043f5c3f7c24297b82a0abe4"
+    half: tune-large
+  - repository: pytest-dev/pytest
+    commit: "adb3658f091b8f3c4e0948298b1aefd16b6ce372"
+    half: score-large
+  - repository: pytest-dev/pytest
+    commit: "eb6c4493b205c5b709e1a2323eb9ffd2397e4e79"
+    half: score-large
+  - repository: pytest-dev/pytest
+    commit: "2d1710e0e93983134e83e26eacff6a147164baf1"
+    half: score-large
+  - repository: rails/rails
+    commit: "65c8139a67002f34a645cc683b9316d3a51e939d"
+    half: tune-large
+  - repository: rails/rails
+    commit: "888d28460f5bd1444eeb171cb827cd91739c3759"
+    half: score-large
+  - repository: rails/rails
+    commit: "e63f38458b93f13a92287c505845dbd8e782dcc1"
+    half: score-large
+  - repository: rails/rails
+    commit: "56a9a0dc4b852eecb635dc5b0585ab2ae88b8e98"
+    half: score-large
+  - repository: sqlalchemy/sqlalchemy
+    commit: "5b49b59ab7b131ee3a0804222910190e4014263c"
+    half: tune-large
+  - repository: sqlalchemy/sqlalchemy
+    commit: "d60bb4b4a8006f88fd24a4efe1b865f58ac07ed1"
+    half: score-large
+  - repository: sqlalchemy/sqlalchemy
+    commit: "6da2f72b1144738ddae23e7fd882a8cd79ea1c60"
+    half: score-large
+  - repository: sqlalchemy/sqlalchemy
+    commit: "0cd1104323c51ae7f8e8a48a6e80da7e75290e3b"
+    half: score-large
+  - repository: tailscale/tailscale
+    commit: "87cb2a8d1e65d2519046c69bcffba8ff667d1a66"
+    half: tune-large
+  - repository: tailscale/tailscale
+    commit: "3840183be9d0494291ebfaf352b7b1e02a6c26ad"
+    half: score-large
+  - repository: tailscale/tailscale
+    commit: "e804b6435818527884112870f17ad32a673b2f2d"
+    half: score-large
+  - repository: tailscale/tailscale
+    commit: "64bb40b45b27bc3d68201db50eaa822460d35dfc"
+    half: score-large
