@@ -83,7 +83,7 @@ def test_a_dry_run_and_too_little_history_need_no_key(cli, dismissed):
 def test_shared_dismissals_count_on_a_machine_that_never_saw_the_findings(cli, repo):
     entries = [
         decision(name, reason=REASON, file="app/db.py", claim="Input reaches SQL.").model_dump(
-            mode="json", exclude={"source"}, exclude_none=True
+            mode="json", exclude={"source"}, exclude_defaults=True
         )
         for name in ("a" * 32, "b" * 32, "insider-abuse:no-audit:0a1b2c3d")
     ]
