@@ -1,11 +1,12 @@
-# Bugs that escaped review in seven public repositories, and as many ordinary commits. `make real-bugs` runs them.
+# Bugs that escaped review in seven public repositories, and ordinary commits as controls. `make real-bugs` runs them.
 #
 # The labels, severities and `outside_diff` are model-labelled. Each bug's commit was named by its fix or found by
 # blame, and confirmed by reading both. The controls are evenly spaced, and no later commit names them; they are not
 # proven clean. A mechanical rule split the cases: tune on `tune` and `tune-large`, and only score the others.
 #
-# In `tune` and `score`, a diff has at most about 300 lines. In `tune-large` and `score-large`, it changes 100 to 700
-# lines other than tests and documents. Those bugs were taken latest fix first, however hard or easy to spot.
+# In `tune` and `score`, a diff has at most about 300 lines. In the others, it changes 100 to 700 lines other than tests
+# and documents, and the bugs were taken latest fix first, however hard or easy to spot. `score-critical` has the next
+# four critical bugs of each repository, and no controls.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
@@ -903,3 +904,199 @@ cases:
   - repository: tailscale/tailscale
     commit: "64bb40b45b27bc3d68201db50eaa822460d35dfc"
     half: score-large
+  - repository: curl/curl
+    commit: "9bc8b078eb104426f582f95e5e8b1e7a39e79608"
+    fix: "f0be41763542f68dce344beee8a5c5e5b858e6d1"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "The wakeup socket joins the admin handle's pollset as soon as a transfer is added, so an application that calls curl_multi_fdset or curl_multi_waitfds before its first curl_multi_perform gets only that idle descriptor instead of an empty set, and hangs waiting on it while the transfer never starts."
+  - repository: curl/curl
+    commit: "9a2663322c330ff11275abafd612e9c99407a94a"
+    fix: "9657a2041e7745aecd5b16c5c6d812424edfc6fd"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "tool_read_cb passes per->uploadfile to strcmp without a NULL check, so a transfer that reads stdin with no -T option, such as a plain telnet:// session, segfaults on its first input."
+  - repository: curl/curl
+    commit: "eb0a366b7035952f63b2cf61c9bc97982068a543"
+    fix: "5fbd78eb2dc4afbd8884e8eed27147fc3d4318f6"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "Pausing an HTTP/2 download shrinks the stream window to zero, but unpausing now grows it only through nghttp2_submit_window_update, which nghttp2 absorbs without telling the server, so the resumed transfer hangs."
+  - repository: curl/curl
+    commit: "3e64569a9e1d7e8a1dd6d9a1637d1ec3f6c81ad9"
+    fix: "02edae54e8b3953b8aeb0ff91be86d5db2169670"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "When the socket blocks during a large curl_ws_send, the last already-masked payload byte is taken back out of the send buffer without rewinding the encoder's mask position and remaining length, so the retry sends a corrupted end of the WebSocket frame."
+  - repository: laravel/framework
+    commit: "2911a668cdcfafa79d58ed77e11a82691a2e318c"
+    fix: "733409d3c7d14ac78a87121e755e4d6bd392ea2e"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "An HTTP client request with a null header value, such as an unset config entry or an absent forwarded header, falls into the default arm of the new header normalization and throws InvalidArgumentException, where it used to be sent."
+  - repository: laravel/framework
+    commit: "47e86533aa144930f925eb4fced47e110183521e"
+    fix: "0fa420f961b890af0c1dae46c0cd63a83864384c"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "When a class is routed to a plain queue name with Queue::route([Job::class => 'name']), QueueRoutes::getConnection() returns that name as the connection too, so dispatching the job throws because no such queue connection is configured."
+  - repository: laravel/framework
+    commit: "6d5dfad051e6b7f1c51fb113189b52be3fd36170"
+    fix: "7d98b5801708c6f996a23c6ea131e846f45a4d75"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "The native return types added to the helpers are narrower than what they really return: csrf_token() is declared string but the token is null until a session starts, so a view that calls it outside the session middleware, such as a 404 page's layout, dies with a TypeError."
+  - repository: laravel/framework
+    commit: "cc889e6ee0c551898d3ec8e89acfeed095712d37"
+    fix: "3a93c484950a806389106915671cc1024523e65e"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "Eloquent's Model now uses a trait from Illuminate\\Http, a package that illuminate/database does not require, so any application using Eloquent without the full framework hits a fatal trait-not-found error as soon as it loads a model."
+  - repository: netty/netty
+    commit: "15b8bbf864680ec2250c72d52b35ed46bfaf3a6f"
+    fix: "f03179b09fe71b3aef8e1ca75b9bb40ae2bcbfb0"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "UnpooledDirectByteBuf now holds VarHandle get/set call sites itself, so on Android 8 to 12 the class fails verification as soon as it is loaded and the application dies with VerifyError, whatever the runtime null checks say."
+  - repository: netty/netty
+    commit: "4bbe6f71d0d0bbf514b281d920aed276b5156919"
+    fix: "71793c164eabefb4007825e32375b3c7b8549f26"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "AdaptiveByteBuf.maxFastWritableBytes() returns the whole reserved capacity without subtracting writerIndex, so when a partly written buffer with a bounded maxCapacity has to grow, ensureWritable asks for more than that bound and a write that fits throws IllegalArgumentException."
+  - repository: netty/netty
+    commit: "701e1d67badacdb6f1b03e96cbbafe7974737a4f"
+    fix: "9b3a5418e09c326d61163fd3ecc0e937b6139854"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "Turning auto-read off on an io_uring channel cancels the pending POLLIN but leaves POLL_IN_SCHEDULED set, so a read() made before the cancellation completes arms no new poll and the connection hangs without receiving anything more."
+  - repository: netty/netty
+    commit: "b513630de63afc8866dca30f9af280c4029bcc61"
+    fix: "68c189c8147e8c5be0002055d1097f6db14b880f"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "When the io_uring buffer ring is reported exhausted while some of its buffers are still outstanding, refill() adds only the missing ones but advances the tail by the full ring size, so the kernel receives into stale or duplicate entries and inbound data is corrupted."
+  - repository: pytest-dev/pytest
+    commit: "46478fad53774fad76d829f51679824d0131a0b3"
+    fix: "fc8f56bd211128db4dd33b1a9ad42f50d9c8a3f8"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "Conftest fixtures are bound once to a single Directory node and matched by node identity, so when file arguments such as 'tests/x/a.py tests/c.py tests/x/b.py' make the session rebuild that directory's node, the tests under the new node lose their conftest fixtures and error with 'fixture not found'."
+  - repository: pytest-dev/pytest
+    commit: "79392133b63bc79efde860eb94901108b88cfcd6"
+    fix: "c287dd7147319bf76179633def108c4b5aa013e6"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "SubtestContext._to_json puts a subtest's keyword values unconverted into the serialized report, so under pytest-xdist a subTest given a non-primitive value such as a Path or an enum raises a serialization error and a passing test fails."
+  - repository: pytest-dev/pytest
+    commit: "385796ba494e7ae65d55892d4a358b371ac7a6b6"
+    fix: "90a3ef2f36f6c282d1175ce0c13149ce57d1362d"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "Collection now walks every parent directory of the requested path and probes each subdirectory for __init__.py with an unguarded is_file(), so one unreadable directory that the user never selected raises PermissionError and no tests run."
+  - repository: pytest-dev/pytest
+    commit: "cca029d55eaef33c24281e998bf76dca6eef387f"
+    fix: "99dfc19fe62c15cd8717d30a3d5b50352931697a"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "The tmp_path teardown reads _tmp_path_result_call, which is set only after a call phase, so under the default policy any test using tmp_path that is skipped or fails during fixture setup raises AttributeError at teardown."
+  - repository: rails/rails
+    commit: "65dc2163e314faa42d0e8393929ba2699e35090f"
+    fix: "25abc83303f1615e93a24fdd8eafd89ce06b4bc1"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "select_all no longer checks whether prepared statements are enabled, so with prepared_statements: false cached lookups such as find and find_by are still prepared on the server and raise errors behind a transaction pooler like PgBouncer."
+  - repository: rails/rails
+    commit: "06f3920bbb2f6b2157840e1f5c0a11567c700e09"
+    fix: "30e0494fa4953c1bc02e7a4e07263438e6257b41"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "With the permanent internal subscription gone, the last client leaving takes the Redis subscription count to zero and ends the Action Cable listener thread, which is never restarted, so later subscriptions wait forever and the process delivers no more broadcasts."
+  - repository: rails/rails
+    commit: "450e18fe3e7da7fe9ab0162d910f93cb68f486ab"
+    fix: "299d2c922661e3fd9f2ed8daa3cf10ea38018e4b"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "The supposedly read-only rails query command evaluates Active Record expressions outside its write-preventing block, both in the default mode and under explain, so an expression such as Post.delete_all really deletes or changes rows."
+  - repository: rails/rails
+    commit: "34bce3f693b354f2172d8cf48648fe068605b2d5"
+    fix: "2214df1a338492f53a97ea217bd0bb23ada1de38"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "Date::DATE_FORMATS is frozen although assigning into it is the documented way to add a date format, so any application that registers one in an initializer fails at boot with FrozenError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "97d922663a0350c6ce026ecfbde8010ca1bc0c37"
+    fix: "0202673a34b1b0cbbda6e2cb06012f77df642085"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "Calling AsyncSession.get_transaction() or get_nested_transaction() when no AsyncSessionTransaction wrapper is alive (the transaction began automatically, or the result of begin() was not kept) raises NotImplementedError, because that class never overrides _regenerate_proxy_for_target."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "6d5cdd1f59415ea8f08efe0f40126b8c384d1125"
+    fix: "a2c06a2a0acf769060f11bb34c1b55cecae5f5fe"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "A PostgreSQL URL whose single host query argument holds colons that do not mark a port, such as a Cloud SQL socket path /cloudsql/project:region:instance, is split as host:port in _split_multihost_from_url, so create_engine raises ValueError or ArgumentError and the application cannot connect."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "939de240d31a5441ad7380738d410a976d4ecc3a"
+    fix: "fa0666cb04174cdd2592ab1327d48e431fe86ffa"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "With asyncpg or pg8000, render_bind_cast casts a string parameter to the column's full type, VARCHAR(n), so PostgreSQL silently cuts any longer value to n characters: inserts and updates store truncated data instead of failing, and comparisons and LIKE patterns match the wrong rows."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "6370d6b15f52abdbbadca3707e3722b984daff53"
+    fix: "4b5e7e4f5bc262ac5b4cb8f93a594bfa1507b9e6"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "The new _AttrGetter of attribute_mapped_collection reads the key only from the instance's __dict__, so when the key is a Python property, an association proxy or a column expired by a commit, it counts as unpopulated and loading or adding to the dictionary collection raises InvalidRequestError."
+  - repository: tailscale/tailscale
+    commit: "8f44ba1cd626a389c451c85651d3cc33c0df4c6f"
+    fix: "9d48dbd561e1d4fa386aa413759e616b3f1bd92b"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "When an SSH client sends environment variables that the acceptEnv policy allows, their values are placed in the incubator's --encoded-env argument, so any secret among them is readable by other local users in the process list and is written to the daemon's uploaded logs."
+  - repository: tailscale/tailscale
+    commit: "6f7e78b10ffac8f1dcd79aebe12b38ee96e76ce7"
+    fix: "9106b237eb72b750b531e67479942496ff2899a4"
+    half: score-critical
+    severity: critical
+    outside_diff: true
+    label: "Running 'tailscale configure kubeconfig' for a Tailscale Service calls All() on each peer's AllowedIPs, a pointer that is nil for a peer without allowed IPs, so the CLI panics as soon as the scan meets such a peer."
+  - repository: tailscale/tailscale
+    commit: "bed818a9785fb6f7fa71004f41219ccd2371f9ae"
+    fix: "d1912167dc6a7c7b237d0a33771ecf5ec0d04e1d"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "serveFilePut closes the progressUpdates channel on return while the HTTP transport's goroutine may still be reading the upload body, so when a Taildrop send is cancelled or fails early the progress callback sends on the closed channel and tailscaled panics."
+  - repository: tailscale/tailscale
+    commit: "d52ae45e9bafd454b71d7278925410c7a42419f1"
+    fix: "2a06fb66d0fb462585d27d2ba7957cabc61eec6a"
+    half: score-critical
+    severity: critical
+    outside_diff: false
+    label: "The generated Clone for maps of slices skips keys whose value is nil, so a copy of dns.Config loses the nil Routes entries that mark MagicDNS domains, and tailnet names stop resolving once that copy is reapplied after a network change."
