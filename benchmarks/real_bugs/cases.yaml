@@ -6,7 +6,7 @@
 #
 # In `tune` and `score`, a diff has at most about 300 lines. In the others, it changes 100 to 700 lines other than tests
 # and documents, and the bugs were taken latest fix first, however hard or easy to spot. `score-critical` has the next
-# four critical bugs of each repository, and no controls.
+# four critical bugs of each repository, and no controls. There, an unhandled exception in ordinary use counts as a crash.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
