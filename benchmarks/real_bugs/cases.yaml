@@ -2,11 +2,12 @@
 #
 # The labels, severities and `outside_diff` are model-labelled. Each bug's commit was named by its fix or found by
 # blame, and confirmed by reading both. The controls are evenly spaced, and no later commit names them; they are not
-# proven clean. A mechanical rule split the cases: tune on `tune` and `tune-large`, and only score the others.
+# proven clean. Tune on the `tune` sets, and only score the others.
 #
 # In `tune` and `score`, a diff has at most about 300 lines. In the others, it changes 100 to 700 lines other than tests
-# and documents, and the bugs were taken latest fix first, however hard or easy to spot. `score-critical` has the next
-# four critical bugs of each repository, and no controls. There, an unhandled exception in ordinary use counts as a crash.
+# and documents, and the bugs were taken latest fix first, however hard or easy to spot. A mechanical rule split the
+# small and the large cases. `score-critical` has the next four critical bugs of each repository, and `tune-critical` up
+# to three after those. In these two, an unhandled exception in ordinary use counts as a crash.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
@@ -1100,3 +1101,143 @@ cases:
     severity: critical
     outside_diff: false
     label: "The generated Clone for maps of slices skips keys whose value is nil, so a copy of dns.Config loses the nil Routes entries that mark MagicDNS domains, and tailnet names stop resolving once that copy is reapplied after a network change."
+  - repository: curl/curl
+    commit: "357808f4addef44c2c48f17d067c114bc168a56d"
+    fix: "78e281bf6a1485c19a5cec1017cb09cab09cde62"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "With --parallel and --retry, the periodic check that restarts delayed transfers now runs only when some transfer completes, so once the only transfers left are waiting out a retry delay they are never started again and the tool hangs forever."
+  - repository: curl/curl
+    commit: "10bb489b22d1777f2984aa5bf0d0d420714061d9"
+    fix: "7577ed7e86844c1783892fa5fa6da7bd02284074"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "When a Schannel client certificate is chosen from the Windows store by thumbprint, the path buffer is freed straight after parsing while the thumbprint pointer still points into it, so every such certificate lookup reads freed heap memory and can fail or crash."
+  - repository: laravel/framework
+    commit: "3d64382ca7bbd4c47365b7751fe947e06b86277c"
+    fix: "a417b01b37e21bf52cbf9345bb04d6e1059df26f"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "Mail with an embedded image sent through the Cloudflare transport marks the attachment inline but gives no content ID, so the API rejects the request, a TransportException is thrown and the message is never delivered."
+  - repository: laravel/framework
+    commit: "ae8bdcb139e9fa9e9084ee94c8d5faa67e3168c3"
+    fix: "4ed97089e31a9aae33f8af0d9a74ec07006d6c3f"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "When orderByVectorDistance is given search text, the computed embedding is thrown away and the JSON-encoded text is bound in place of a vector, so PostgreSQL rejects the query and a QueryException is thrown."
+  - repository: laravel/framework
+    commit: "e134fe93db9ac415cbd342f897366086dab53635"
+    fix: "146a2b8f8792e0b5965204a7e55434e3ecbec2e2"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "Writing a value that contains an apostrophe to .env backslash-escapes it inside double quotes, which the dotenv parser rejects, so the file is left unparsable and the whole application fails to boot."
+  - repository: netty/netty
+    commit: "005c8dea2ab6fe8b61bc69fd645a9b7179a31150"
+    fix: "405f3a451daa2047ce9229e799c15fe63c3431aa"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "Closing a QUIC channel now frees the native connection at once, yet callers such as fireDatagramExtensionEvent and streamCapacity guard with isClosed() instead of isFreed(), so closing from a callback like channelActive passes the freed handle (-1) to quiche and crashes the JVM."
+  - repository: netty/netty
+    commit: "c8f08e7398cbb6533d4bbbabe48536d25a04fc41"
+    fix: "a393f49ec6d1d57a862423102a8cee81dcf04031"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "The new static initializer of QuicheQuicSslContext calls BoringSSL native methods before the constructor's Quic.ensureAvailability() has loaded the library, so an application whose first QUIC call builds an SSL context dies with UnsatisfiedLinkError."
+  - repository: netty/netty
+    commit: "1ce52aa062d169410b1ab90aeda62a5764c672e2"
+    fix: "48adb2609c7210ff55bb2ae42772a579052d06e7"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "The streaming BrotliEncoder finishes its stream only from handlerRemoved, after the channel has already closed, so the final block is never written and Brotli-compressed HTTP responses go out as truncated streams that decoders reject."
+  - repository: pytest-dev/pytest
+    commit: "1a5e0eb71d2af0ad113ccd9ee596c7d724d7a4b6"
+    fix: "37489d3c6c81bc3f1badf7c50e568d4fffe6deb9"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "Collection now instantiates every unittest.TestCase subclass to find its fixtures, so a module holding an abstract TestCase base class, even one with no tests, raises TypeError during collection and the run aborts."
+  - repository: pytest-dev/pytest
+    commit: "c8792bd0800b8ffc536a6ce251f9eb3075b5f5fa"
+    fix: "0dc036035107b213c9b73bf965cbd7356111b85a"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "The xunit method fixture now looks up setup_method and teardown_method on request.instance, which is None for a staticmethod test, so every such test in a class defining either hook dies with AttributeError on NoneType."
+  - repository: pytest-dev/pytest
+    commit: "b706a2c04840a8057610f41071fbcf3da1290eb5"
+    fix: "747b8372eabc8909aae411937c6b80536bb214c4"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "With --import-mode=importlib, loading a conftest or test file puts empty placeholder modules in sys.modules for its parent packages, shadowing the real importable ones, so later imports from those packages raise ModuleNotFoundError and collection aborts."
+  - repository: rails/rails
+    commit: "d274ddaf7cedc9e5029c112450cb0048dc1ae2a1"
+    fix: "4f2ee07b8eee95a27c49e6b1defe94851ea64fd8"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "The CSRF callback is registered under a new name with nothing left under the old one, so any controller that uses the documented `skip_before_action :verify_authenticity_token` raises ArgumentError for an undefined callback as soon as its class loads."
+  - repository: rails/rails
+    commit: "c50d860c940e2dba003962f87f60a1bcdf3186ce"
+    fix: "fe25c50cf2ea492b23e89dd68dbcd02fd1c32f96"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "On PostgreSQL and SQLite, `update_all` on a relation that joins two associations of the updated model leaves the second JOIN inside the FROM clause, where its ON condition may not refer to the table being updated, so the database rejects the statement and a call that used to work raises."
+  - repository: rails/rails
+    commit: "e978ef011f11102771c5b302f25d9ab7895316cb"
+    fix: "4e66cbe917a0460006bea2f6da6ef712d08a05fd"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "The ImageMagick analyzer now only activates the mini_magick gem with `gem` and never requires it, so in an app using the :mini_magick processor, analyzing an uploaded image raises NameError on the MiniMagick constant unless something else has loaded the library."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "c0b8bdcaf020e8d043b9f9bce3e53d19e4fb79a0"
+    fix: "ece524c0059d0814e45f4bba63abebd7e9af4b8b"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "When a model's annotations are strings (from __future__ import annotations) and use a dotted name such as orm.Mapped[int], eval_name_only looks the whole dotted text up as one module global, so defining the class raises ArgumentError and the models cannot be imported."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "9a8d95ce05a88c1efb02b52a88ff350d5d751d91"
+    fix: "cbe38dbc667436f5da74ce7c3d6e5451f41c62e2"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "The new ORMInsert class is registered as the ORM plugin for inserts but lacks the orm_pre_session_exec and orm_setup_cursor_result hooks that Session.execute calls on such plugins, so session.execute(insert(MappedClass)) raises AttributeError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "aba308868544b21bafa0b3435701ddc908654b0a"
+    fix: "5af854606b6aabb7eb07311572acafe01cc73737"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "On backends other than SQLite, NOT IN with an empty list renders as 'x NOT IN (NULL) OR (1 = 1)' with no enclosing parentheses, so the OR cancels the conditions ANDed before it and a filtered DELETE, UPDATE or SELECT hits every row in the table."
+  - repository: tailscale/tailscale
+    commit: "eb3d35c8b59c853eec0e66a48e22faacc7a82859"
+    fix: "c2f3230c80d1092fb5dbd22999eac45140bf0cdc"
+    half: tune-critical
+    severity: critical
+    outside_diff: false
+    label: "The generated CEL admission rules read object.metadata.annotations without checking that it exists, so once a namespace has a ProxyGroupPolicy, evaluation errors for any ordinary Service or Ingress with no annotations and the fail-closed policy refuses to create or update it."
+  - repository: tailscale/tailscale
+    commit: "03461ea7fb9c2c318a355498811481ad9c74b119"
+    fix: "a68be1973974ddeb7e1f743aabbbead0e43d01f6"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "Hosted Service VIPs are now routed into the TUN and handleLocalPackets hands TCP for every port to netstack, so on a host with IP forwarding a peer's connection to a port the Service does not serve falls through acceptTCP to 127.0.0.1, exposing unrelated loopback listeners to peers granted only the Service."
+  - repository: tailscale/tailscale
+    commit: "26ef46bf8196f5ab36e94aeeda458dcf65868fcf"
+    fix: "021de2e1bc8d5d4ab66d4f4f5c560dc585ae3ae0"
+    half: tune-critical
+    severity: critical
+    outside_diff: true
+    label: "The new iptables AddConnmarkSaveRule and DelConnmarkSaveRule always call into both ipt4 and ipt6, but ipt6 is nil on a Linux host without IPv6, so tailscaled panics with a nil dereference when the router is configured with the default netfilter mode or closed."
