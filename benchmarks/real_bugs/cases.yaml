@@ -5,9 +5,9 @@
 # proven clean. Tune on the `tune` sets, and only score the others.
 #
 # In `tune` and `score`, a diff has at most about 300 lines. In the others, it changes 100 to 700 lines other than tests
-# and documents, and the bugs were taken latest fix first, however hard or easy to spot. A mechanical rule split the
-# small and the large cases. `score-critical` has the next four critical bugs of each repository, and `tune-critical` up
-# to three after those. In these two, an unhandled exception in ordinary use counts as a crash.
+# and documents, and the bugs were taken latest fix first, however hard or easy to spot. `score-critical` has the next
+# four critical bugs of each repository, and `tune-critical` up to three after those. In these two, an unhandled
+# exception in ordinary use counts as a crash. A mechanical rule split the other cases between tuning and scoring.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
