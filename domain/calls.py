@@ -134,8 +134,8 @@ class Request(Frozen):
     blocks: tuple[str, ...]
     """The user message. Blocks that other requests share come first, for providers' prompt caches."""
     max_tokens: int
-    shared_blocks: int = Field(default=0, exclude=True)
-    """How many of the first blocks other requests repeat, and a provider should so cache."""
+    cache_breakpoints: tuple[int, ...] = Field(default=(), max_length=3, exclude=True)
+    """The prefixes that other requests repeat, as counts of blocks. Anthropic takes three, besides the system prompt."""
     role: str = Field(default="", exclude=True)
     """Who is asked, such as `vote-impact`. It is not sent; a relay names its files by it."""
     sample: str = Field(default="", exclude=True)

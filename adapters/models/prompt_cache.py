@@ -38,9 +38,9 @@ class PromptCache:
 def shared_prefix(call: Call[Any]) -> str | None:
     """Return a digest of what the call shares with its siblings, or None if its provider would not cache that."""
     request, spec = call.request, PROVIDERS.get(call.endpoint.provider)
-    if not (request.shared_blocks and spec and spec.caches_prompts):
+    if not (request.cache_breakpoints and spec and spec.caches_prompts):
         return None
-    shared = (request.system, *request.blocks[: request.shared_blocks])
+    shared = (request.system, *request.blocks[: max(request.cache_breakpoints)])
     if sum(map(estimate_tokens, shared)) < _SMALLEST_ENTRY_TOKENS:
         return None
     return digest(call.endpoint.model, str(request.json_schema), *shared)

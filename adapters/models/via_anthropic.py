@@ -70,8 +70,8 @@ def message_params(endpoint: ModelEndpoint, request: Request) -> MessageCreatePa
     system: TextBlockParam = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
     blocks: list[TextBlockParam] = [{"type": "text", "text": block} for block in request.blocks if block.strip()]
     # Writing to the prompt cache costs extra, so only what another request will read is marked.
-    if request.shared_blocks:
-        blocks[request.shared_blocks - 1]["cache_control"] = {"type": "ephemeral"}
+    for count in request.cache_breakpoints:
+        blocks[count - 1]["cache_control"] = {"type": "ephemeral"}
     params: MessageCreateParamsNonStreaming = {
         "model": endpoint.name,
         "max_tokens": request.max_tokens,

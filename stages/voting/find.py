@@ -171,7 +171,7 @@ class Finder:
                 *([REMINDER] if self.plain_only else []),
             ),
             max_tokens=self.endpoint.reply_tokens(_REPLY_TOKENS),
-            shared_blocks=len(shared) if len(job.profiles) > 1 or allowed_rounds(job) else 0,
+            cache_breakpoints=(len(shared),) if len(job.profiles) > 1 or allowed_rounds(job) else (),
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from typing import Self
 
 from pydantic import AliasChoices, Field, model_validator
@@ -201,13 +202,14 @@ def _ballot(
     listing, spans = (format_file(diff), shown_spans(diff)) if diff else (_NO_DIFF, [])
     chosen = _fitting([each for each in excerpts if not is_within(each, spans)], budget - estimate_tokens(listing))
     code = (fence("code", "\n\n".join(map(format_excerpt, chosen))),) if chosen else ()
-    # The question comes last, so that a finding's voters share a cached prefix.
-    shared = (*guidelines, *house_rules, fence("diff", listing), *code, *claim)
+    # The order is for the prompt cache: findings in one file share the diff, and in one function often the code too.
+    sections = ((*guidelines, *house_rules, fence("diff", listing)), code, claim)
+    layout = {"blocks": (*chain(*sections), question), "cache_breakpoints": tuple(accumulate(map(len, sections)))}
     call = Call(
         name=f"{form.stage.name}:{profile.id}:{finding.fingerprint[:4]}:{lens.id}",
         stage=form.stage,
         endpoint=endpoint,
-        request=bare.model_copy(update={"blocks": (*shared, question), "shared_blocks": len(shared)}),
+        request=bare.model_copy(update=layout),
         parse=lambda reply: form.parse(reply, profile),
         lens=lens.id,
         profile=profile.id,

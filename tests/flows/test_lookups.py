@@ -178,10 +178,7 @@ async def test_siblings_share_a_marked_prefix_and_wait_for_one_to_fill_the_cache
         most.append(len(running))
         running.remove(seen)
 
-    sent, complete = [], reviewer.complete
-    reviewer.complete = lambda endpoint, request, timeout: (
-        sent.append((request.schema_name, message_params(endpoint, request))) or complete(endpoint, request, timeout)
-    )
+    sent = as_sent_to_anthropic(reviewer)
     reviewer.on("findings", lambda seen: findings(proposal()) if "CWE-89" in seen.user else None).on("vote", slowly)
 
     await reviewer.review(profiles=["security", "bugs"])
@@ -193,8 +190,30 @@ async def test_siblings_share_a_marked_prefix_and_wait_for_one_to_fill_the_cache
         assert len({marked_prefix(each) for each in requests}) == 1
 
 
-def marked_prefix(params):
-    blocks = params["messages"][0]["content"]
-    [end] = [at for at, block in enumerate(blocks) if "cache_control" in block]
+async def test_findings_in_one_function_share_marked_prefixes_up_to_their_claims(reviewer, project):
+    sent = as_sent_to_anthropic(reviewer)
+    reviewer.on("findings", findings(proposal(), proposal(category="CWE-200", summary="Every column is returned.")))
+
+    await reviewer.review()
+
+    votes = [params for name, params in sent if name == "vote"]
+    assert [len(breakpoints(each)) for each in votes] == [3] * 6
+    assert [len({marked_prefix(each, which) for each in votes}) for which in range(3)] == [1, 1, 2]
+
+
+def as_sent_to_anthropic(reviewer):
+    sent, complete = [], reviewer.complete
+    reviewer.complete = lambda endpoint, request, timeout: (
+        sent.append((request.schema_name, message_params(endpoint, request))) or complete(endpoint, request, timeout)
+    )
+    return sent
+
+
+def breakpoints(params):
+    return [at for at, block in enumerate(params["messages"][0]["content"]) if "cache_control" in block]
+
+
+def marked_prefix(params, which=-1):
+    blocks, end = params["messages"][0]["content"], breakpoints(params)[which]
     assert any(block["text"].startswith("<diff-") for block in blocks[: end + 1])
     return str((params["output_config"], params["system"], blocks[: end + 1]))

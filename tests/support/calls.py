@@ -25,7 +25,7 @@ ROUTE = ModelEndpoint(
 def vote(text="a finding", endpoint=ROUTE, *, timeout_s=30, max_tokens=100, **fields):
     request = Request(
         schema_name="vote", json_schema=closed_schema(Vote), system="Judge the finding.",
-        blocks=("shared code", text), shared_blocks=1, max_tokens=max_tokens,
+        blocks=("shared code", text), cache_breakpoints=(1,), max_tokens=max_tokens,
     )  # fmt: skip
     return Call("vote:test", Stage("vote", timeout_s, 3), endpoint, request, partial(parse_reply, shape=Vote), **fields)
 
