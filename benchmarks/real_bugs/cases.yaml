@@ -4,10 +4,7 @@
 # blame, and confirmed by reading both. The controls are evenly spaced, and no later commit names them; they are not
 # proven clean. Tune on the `tune` sets, and only score the others.
 #
-# In `tune` and `score`, a diff has at most about 300 lines. In the others, it changes 100 to 700 lines other than tests
-# and documents, and the bugs were taken latest fix first, however hard or easy to spot. `score-critical` has the next
-# four critical bugs of each repository, and `tune-critical` up to three after those. In these two, an unhandled
-# exception in ordinary use counts as a crash. A mechanical rule split the other cases between tuning and scoring.
+# docs/backtest.md says how each set was chosen.
 cases:
   - repository: curl/curl
     commit: "39d1976b7f709a516e3243338ebc0443bdd8d56d"
@@ -1241,3 +1238,955 @@ cases:
     severity: critical
     outside_diff: true
     label: "The new iptables AddConnmarkSaveRule and DelConnmarkSaveRule always call into both ipt4 and ipt6, but ipt6 is nil on a Linux host without IPv6, so tailscaled panics with a nil dereference when the router is configured with the default netfilter mode or closed."
+  - repository: curl/curl
+    commit: "1aea05a6c2699e80c75936d58569851555acd603"
+    fix: "c6ae07c6a541e0e96d0040afb62b45dd37711300"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "A secure cookie with path '/' is stored with an empty path in a one-byte allocation, and a same-named cookie arriving over plain HTTP then makes the overlay check read past that buffer, which can crash or let the secure cookie be replaced."
+  - repository: curl/curl
+    commit: "56129718b80b5bd5a551522086901b2feb906505"
+    fix: "f4c0590b1cd0e8fde56f9ebe460e20846182c91e"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "A gateway URL with no explicit port, such as a normal https gateway, makes the port lookup return an error that is now fatal, so every ipfs:// and ipns:// transfer through it fails."
+  - repository: curl/curl
+    commit: "d5e83eb745762f48d8fafadc5df5dd3ae8d8941e"
+    fix: "88c7e16cceec816a2df45c899d49b1e85513f193"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "Setting CURLOPT_PROXYUSERPWD to NULL, or to a name without a password, no longer erases the stored proxy credentials, so later transfers send the old secret to a proxy it was not meant for."
+  - repository: curl/curl
+    commit: "f4831daa9b2a97e8a2921d6b62cc4dfdd0d8646e"
+    fix: "e090be9f73a7a71459ef678c7cc4b1f75e3ea883"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "When an SMB transfer reuses a connection, discarding the temporary connection now frees the share buffer that the request's path points into, so freed memory is read and sent as the file name."
+  - repository: curl/curl
+    commit: "1730407b74f41cfd33f189348be54d0504b7c291"
+    fix: "c46a7913e537381313a9a31e609530280379cb0b"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "In a CURL_CA_NATIVE build, CURLOPT_PROXY_CAINFO_BLOB never sets the custom_cablob flag that the new default relies on, so the system CA store is still trusted for the HTTPS proxy although the application gave its own CAs."
+  - repository: curl/curl
+    commit: "29610e5f3d0c9f2643e098585be47d3fa8a86eea"
+    fix: "10d5177984c5ee74f902020459615673bac084df"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "The new resp_trailer flag is missing from the field-by-field request reset, so after one response with a Trailer: header, later HEAD requests on that handle again wait for an end of stream that some servers never send."
+  - repository: laravel/framework
+    commit: "030243fa779b25a74b4a6b3c62855264bd4f3bfb"
+    fix: "f9b0bfc72722d2fa7c5a3eb0519c66e1db6d84f0"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "An SQS connection whose credentials option is a closure or an AWS credentials object has that value indexed as an array, so connecting throws an Error and the queue cannot be used."
+  - repository: laravel/framework
+    commit: "36c2a3a7d31715cf2490489b3e05e7906b6541eb"
+    fix: "a9848950c5ec7c6a03d1dfe82f115d33b9b4e286"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Rule::string() with any chained constraint yields a pipe-joined string that the rule parser does not split for this class, so validating with it throws on an unknown rule method."
+  - repository: laravel/framework
+    commit: "ae66e4c9b85e4f17ba9a6332aaa5809079f9f717"
+    fix: "998eb1417f3523d96e7f17f8246e34131c929e39"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "Arr::last() now passes null to Arr::from(), which rejects it, so CookieJar::queued() and hasQueued() throw InvalidArgumentException for any cookie that has not been queued."
+  - repository: laravel/framework
+    commit: "db6a06abe031836c8a099921c9399b7add4e1c82"
+    fix: "3f651af0353cc04262fb3595052b5bdf3fa10ae2"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "Passing a static closure to a manager's extend() now tries to bind an instance to it, which raises a warning that Laravel throws and yields null, so registering such a custom driver crashes the application."
+  - repository: laravel/framework
+    commit: "0aaeeeb9c22fb5f288f8eb97515461dc07427e20"
+    fix: "78249d351ee57ad43efdab088c7fd401282eeac8"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Arr::every() and Arr::some() are documented to accept any iterable but now call array-only functions, so passing a collection or generator throws a TypeError."
+  - repository: laravel/framework
+    commit: "4b1344dc48c82608e8332c77009c43deae4d9cc8"
+    fix: "f88bda4e62113ec6a154298917bc84d6fe012f89"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "Str::substrReplace() is documented to take arrays of strings, replacements, offsets and lengths, but the mb_substr rewrite handles only scalars, so array calls that worked now throw."
+  - repository: netty/netty
+    commit: "109567c1d3b0c2022733fe7d4af218b3dfaa8ee2"
+    fix: "5e5a5e8d9f94c301e2de0e9908c8b709949e4ba7"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "When a cached client TLS session for the host has expired, the lookup queues the still-null result variable for removal instead of the expired session, so reconnecting throws NullPointerException and the handshake fails."
+  - repository: netty/netty
+    commit: "626707b524053f0cb7f7aca8a184b4fac050693a"
+    fix: "96619ea13cd6592686e3aaf6d5ace0600f0870db"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "When the kernel ends a multishot recv without a cancellation (no IORING_CQE_F_MORE) as the read loop completes, no new recv is submitted even though a read is pending, so a connection using a buffer ring stops receiving data."
+  - repository: netty/netty
+    commit: "8f81927f1e96b9fe8aa6ac18f3eb03e3c43f4ed7"
+    fix: "ac2f109526f4c60149cca65f226ad17ba7085689"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "When a thread loses the magazine lock and the chunk it takes has too little room, allocateWithoutLock reports success without initializing the buffer, so the caller receives a ByteBuf with no backing memory that throws on use."
+  - repository: netty/netty
+    commit: "b0323b83bb12712d10186b737a1012fab3118a69"
+    fix: "25b87c8e6ff59c16c8c568a64dc65af6c022b280"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "Follow-up accepts in a read loop always carry the accept DONTWAIT flag without checking kernel support, so on Linux before 6.10 an io_uring server's accept fails with EINVAL after it takes a connection."
+  - repository: netty/netty
+    commit: "03814dbc964565c650f7ab2a40eba2147a2fdcbd"
+    fix: "d7014062bafddcb99618d2274a9c51c555509ac1"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "The buffer ring is looked up in a listener added to the registration promise after the one that fires channelActive and starts reading, so an accepted io_uring channel's first recv ignores its configured buffer group."
+  - repository: netty/netty
+    commit: "70e954969724461c038ab7fdce7f08da4fe4d604"
+    fix: "daed4ee58c3bde16483062de2f4f6d1ff7607482"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "Multishot accept yields many completions per submission while IoUringIoHandler still decrements its outstanding count on each one, so on close the registration is removed too early and its remaining completions are dropped as unknown."
+  - repository: pytest-dev/pytest
+    commit: "194a782e3817ee9f4f77a7a61ec68d25b3b08250"
+    fix: "e2acc1a99b4e7d0942d7a9de57a7490ac9a3978d"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "With --import-mode=importlib and an __init__.py in the root directory, dropping the __init__ part leaves an empty module name, and the tests error out with a ValueError instead of running."
+  - repository: pytest-dev/pytest
+    commit: "7e93d83df30478e0243c6887d998575d4bff4ce5"
+    fix: "fa6a232d529b33f6388dc788d7613cf206c08130"
+    half: tune-mixed
+    severity: minor
+    outside_diff: false
+    label: "When a test raises an ExceptionGroup and every frame is hidden by __tracebackhide__, the filtered traceback is empty and indexing its first entry aborts the whole session with an internal IndexError."
+  - repository: pytest-dev/pytest
+    commit: "af9b1dcc24ab1c71ae4109323ceb5270738bb5e1"
+    fix: "7156a97f9a1471f35c48988f2153047db4fd5e95"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "Making duplicate parameter IDs unique reads the ID's last character, so parametrizing with the empty string more than once raises an IndexError that aborts collection."
+  - repository: pytest-dev/pytest
+    commit: "c3c51037f0a18e65d49aac093d9bd7a2e924f0a2"
+    fix: "de47b73520fd9b7e41272701d7fd4663357af046"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Teardown sets _instance to None although the instance property makes a new object only when the attribute is absent, so rerunning a unittest test, as pytest-rerunfailures does, crashes on an internal assertion."
+  - repository: pytest-dev/pytest
+    commit: "07dbfab72000c076352edc41d0cbec7a77c6e376"
+    fix: "2c555d62fa2c51ccb0c4c1cdd6243149ce4ffa97"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "The new datetime and timedelta support is wired only into approx() itself and not into _approx_scalar, which containers use for their elements, so such values in a list or dict ignore the given tolerance and compare unequal."
+  - repository: pytest-dev/pytest
+    commit: "ab63ebb3dc07b89670b96ae97044f48406c44fa0"
+    fix: "9cd14b4ffb1d96342a2e9d1f5cb92eab53bb5079"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Doctest items now resolve their fixtures when they are created, before the ordinary Module collector has registered that file's fixtures, so autouse fixtures defined in the same module no longer run for its doctests."
+  - repository: rails/rails
+    commit: "1277a8f09c9f258c5783dbc4e937d211a74a2f91"
+    fix: "25abc83303f1615e93a24fdd8eafd89ce06b4bc1"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "select_all drops its prepared_statements check, so find and find_by prepare named statements even with prepared_statements: false, and those queries fail on PostgreSQL behind a transaction-pooling proxy."
+  - repository: rails/rails
+    commit: "25e7ffa45f5409c23ca2462bd4fbe5e97eb57ae6"
+    fix: "c8f930580cfc9e04b5f8f8e5c30227a5d23d623d"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "After a PostgreSQL reconnect or reset the remembered search path still equals the configured one, so the setter skips SET search_path and queries run against the default schema, failing or using the wrong tables."
+  - repository: rails/rails
+    commit: "3d7458fecf4943a92cbf8c33e83bb959109a103f"
+    fix: "c775325e67d70cc775523142fbebfb3bd637734e"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "mount packs its own and the enclosing scope's hash constraints into an array whose items must all be callable, so mounting an app with a constraint such as a subdomain raises ArgumentError while routes are drawn."
+  - repository: rails/rails
+    commit: "e70f504271864e32a5f27a35fe0d0865f5d95527"
+    fix: "072f108ff983a46aa0a2ad0ca4003ca6b732e960"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "With touch_attachment_records set to false, attaching a directly uploaded blob raises, because the blob no longer autosaves its new attachment and its after_update callback then touches that unsaved record."
+  - repository: rails/rails
+    commit: "13bc31ef4fa35d70e8cf17e82ac0c25f43a0404c"
+    fix: "fb04401a66c4da70dcafae56e26ab8963d6239be"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Column defaults are deserialized with the column's own type before a model's attribute override is applied, so overriding the type (such as a MySQL tinyint(1) declared as integer) feeds the new type an already converted value and the default comes out wrong."
+  - repository: rails/rails
+    commit: "a6b2abf05e36ee1831c8ec6977f0dd89c95ffc59"
+    fix: "bd9ea455eb74ad8589eb48be3791b0be831f619a"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "Assigning a custom queue to ActiveSupport::Notifications.notifier, which the module documents as supported, raises NoMethodError because record_subscriptions calls string_subscribers and other_subscribers, which only Fanout has."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "2a9487fefcc915ae411a8edc48d5203619ed642b"
+    fix: "63b45202848de0cb3cfd41de130000355cbb88ef"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "On MySQL 8.0.20 or later, every INSERT ... FROM SELECT with on_duplicate_key_update() fails with a syntax error, because the 'AS new' row alias is emitted after the SELECT although it is legal only after VALUES."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "8f720e1529af2b4810b0ae5379e13b343155eded"
+    fix: "017a43cb01b5bf93cd262e930627fb07410ef387"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "For a mapped dataclass column with init=False and a callable default such as datetime.now, the function object itself is assigned to each new instance rather than being called at INSERT, so flushing any new object fails."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "d995af71980b1f887f2f374580d1341d72cc3442"
+    fix: "eb0861e8e69f8ce702301c558e552e1aeb2e9eba"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "With name-based adaptation always on, an ORM INSERT or UPDATE with returning() of an entity that has a column_property expression crashes with AttributeError, as the adapter reads .name from an unnamed expression."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "06f83c26ea3636eaec0b85fc9d733ab4bfb827ec"
+    fix: "9ea3be0681dc09338e53b63cea4803de80ebcdc7"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "When a query has same-named tables from the default schema and another schema and also uses an alias of the unqualified one, visit_table adds its disambiguating name and the enclosing alias adds a second, producing invalid SQL with two AS clauses."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "7e0ee8b2541856f50079adf4af95b7120f8d078f"
+    fix: "96f98a9119d79b4f6e6026249a4afcf3b4b98c8e"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "When a backref named 'metadata' replaces that attribute on a mapped class, resolving any string name in that class's relationships hits the new assertion that cls.metadata is a MetaData, and mapper configuration fails with AssertionError."
+  - repository: tailscale/tailscale
+    commit: "27f1d4c15ddf725b83db1a34ed443b9165ce9e7a"
+    fix: "7b53550fe6fb11a5dce69ce61cee108c3607273a"
+    half: tune-mixed
+    severity: critical
+    outside_diff: false
+    label: "When a full netmap lists a known, not-online peer with a different disco key and no LastSeen, the filter writes through the nil LastSeen pointer and tailscaled panics."
+  - repository: tailscale/tailscale
+    commit: "4f43ad3042103e4c2f5a4ac75d555b0d1e7119a9"
+    fix: "99f8039101036857f088c8b72cac365f80219a27"
+    half: tune-mixed
+    severity: major
+    outside_diff: false
+    label: "Calling ListenService for a second Service discards the result of AppendTo when rebuilding the advertised list, so every Service advertised earlier is withdrawn and becomes unreachable."
+  - repository: tailscale/tailscale
+    commit: "cca70ddbfc2727a2f38d9d178b52efcca842a256"
+    fix: "98a0ccc18aa3e5894b1219f6f4322d400f37fa8d"
+    half: tune-mixed
+    severity: critical
+    outside_diff: true
+    label: "On a host with a TPM, state encryption is switched on by default even when the state is a kube: or arn: store, so the existing flag conflict check kills tailscaled at startup, as in Kubernetes pods."
+  - repository: tailscale/tailscale
+    commit: "da0ea8ef3e815ada6d424532f71135dfecb96cd2"
+    fix: "18a95394df769a66f1c3a915bc3fa597a554531f"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "Start shuts the old control client down in the background while the new one is already running, so on retagging with tailscale up a late update with the old tags can reach control, which expires the key and logs the machine out."
+  - repository: tailscale/tailscale
+    commit: "30a89ad3781aa99ee8b92e1ecfdab0f90034a02c"
+    fix: "df40abc61066a8cad738bf90008313589c20dcbe"
+    half: tune-mixed
+    severity: minor
+    outside_diff: true
+    label: "The by-name map now holds every created extension, but the startup log still builds its list of active extensions from that map, so ones that were skipped or failed to initialize are reported as active."
+  - repository: tailscale/tailscale
+    commit: "9a7f1439037ce4dcfccb72881afc5af06ecbfdc8"
+    fix: "be7cce74ba97f2f31820168aed0ea4c8e73e3367"
+    half: tune-mixed
+    severity: major
+    outside_diff: true
+    label: "If a TSMP-learned disco key is left pending, as when the control client's two-second update times out, later real key changes from control are overridden by the stale key and skip the session reset, breaking the connection to that peer."
+  - repository: curl/curl
+    commit: "fb6925c2434ac527883f9b14ce946ed0e386914f"
+    half: tune-mixed
+  - repository: curl/curl
+    commit: "3689ef21bde91c549b15ea7818e623914b87d702"
+    half: tune-mixed
+  - repository: curl/curl
+    commit: "7eda757d99f43cb76cd4ef98acfec792d8a30e75"
+    half: tune-mixed
+  - repository: laravel/framework
+    commit: "1b6e77f3ecbf161c162f2237673bc267dd2330fd"
+    half: tune-mixed
+  - repository: laravel/framework
+    commit: "98375d15ebeff70daaf66262d568cdf9258e5bea"
+    half: tune-mixed
+  - repository: laravel/framework
+    commit: "255547315d1f7c7a841bb1939ae39a4a50bd96c0"
+    half: tune-mixed
+  - repository: netty/netty
+    commit: "b687d7de0d376f4c1701804e6de8a397e7c31211"
+    half: tune-mixed
+  - repository: netty/netty
+    commit: "ec8b34d6ba36141ef6a48d451b103022bbe14b48"
+    half: tune-mixed
+  - repository: netty/netty
+    commit: "315c738b6f2b4a0d69e5e4e6f6188fb6774878bc"
+    half: tune-mixed
+  - repository: pytest-dev/pytest
+    commit: "90b9389af0e009bc021990919c54a3aaf3a217ca"
+    half: tune-mixed
+  - repository: pytest-dev/pytest
+    commit: "998fee1679892f62cc9bd727e9e17911d746ed64"
+    half: tune-mixed
+  - repository: pytest-dev/pytest
+    commit: "f064942f2e42a311e67e059a0c981abe697b5bef"
+    half: tune-mixed
+  - repository: rails/rails
+    commit: "98e12fc6d6bff11200d579543109219031ff1bfd"
+    half: tune-mixed
+  - repository: rails/rails
+    commit: "2235f6692279740131298edeb12cfe4cc8fd6ccc"
+    half: tune-mixed
+  - repository: rails/rails
+    commit: "ecde74e1b00d72113775b17ad953cc95ecac3627"
+    half: tune-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "e833474db064df32a7c02e809893e71ac4df4996"
+    half: tune-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "f09036680c723b16f250f95267800cddaf1a9a42"
+    half: tune-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "85fa363c846f4ed287565c43c32e2cca29470e25"
+    half: tune-mixed
+  - repository: tailscale/tailscale
+    commit: "2a0eafc20fd56a1386258d23033a064950bf70ed"
+    half: tune-mixed
+  - repository: tailscale/tailscale
+    commit: "9613b4eecca191e156c8195edb56dff4121c4bf9"
+    half: tune-mixed
+  - repository: tailscale/tailscale
+    commit: "f85e4bcb3287a0adef9567ff79ba58d9cec4e1d2"
+    half: tune-mixed
+  - repository: curl/curl
+    commit: "1d01d4975f540f3a363b38e1296aead62130fc6d"
+    fix: "7e8725502087227a615216d9c56f5aee6119223a"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "When SOCKS5 GSS-API negotiation through SSPI fails, token buffers that came from malloc() are released with FreeContextBuffer(), an invalid free that can corrupt the heap or crash."
+  - repository: curl/curl
+    commit: "3d302250ec1b6149f1d75dfb4910e567f3bb07de"
+    fix: "e9a2b0dc72dd3a9aa3a5210e89079a3b719475dc"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "If the application calls curl_easy_pause() from its socket callback during CURL_POLL_REMOVE, the socket entry can be freed, and the 'announced' flag is then written into freed memory."
+  - repository: curl/curl
+    commit: "92124838c6b7e09e3f35ff84e1eb63cf0105c9b5"
+    fix: "ff5091aa9f73802e894b1cbdf24ab84e103200e2"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "Turning eventfd on for 64-bit platforms makes the threaded resolver close the same descriptor twice after each lookup, which can close an unrelated file or socket that another thread has just opened."
+  - repository: curl/curl
+    commit: "b4630ed8faef1834e2b64f30acc24e5101d4d2fb"
+    fix: "51905671e07f087e28e5741063646c379fe17d89"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "When Apple SecTrust verifies the chain and certificate status checking is required, the only check that rejects a missing OCSP staple is skipped, so a server that sends no status is accepted."
+  - repository: curl/curl
+    commit: "f2ce6c46b9dcc46ced0ce43fa95176ea7599a854"
+    fix: "17f2a220a99db30bacd66df4df677dfb0a18b405"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "Selecting an OpenSSL engine returns the initial 'engine not found' code even when the engine loads and initialises, so --engine and engine-backed client keys always fail."
+  - repository: curl/curl
+    commit: "fa057ea3dedb04f93672ec95ee964f1f02ec0ecf"
+    fix: "862e8a74a84478d82973471b4f49dc2746c1780e"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "Setting CURLOPT_REFERER to NULL on a handle that has already done a transfer with a referer leaves state.referer pointing at the freed string, which the next request reads and sends to the server."
+  - repository: curl/curl
+    commit: "1ad2009ad63478ace18977ec5314f597f45ad084"
+    fix: "eb73af253cb37bf3caa2112fff7d02f38cfe49fb"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "With --parallel and many URLs, the cap on prepared transfers is compared with the handles in the multi, a count that never gets past parallel_max, so ever more easy handles are created ahead of need and memory use grows."
+  - repository: curl/curl
+    commit: "1c4813c769ea65c128c067004d0711433288aa05"
+    fix: "d19a0394723440eea452d519566667d0e52bd5d0"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "When mbedTLS setup fails before the 'initialized' flag is set, for instance on a bad client certificate or key, close frees nothing and the CA chain, certificates and keys already loaded leak on every attempt."
+  - repository: curl/curl
+    commit: "4654493fedfccbae18bd9c30903456e348ab937c"
+    fix: "d87d4022aab3ae2d0c3d7fb96b1428f05383b70c"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "The --parallel-max-host value is handed to the multi handle only in the debug-only event-based loop, so in ordinary parallel transfers the option has no effect."
+  - repository: curl/curl
+    commit: "5e4e62962c0f8536c612a5248e2ac4eb7d67ae66"
+    fix: "820c014578b56b9fa4d2c472e90b5060198dd404"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "Connections being shut down are polled with an empty pollset, which the new condition skips, so event-driven applications stop watching their sockets and a TLS shutdown that must wait for the peer never completes."
+  - repository: laravel/framework
+    commit: "1741307c50b52a8293db001f6d2d66504ea10ef0"
+    fix: "7491a32594dfc402083e7ebe5c2c42c1a7048ffe"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "When middleware such as WithoutOverlapping releases a ShouldBeUniqueUntilProcessing job on its first attempt, no later attempt frees the unique lock, so it stays held and further dispatches of that job are silently dropped."
+  - repository: laravel/framework
+    commit: "33d3b859c860197cac4d8cc8ca49c3ca33139cd2"
+    fix: "7961b10577ff6344102ba0a8f407e930271e5160"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "On a controller that implements HasMiddleware or extends the base Controller, earlier returns skip the new Middleware attributes, so an auth check declared that way never runs and the action is left open."
+  - repository: laravel/framework
+    commit: "3ea4ffc075581c95e3acd205338807277b11b62c"
+    fix: "04b2984d89758a150428303c1148c03afaa5cbd7"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "With morph-map serialization on, restoreCollection() still instantiates the stored alias as a class name, so a queued job holding a collection of mapped models fails with class not found."
+  - repository: laravel/framework
+    commit: "8222fc56bba94eaa8a4999bfc5b5a86cf59014d5"
+    fix: "3dcfeb179e5bc9944f0d49dc6814738ed557b9a9"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "For a model with no CollectedBy attribute that extends an abstract base model, building a collection instantiates the abstract parent, so ordinary queries die with a fatal Error."
+  - repository: laravel/framework
+    commit: "da3a4a8d0225cdd1a48f83e9d8661b44678f8403"
+    fix: "67b64d9a9157f48dae4b375c3887327478673943"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "When a wildcard attribute has an array of custom messages that lacks the failing rule, the whole array reaches the new str_contains() check, so validation throws a TypeError instead of reporting a failure."
+  - repository: laravel/framework
+    commit: "f920a23d35719af5b93810d65e4a1b1de630f858"
+    fix: "30a3ce140c19d550e0013177869524ee3eea9719"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "With Redis sessions the handler now shares the application's cache repository and swaps its store, so cache and sessions end up on one Redis connection and flushing the cache wipes the sessions."
+  - repository: laravel/framework
+    commit: "1f184bb6994829a53e9f8c1801ea32849b687880"
+    fix: "293389c6235e282587f6f627cc0043c652f89acb"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "A unique after-commit job pushed straight to the queue never takes the unique lock, yet a rollback force-releases that lock, freeing the one held by another dispatch and letting duplicates through."
+  - repository: laravel/framework
+    commit: "39b84dc961ab947b00b88754fc46cb01e14cf6b5"
+    fix: "104e277bc9a85381d1ce4cb28c425efca3a3f694"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "The HTTP method is handed to the retry callback only on the synchronous path, so a callback that declares the third parameter fails with too few arguments on async or pooled requests."
+  - repository: laravel/framework
+    commit: "a91b059eadfa6d49dd4fe1b8a904679cff8a531c"
+    fix: "16a974d16904df7329877cf8fa1c9f28f7e4641a"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "With a factory count of zero, make() returns an empty collection, so insert() calls a method on a null first model and throws instead of doing nothing."
+  - repository: laravel/framework
+    commit: "adc2dc4385438d923c40580a7ee4a0cf837dbc24"
+    fix: "c2d6c76d6af11ad8221ad32d619befd5f7be3f56"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "Gate::forUser() builds a new gate without the configured default denial response, so checks made for a given user return the generic 403 denial instead of the custom one."
+  - repository: netty/netty
+    commit: "2f24b94c137368b548284858f2ede807c8f16c23"
+    fix: "1e228de839e083482138df8298a9ceb6c464cf0c"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "The NIO view of an adaptive buffer is now sliced lazily from the chunk's shared internal ByteBuffer outside the magazine lock, so threads using buffers of one chunk race on its position and limit and can get a view of another buffer's memory, corrupting data or throwing."
+  - repository: netty/netty
+    commit: "59a8bd0708583982769b43f7b36bd8ef77f4c761"
+    fix: "a0a8e9c9e8880dc73006a82429d654206a3913f0"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "With the new 65535-byte Snappy frames, hash table offsets above 32767 are still read as signed shorts in the second match lookup, so compressing repetitive input uses a negative index and throws IndexOutOfBoundsException."
+  - repository: netty/netty
+    commit: "85b63a00a67ffb2e41d4eae3ba0672417a3cff99"
+    fix: "b64a6e22b2f410d3092f4a2e9f8edcf8c51262b2"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "Bucket expiry stops at the first timeout of a later round although buckets are in insertion order, so a short timeout queued behind a long one in HashedWheelTimer does not fire until the long one is due."
+  - repository: netty/netty
+    commit: "86004b7303621784f7ec8850323d9a707f17f9f8"
+    fix: "005a6a4e7b3632d6719640eac621690d3268fd1f"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "With a zero timeout epollWait returns the raw ready count while callers now read it from the upper 32 bits, so the event loop sees no events and discards edge-triggered readiness, stalling connections."
+  - repository: netty/netty
+    commit: "91f8ecc361deef82ce5a7fa0a2057e29805c2a99"
+    fix: "f53a5ef79ed63e98b6359e81c280c56d930a302e"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "The BouncyCastle PEM reader is used without checking that bcpkix is present, so an application with only bcprov on the classpath gets NoClassDefFoundError when SslContext loads a private key."
+  - repository: netty/netty
+    commit: "ea801cf19773a0eeb1d9d342c4a17e23762fdf2c"
+    fix: "2fcda074b9adf68ed25a550d8d9dd37d270b4f8f"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "A leftover class load overwrites the local PeerCredentials reference with a global one that is then passed to DeleteLocalRef, so loading the native epoll library crashes the JVM on JDK 21 and later."
+  - repository: netty/netty
+    commit: "1ffd300f07366931718c9049f01445e73e46add5"
+    fix: "732a72f43dcc34a6e6d2300f1f25adf5ba3509f3"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "unwrap now calls pendingUnencryptedWrites.isEmpty() although handlerRemoved0 sets that field to null, so removing the SslHandler while an unwrap or delegated task is under way throws NullPointerException."
+  - repository: netty/netty
+    commit: "39631f54fa6701a96f7b724a330c1d0dc9c042fc"
+    fix: "7611905d3315c86da8aa4d55469b50f59a9af949"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "The Java 24 check runs in a static initializer declared before JAVA_VERSION is assigned, so it always sees version 0 and Unsafe stays enabled on Java 24+, with the JVM warnings the change meant to avoid."
+  - repository: netty/netty
+    commit: "b3f23650a434b75304485b35c9037ab162c176d7"
+    fix: "d7df50eba584e76b9ddd99b071dd10f245393c3a"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "When the native SSL library rejects one of the default named groups, the startup probe leaves the failure on the thread's OpenSSL error queue, and the stale error can make later SSL context creation fail."
+  - repository: netty/netty
+    commit: "c3acafe96946cad824727f6b5187094ea59f48ed"
+    fix: "80c9a41c253d3b63f3700d3e1a032f81f237a10c"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "Buffers too large for pooling get a one-off chunk from the fallback path, which never enters the new chunk registry, so the adaptive allocator's used-memory metric stops counting them."
+  - repository: pytest-dev/pytest
+    commit: "2e65f4e3ac81dd5e294839441262b8b112ba18bd"
+    fix: "17065cb008caaf26a48128fec1721c7f3d92b4c2"
+    half: score-mixed
+    severity: minor
+    outside_diff: false
+    label: "When two pytest processes create a missing .pytest_cache at once, the slower one renames its staging directory onto the now populated one and gets OSError 'Directory not empty', which escapes from Cache.mkdir and makes Cache.set drop its value."
+  - repository: pytest-dev/pytest
+    commit: "431ec6d34ef99d80f90b330876ed6231144a3ce7"
+    fix: "90412827c3c87ceb1a903743110f0b892f13feec"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "When every frame of a failure is hidden by __tracebackhide__, nothing is added to the exception chain, and building the report from the empty chain aborts the session with an internal IndexError."
+  - repository: pytest-dev/pytest
+    commit: "9279ea2882b96be6f7de3f8fbaa38062b1f2353e"
+    fix: "9b838f491f895c8b46778c38953295364999aaee"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "pytest.warns re-emits an unmatched warning by rebuilding its class from one string, so a warning whose constructor needs several arguments makes the block crash with a TypeError on exit."
+  - repository: pytest-dev/pytest
+    commit: "9e1add75f771904ac124bbd0e313a77febe62ce4"
+    fix: "7259e8db9844f6f973c1d0c0ce46cc68c8248abb"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "The assertion rewriter records a walrus on the left of a comparison for the whole module and substitutes it for same-named variables in other functions' asserts, so unrelated correct tests evaluate the wrong expression or crash with a NameError."
+  - repository: pytest-dev/pytest
+    commit: "b89c1ce279b6dd7083a5e3795979683de269190f"
+    fix: "c5a75f2498c86850c4ce13bcf10d56efc92394a4"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "With console_output_style=times, a module skipped at collection puts a CollectReport among the reports whose durations are summed, and its missing duration attribute aborts the run with an internal AttributeError."
+  - repository: pytest-dev/pytest
+    commit: "c49100cef8073c5de117199d17d632cfd8cb11c1"
+    fix: "7161cfec0da7ecbbbf136f7176e90ec36288c935"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "The new ownership check and chmod on the predictable /tmp/pytest-of-USER directory follow symlinks, so another local user can plant a link that passes the check, have its target's permissions changed, and then repoint it to control where temporary files go."
+  - repository: pytest-dev/pytest
+    commit: "09b78737a5bde23eb488d5d6649bf966c5809176"
+    fix: "6a3ac51ee2350d5072fdd082040e7cfa22331fc0"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "Direct parameters now keep their position in the parametrize list as their index instead of one index per generated call, and since reorder_items groups tests by those indices, stacked higher-scoped parametrizations run in an unintentionally different order."
+  - repository: pytest-dev/pytest
+    commit: "69f2855cc8896c67c499a250c2f08fcfd408f827"
+    fix: "e739014f38d284f1ce57745cdd4e13392fb56165"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "For an exception group with a cause or context, the native formatter already prints the chain and the enclosing loop in repr_excinfo then walks it again, so the failure report shows the chained exceptions twice."
+  - repository: pytest-dev/pytest
+    commit: "d3adf46ad7a077233bc5f840f69d59fde5b4aa66"
+    fix: "46ea2a3cfc50ae42310c278387be49d165d71581"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "capteesys passes output through as it is written, but the existing CaptureFixture.close() also replays the unread buffer to the original stream, so the output appears twice, as seen with -s."
+  - repository: pytest-dev/pytest
+    commit: "ecde993e17efb3f34157642a111ba20f476aa80a"
+    fix: "47d7c14b45262ac9184d8151b7034add2226094b"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "Fixtures become wrapper objects that the doctest finder does not unwrap on later Python 3.12 releases, so a doctest in a fixture's docstring has no line number and skipping it ends the run with an internal AssertionError."
+  - repository: rails/rails
+    commit: "1fc6efcd03a7bffba39c0b59d023afa528a610ca"
+    fix: "cd0a2588fcd0b140912d1518aab6f555f928c663"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "Loading the Vips transformer switches libvips's untrusted loaders back on for the whole process, so a crafted upload that is analyzed or made into a variant reaches parsers that are unsafe for attacker-controlled files."
+  - repository: rails/rails
+    commit: "244549b36b7b5814a387b4449d447429ff833235"
+    fix: "64cbc46b66fdf96b3551b173b14afdb6d629d0cb"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "The generated Gemfile lists ruby-vips without require: false, so on a machine without libvips Bundler's automatic require fails and rails new and the new application's boot crash."
+  - repository: rails/rails
+    commit: "2f7aeb4482dc1da802a805c643499badd4616fe3"
+    fix: "4df808965b4a1e42cbd4a3ad0764d30a18a5e1b1"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "The debug error page writes the exception text unescaped inside a script element, so a message carrying attacker-supplied markup can close the element and run script in the viewer's browser."
+  - repository: rails/rails
+    commit: "3125f809ac05f8eaffea616b015c2f9ca506b42f"
+    fix: "20309e23dc117b17a78b2279fb53275d64402f18"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "Unless register_type_mapping was called first, building the PostgreSQL type map reads a class variable that was never set and raises NameError, so ordinary applications cannot connect."
+  - repository: rails/rails
+    commit: "bd573b02494d56e5586ccee27aa7a4129024dd4a"
+    fix: "950765904cf6562593b70f506cae48e448c2544c"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "The GCS IAM signing client is no longer given application default credentials and does not find them itself, so with iam: true and no global authorization set, signing requests go out unauthenticated and signed URLs cannot be generated."
+  - repository: rails/rails
+    commit: "fddf74bea91fb3f6f47551bb13eb0ca4e594288f"
+    fix: "9a4204447687a914a195cd8dceb2467e9e4b913d"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "On a Ruby built without YJIT, an application with the default production config.yjit setting crashes at boot with NameError, since RubyVM::YJIT.enable is called without checking that it exists."
+  - repository: rails/rails
+    commit: "487471611b8eab1f1367fa2ef93aed77fb52dee4"
+    fix: "1d4780d2c81124f46756fbfcbfdf656a9ff64225"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "Calling search_field with autosave: true raises NameError, because the code moved into Tags::SearchField still calls request, which the view has but Tags::Base does not."
+  - repository: rails/rails
+    commit: "5d813755af2a289701d82a21318d6413da7b8f5d"
+    fix: "3f23c01ce695803cf392e6c2ccc28e1ba9da669c"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "A format nested under query_log_tags in database.yml is silently ignored, because it is looked up by symbol while HashConfig symbolizes only top-level keys and the nested ones stay strings."
+  - repository: rails/rails
+    commit: "be08bdce216edf47d27444d24bd80e48c0969829"
+    fix: "ba9e545ee3d410db395833dfcf319d6ab30545e3"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "RoutesReloader#execute no longer marks routes as loaded, so after the finisher's reload hook calls it directly, the next URL helper draws all routes again and reruns the after_routes_loaded hooks."
+  - repository: rails/rails
+    commit: "ea8736b49f89d777b4681bbb52d2cc717298b300"
+    fix: "8d0262a70c44d6eca962b9afd7cbbf06c2fc2e93"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "New applications no longer get a test/system folder, but the generated CI still runs bin/rails test:system, and the runner requires the missing folder as a file and dies with LoadError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "509ffeedefca1ad0ad8e29c6c3410d270fb3d2b9"
+    fix: "2cec50201b8a2ddc0f678be7413ec532616c5c90"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "Annotating a mapped column with a self-referential container alias, such as a nested JSON Dict type, sends the new resolution of generic arguments into endless recursion, and defining the class crashes with RecursionError."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "772ab0befefe0dad99db22e21ed5f37afd1a1928"
+    fix: "d526cedef3cd742259af51dac7a8b35e6be6c9f2"
+    half: score-mixed
+    severity: major
+    outside_diff: false
+    label: "Reflecting a SQLite table that has a generated column and is declared STRICT or WITHOUT ROWID dies with AssertionError, because the new pattern requires the CREATE TABLE text to end with the closing parenthesis."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "a2e27eb4d718f732494ff008aad1d0cd56c4ad88"
+    fix: "024931fb1b931b5b71a6fb6726b6dd173a780f79"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "Executing through a Session a Core UPDATE or DELETE that embeds a Query subquery over plain table columns now takes the ORM path with plugin_subject None, and crashes with AttributeError on plugin_subject.mapper."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "d18ccdc997185b74e1506072805dcb71fde5fe07"
+    fix: "5e77d544893da200d6c770d9bd34c86e33eab293"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "An ORM update() or delete() on a joined-inheritance base class configured with with_polymorphic now targets the polymorphic outer join rather than the class's own table, so the statement is invalid SQL and cannot run."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "2ac0c459669d0200a4d15162ffc0a8765c60cb07"
+    fix: "12ccef924a99b53f1b0a905830df4c2ba03cd7d4"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "On PostgreSQL 14 or later, indexing a JSONB cast or function result renders CAST(...)[key] or func(...)[key] without parentheses, since those elements do not group themselves for this operator, and the server rejects it as a syntax error."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "428262a2d5374613f4a4cf925bbd9e94e0e34acc"
+    fix: "d0873ec7735f8238d74b860d6a8a85d55b2dbd1d"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "The flattened expression built for three or more operands, such as A.x + A.y + A.z, does not carry over its operands' _propagate_attrs, so a select of only that expression is not recognised as an ORM statement and the Session skips ORM handling such as mapper-based binds."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "95ad9fe42b888d7cdea60b7a71c833cbb8667887"
+    fix: "f2ed6422b34a4f738f7178706019ebdbec1e950d"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "A mapped dataclass that gives default_factory=list to a WriteOnlyMapped or DynamicMapped relationship can no longer be declared, because the new check demands that the factory equal collection_class, which is None for those relationships."
+  - repository: sqlalchemy/sqlalchemy
+    commit: "9f7c97b40b6b6c738bd4cac7ae8bdc8803a88973"
+    fix: "4ce719fbb3889765b43d7005954b4a8ae7de8c93"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "With joinedload(rel.of_type(Sub).and_(Sub.col == ...)) on a joined-inheritance subclass, the identity test on mappers treats the subclass column as unrelated, so it is not adapted to the eager join's alias and the SQL names a table that is not in scope."
+  - repository: tailscale/tailscale
+    commit: "4346615d77a6de16854c6e78f9d49375d6424e6e"
+    fix: "db5815fb978db0873752618d4531ee2ac9f5f83d"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "The logger subscribes to network change events for its whole life but reads them only while waiting for the internet to return, so ordinary link changes fill its bounded queue and stall the event bus for the whole daemon."
+  - repository: tailscale/tailscale
+    commit: "4c37141ab780dbf6c037bd64fe48ab330441ad06"
+    fix: "b4d39e2fd92538384aa7388fdbeda0ec51973bfc"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "When TS_ID_TOKEN is set but empty, as a CI wrapper leaves it for API key users, gitops-pusher attempts a federated token exchange with empty credentials and exits fatally instead of using the valid key."
+  - repository: tailscale/tailscale
+    commit: "b34cdc971007edb6968b793ea01f87196d8f9439"
+    fix: "ee0c7b05a5b6deabd9492276db608952cff11b57"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "The portmapper constructor now panics without an event bus, but the CLI's netcheck command still builds one without it, so tailscale netcheck crashes on every run."
+  - repository: tailscale/tailscale
+    commit: "bb3529fcd4ba8c16e03a6883a09d81e2bc63baa2"
+    fix: "e4008d1994db0ea71d1c64f3d5d8db9e67f5d427"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "An egress target FQDN that is absent from the netmap now returns an error instead of being skipped, which aborts the sync and makes containerboot exit, taking down every egress service on that proxy."
+  - repository: tailscale/tailscale
+    commit: "d199ecac80083e64d32baf3b473c67b11a6e6936"
+    fix: "da0ea8ef3e815ada6d424532f71135dfecb96cd2"
+    half: score-mixed
+    severity: critical
+    outside_diff: true
+    label: "Restarting, switching profile or resetting auth now shuts the old control client down with the backend mutex held, and that shutdown waits for goroutines that may need the same mutex, so the daemon can deadlock."
+  - repository: tailscale/tailscale
+    commit: "e92eb6b17bb59cd66cd78c90db3b285015ed5e11"
+    fix: "77d19604f449ac65092e232c93d28f9e686df161"
+    half: score-mixed
+    severity: critical
+    outside_diff: false
+    label: "The TLS server name is now set only when a DERP node is given, so a DERP client created from a plain HTTPS URL, as mesh peers are, handshakes with no server name and cannot connect."
+  - repository: tailscale/tailscale
+    commit: "3a41c0c585f4b008c07a02ae91ed43cdbb62c721"
+    fix: "65182f211950bb9b73bea3b9cb354d4cda3ea84e"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "The PROXY protocol option is accepted and stored for Tailscale Services too, but only the node's own TCP handler writes the header, so connections forwarded by the separate VIP service handler reach the backend without it."
+  - repository: tailscale/tailscale
+    commit: "4777cc2cda59b9ad5b987513c8d955c5a5977eb0"
+    fix: "8c17d871b33ade8ebf8e2a6c5e136f06c4019cd2"
+    half: score-mixed
+    severity: major
+    outside_diff: true
+    label: "The cert-issuing replica stops updating its in-memory copy on writes but still loads certs into memory at startup and reads from there first, so after a restart and a renewal it keeps returning the old certificate."
+  - repository: tailscale/tailscale
+    commit: "9cb071666c3e89cdebbb5dfc4f793067b3cb69d7"
+    fix: "f3552c29c04e5ec4d0d38637e67e1f8a40d8ca09"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "When a netmap delta removes a peer, its stable ID is looked up after the node backend has already deleted it, so the lookup always fails and the removed peer stays in the on-disk netmap cache."
+  - repository: tailscale/tailscale
+    commit: "9e4d1fd87fc3ab6cfa1b91c7a7c3ced53348fb02"
+    fix: "0285e1d5fb2b06cd4003ab3a7c1037caa091a85e"
+    half: score-mixed
+    severity: minor
+    outside_diff: true
+    label: "The relay server extension closes its eventbus client while holding its mutex, and that close waits for running subscriber callbacks that take the same mutex, so an event arriving during shutdown makes shutdown hang."
+  - repository: curl/curl
+    commit: "d638eac18967d8afef230ced3daddc47cebd9737"
+    half: score-mixed
+  - repository: curl/curl
+    commit: "c7b26b6679e2efebb37ff9735c882384035c338a"
+    half: score-mixed
+  - repository: curl/curl
+    commit: "a330117bb05f6b68f066a748177bfba13c4da35b"
+    half: score-mixed
+  - repository: curl/curl
+    commit: "d60c9aec420704ce31dbb9905d3188eab9bd2cbe"
+    half: score-mixed
+  - repository: curl/curl
+    commit: "bb93536270883b3528b3d80f011c95a4aa8c4bdb"
+    half: score-mixed
+  - repository: curl/curl
+    commit: "0887297100bccb19098b844d50e8b190b5008697"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "2adbe442f8601c135147c8b97ffc8dd162722fd7"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "dc77c09abf372207d8abe4f1e169466afcb10cc4"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "d4f4039309153c5d9628954a9dbfacf5af8b5a78"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "8d322803e22a51cadfaf5930b9c2f27c453dd498"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "7b78fd3aa272a7bbfe90fe388148c3f715934063"
+    half: score-mixed
+  - repository: laravel/framework
+    commit: "05c7572779746eb30229c52a329b9a079e54c9b1"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "23276a7bd32d735d81c4a60013a27ac38a4a0f00"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "2bc8cb34031115afb7f1ab53b36a1d11e467fef0"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "3e114a7edd00711dc037a432cf574bb8f6b94a33"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "4dea3f7cf525edb953b4d913d9c36ab8259c6649"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "00f48a8dd4c263b3aaca7e26d5b8ce573c4f45fb"
+    half: score-mixed
+  - repository: netty/netty
+    commit: "15812da820fd3aef3df687953bc54ee1c6eb894b"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "368d2fca78e86ac79ec269bb078fcb1259a94fed"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "61c204a0355c89946cb0f3202820c5a0ec85e13d"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "85760bff2776989b365167c7aeb35c86308ab76b"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "15fadd8c5cb6a4812c8b2a6ebcbb37c3d05eb7fe"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "66b28912acd34dde392c4ceda96995cf5d46222b"
+    half: score-mixed
+  - repository: pytest-dev/pytest
+    commit: "e86bf7fda0a73aebee7d3741e1106d58cf8dec85"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "9ee3da1605d82c5ea17af928f2a03339cb75af73"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "a206aecedf6fb788d523ef67ba77133a60c66f4a"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "ea4305109e6dd2833e6e81fe8e70e0b6951a3c9d"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "c7d3bd48dff0a509f5c21ec8864cb4f774d604e6"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "be9b68038e83a617eb38c26147659162e4ac3d2c"
+    half: score-mixed
+  - repository: rails/rails
+    commit: "ddd804e8181e0ca6b6b865a636284f7aae911987"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "95eb9510fb9528e7de7cff73cfe8e66a76a78741"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "29569ccfde7247a7e0ed2afe43db53494da62fb2"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "1c58fe53b6fd069cbb82955ddaf9eb5405076146"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "33ae862c054c4ab167aeab8cdc499b863c0f70a9"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "422d8d3bcbf2b60f053ab76c3fc29f33242ccf4b"
+    half: score-mixed
+  - repository: sqlalchemy/sqlalchemy
+    commit: "74d3f3965b383aef7421f2cf1779573a4ac65987"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "420a8e5a1aa26e52a02c4036784563d146d2ced8"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "f3b2f9b0ef09ed20119f5b89a9652b14ccd94122"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "633e892164596bfc69bf064e00a139538c3e2b91"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "91239327100db0bc588530d5a44172add767f195"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "46369f06af2729b2e553433aef16c821670c2455"
+    half: score-mixed
+  - repository: tailscale/tailscale
+    commit: "deb0b255ff1431ffbd0a4b61bb319f7852ab0e24"
+    half: score-mixed

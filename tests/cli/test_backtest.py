@@ -216,7 +216,7 @@ def test_a_bad_list_is_refused(past, tmp_path, cases, words):
         prepare_backtest(BacktestOptions(repo=past.repo.path, cases=listing(tmp_path, *cases), dry_run=True))
 
 
-@pytest.mark.parametrize("half", ["tune", "score", "score-large"])
+@pytest.mark.parametrize("half", ["tune", "score", "score-large", "tune-mixed", "score-mixed"])
 def test_each_half_of_our_benchmark_has_bugs_and_controls(half):
     fixed = [bool(case.fix) for case in read_cases(ROOT / "benchmarks" / "real_bugs" / "cases.yaml", half)]
     assert min(fixed.count(True), fixed.count(False)) >= 20
