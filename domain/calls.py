@@ -135,7 +135,7 @@ class Request(Frozen):
     """The user message. Blocks that other requests share come first, for providers' prompt caches."""
     max_tokens: int
     cache_breakpoints: tuple[int, ...] = Field(default=(), max_length=3, exclude=True)
-    """The prefixes that other requests repeat, as counts of blocks. Anthropic takes three, besides the system prompt."""
+    """Prefixes that other requests repeat, as counts of blocks. Anthropic allows three besides the system prompt."""
     role: str = Field(default="", exclude=True)
     """Who is asked, such as `vote-impact`. It is not sent; a relay names its files by it."""
     sample: str = Field(default="", exclude=True)
