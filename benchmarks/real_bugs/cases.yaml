@@ -465,14 +465,14 @@ cases:
     commit: "6758aa722ddf5a6db819b753d96214e15464afb0"
     fix: "6d6d81e393b790fda5792cbd6aa9c7af82669226"
     half: score-large
-    severity: major
+    severity: minor
     outside_diff: false
     label: "The fixed Seen flag in IMAP APPEND is replaced by upload_flags, whose default is set only in the command-line tool, so libcurl applications that do not set CURLOPT_UPLOAD_FLAGS now upload messages as unread."
   - repository: curl/curl
     commit: "c5fb460e7c7a57bf3e3a985d10a8b175bbd61500"
     fix: "4beffe7737d935e87cc188b8258ca5cc4f6b6b59"
     half: score-large
-    severity: major
+    severity: critical
     outside_diff: false
     label: "When a 429 response is retried, the global delay list keeps the transfer's own origin pointer without copying it, and del_per_transfer() frees that string, so later transfers that search the list read freed memory."
   - repository: curl/curl
@@ -626,7 +626,7 @@ cases:
     commit: "b968f63ca5b245face9c53fa4bbfd070e50c567b"
     fix: "62ca642621c0888b044ac5f663c78e86de063887"
     half: score-large
-    severity: major
+    severity: minor
     outside_diff: true
     label: "In a unittest.TestCase subclass decorated with unittest.skip, the class's autouse fixtures now run, because the hidden setup fixture that raised the skip is registered per node and no longer inherited from the base class, and a skipped class registers none of its own."
   - repository: pytest-dev/pytest
@@ -689,7 +689,7 @@ cases:
     commit: "9051bc43329f9da76b8fe32babc7cb37bbc1694c"
     fix: "cb19fb316b73be210a508a1c4111e365de26f778"
     half: score-large
-    severity: major
+    severity: minor
     outside_diff: false
     label: "The RangeError rescue moves from select_all into QueryIntent#execute!, which writes also use, so an UPDATE or DELETE with an out-of-range value has its ActiveModel::RangeError swallowed and fails with an unrelated RuntimeError from affected_rows."
   - repository: rails/rails
@@ -752,7 +752,7 @@ cases:
     commit: "ba0e508141206efc55cdab91df21c18e7dd63c80"
     fix: "a93d18357f7080b8e52f4e02983b6e50e33212ed"
     half: score-large
-    severity: major
+    severity: critical
     outside_diff: false
     label: "MutableList.__setitem__ gains type guards with no fallback, so assigning an iterable value such as a list or dict to an integer index is silently dropped while the list is still flagged as changed."
   - repository: sqlalchemy/sqlalchemy
@@ -815,7 +815,7 @@ cases:
     commit: "7e609b2581077b2faa76ee5cd398dea7d9839a68"
     fix: "c0c453334a5fa421134767de995c816d7db21811"
     half: score-large
-    severity: major
+    severity: minor
     outside_diff: true
     label: "MagicDNS is now answered from the live node indexes, which a delta upsert only adds to, so after a peer is renamed its old name keeps resolving until a full netmap rebuilds them."
   - repository: curl/curl
@@ -906,7 +906,7 @@ cases:
     commit: "9bc8b078eb104426f582f95e5e8b1e7a39e79608"
     fix: "f0be41763542f68dce344beee8a5c5e5b858e6d1"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "The wakeup socket joins the admin handle's pollset as soon as a transfer is added, so an application that calls curl_multi_fdset or curl_multi_waitfds before its first curl_multi_perform gets only that idle descriptor instead of an empty set, and hangs waiting on it while the transfer never starts."
   - repository: curl/curl
@@ -920,7 +920,7 @@ cases:
     commit: "eb0a366b7035952f63b2cf61c9bc97982068a543"
     fix: "5fbd78eb2dc4afbd8884e8eed27147fc3d4318f6"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "Pausing an HTTP/2 download shrinks the stream window to zero, but unpausing now grows it only through nghttp2_submit_window_update, which nghttp2 absorbs without telling the server, so the resumed transfer hangs."
   - repository: curl/curl
@@ -934,21 +934,21 @@ cases:
     commit: "2911a668cdcfafa79d58ed77e11a82691a2e318c"
     fix: "733409d3c7d14ac78a87121e755e4d6bd392ea2e"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "An HTTP client request with a null header value, such as an unset config entry or an absent forwarded header, falls into the default arm of the new header normalization and throws InvalidArgumentException, where it used to be sent."
   - repository: laravel/framework
     commit: "47e86533aa144930f925eb4fced47e110183521e"
     fix: "0fa420f961b890af0c1dae46c0cd63a83864384c"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "When a class is routed to a plain queue name with Queue::route([Job::class => 'name']), QueueRoutes::getConnection() returns that name as the connection too, so dispatching the job throws because no such queue connection is configured."
   - repository: laravel/framework
     commit: "6d5dfad051e6b7f1c51fb113189b52be3fd36170"
     fix: "7d98b5801708c6f996a23c6ea131e846f45a4d75"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "The native return types added to the helpers are narrower than what they really return: csrf_token() is declared string but the token is null until a session starts, so a view that calls it outside the session middleware, such as a 404 page's layout, dies with a TypeError."
   - repository: laravel/framework
@@ -969,14 +969,14 @@ cases:
     commit: "4bbe6f71d0d0bbf514b281d920aed276b5156919"
     fix: "71793c164eabefb4007825e32375b3c7b8549f26"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "AdaptiveByteBuf.maxFastWritableBytes() returns the whole reserved capacity without subtracting writerIndex, so when a partly written buffer with a bounded maxCapacity has to grow, ensureWritable asks for more than that bound and a write that fits throws IllegalArgumentException."
   - repository: netty/netty
     commit: "701e1d67badacdb6f1b03e96cbbafe7974737a4f"
     fix: "9b3a5418e09c326d61163fd3ecc0e937b6139854"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "Turning auto-read off on an io_uring channel cancels the pending POLLIN but leaves POLL_IN_SCHEDULED set, so a read() made before the cancellation completes arms no new poll and the connection hangs without receiving anything more."
   - repository: netty/netty
@@ -990,28 +990,28 @@ cases:
     commit: "46478fad53774fad76d829f51679824d0131a0b3"
     fix: "fc8f56bd211128db4dd33b1a9ad42f50d9c8a3f8"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "Conftest fixtures are bound once to a single Directory node and matched by node identity, so when file arguments such as 'tests/x/a.py tests/c.py tests/x/b.py' make the session rebuild that directory's node, the tests under the new node lose their conftest fixtures and error with 'fixture not found'."
   - repository: pytest-dev/pytest
     commit: "79392133b63bc79efde860eb94901108b88cfcd6"
     fix: "c287dd7147319bf76179633def108c4b5aa013e6"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "SubtestContext._to_json puts a subtest's keyword values unconverted into the serialized report, so under pytest-xdist a subTest given a non-primitive value such as a Path or an enum raises a serialization error and a passing test fails."
   - repository: pytest-dev/pytest
     commit: "385796ba494e7ae65d55892d4a358b371ac7a6b6"
     fix: "90a3ef2f36f6c282d1175ce0c13149ce57d1362d"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "Collection now walks every parent directory of the requested path and probes each subdirectory for __init__.py with an unguarded is_file(), so one unreadable directory that the user never selected raises PermissionError and no tests run."
   - repository: pytest-dev/pytest
     commit: "cca029d55eaef33c24281e998bf76dca6eef387f"
     fix: "99dfc19fe62c15cd8717d30a3d5b50352931697a"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "The tmp_path teardown reads _tmp_path_result_call, which is set only after a call phase, so under the default policy any test using tmp_path that is skipped or fails during fixture setup raises AttributeError at teardown."
   - repository: rails/rails
@@ -1046,7 +1046,7 @@ cases:
     commit: "97d922663a0350c6ce026ecfbde8010ca1bc0c37"
     fix: "0202673a34b1b0cbbda6e2cb06012f77df642085"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "Calling AsyncSession.get_transaction() or get_nested_transaction() when no AsyncSessionTransaction wrapper is alive (the transaction began automatically, or the result of begin() was not kept) raises NotImplementedError, because that class never overrides _regenerate_proxy_for_target."
   - repository: sqlalchemy/sqlalchemy
@@ -1067,7 +1067,7 @@ cases:
     commit: "6370d6b15f52abdbbadca3707e3722b984daff53"
     fix: "4b5e7e4f5bc262ac5b4cb8f93a594bfa1507b9e6"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: false
     label: "The new _AttrGetter of attribute_mapped_collection reads the key only from the instance's __dict__, so when the key is a Python property, an association proxy or a column expired by a commit, it counts as unpopulated and loading or adding to the dictionary collection raises InvalidRequestError."
   - repository: tailscale/tailscale
@@ -1081,7 +1081,7 @@ cases:
     commit: "6f7e78b10ffac8f1dcd79aebe12b38ee96e76ce7"
     fix: "9106b237eb72b750b531e67479942496ff2899a4"
     half: score-critical
-    severity: critical
+    severity: major
     outside_diff: true
     label: "Running 'tailscale configure kubeconfig' for a Tailscale Service calls All() on each peer's AllowedIPs, a pointer that is nil for a peer without allowed IPs, so the CLI panics as soon as the scan meets such a peer."
   - repository: tailscale/tailscale
