@@ -134,7 +134,7 @@ class Request(Frozen):
     blocks: tuple[str, ...]
     """The user message. Blocks that other requests share come first, for providers' prompt caches."""
     max_tokens: int
-    cache_breakpoints: tuple[int, ...] = Field(default=(), max_length=3, exclude=True)
+    cache_breakpoints: tuple[int, ...] = Field(default=(), exclude=True)
     """Prefixes that other requests repeat, as counts of blocks. Anthropic allows three besides the system prompt."""
     role: str = Field(default="", exclude=True)
     """Who is asked, such as `vote-impact`. It is not sent; a relay names its files by it."""

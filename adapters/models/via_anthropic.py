@@ -69,7 +69,7 @@ class AnthropicProvider:
 def message_params(endpoint: ModelEndpoint, request: Request) -> MessageCreateParamsNonStreaming:
     system: TextBlockParam = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
     blocks: list[TextBlockParam] = [{"type": "text", "text": block} for block in request.blocks if block.strip()]
-    # Writing to the prompt cache costs extra, so only what another request will read is marked.
+    # Writing to the prompt cache costs extra, so nothing is marked beyond what another request will read.
     for count in request.cache_breakpoints:
         blocks[count - 1]["cache_control"] = {"type": "ephemeral"}
     params: MessageCreateParamsNonStreaming = {
