@@ -184,9 +184,10 @@ async def test_siblings_share_a_marked_prefix_and_wait_for_one_to_fill_the_cache
     await reviewer.review(profiles=["security", "bugs"])
 
     assert most == [1, 2, 1]
-    for kind, count in (("findings", 2), ("vote", 3)):
+    for kind, count, markers in (("findings", 2, 1), ("vote", 3, 3)):
         requests = [params for name, params in sent if name == kind]
         assert len({str(each["messages"]) for each in requests}) == count
+        assert {len(breakpoints(each)) for each in requests} == {markers}
         assert len({marked_prefix(each) for each in requests}) == 1
 
 
