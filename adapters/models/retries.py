@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from lensgate.adapters.models.budget import CallMeter, CallScheduler, Ticket, estimate
 from lensgate.adapters.models.failures import safe_detail
-from lensgate.adapters.models.prompt_cache import PromptCache, shared_prefix
+from lensgate.adapters.models.prompt_cache import PromptCache, shared_prefixes
 from lensgate.adapters.models.provider import Provider, ProviderError, Reply, SchemaRejected, Throttled, usable_text
 from lensgate.adapters.models.throttle import Throttle
 from lensgate.domain.calls import Answer, Call, CallFailed, Failure, FailureKind, ModelEndpoint, Request, UnusableReply
@@ -60,21 +60,18 @@ class RetryingCaller:
         late = CallFailed(FailureKind.LIMIT, f"the review reached its limit of {self._deadline_s:g} s (`deadline_s`)")
         if (left := self._ends_at - time.monotonic()) <= 0:
             raise late
-        prefix = shared_prefix(call) if self._fill_cache_first else None
+        prefixes = shared_prefixes(call) if self._fill_cache_first else []
         try:
             async with asyncio.timeout(left):
                 while True:
                     await self._wait_out_throttling(call.endpoint)
-                    await self._prompts.wait(prefix)
+                    await self._prompts.wait(prefixes)
                     async with self._scheduler.turn(ticket):
-                        # The first sibling to get a turn fills the cache. The others give theirs back meanwhile.
-                        if self._prompts.is_filling(prefix):
+                        # The first call to get a turn fills the cache. The others give theirs back meanwhile.
+                        if self._prompts.is_filling(prefixes):
                             continue
-                        filled = self._prompts.sending(prefix)
-                        try:
+                        with self._prompts.filling(prefixes):
                             outcome = await self._take_turn(call, ticket, meter)
-                        finally:
-                            filled.set()
                     if isinstance(outcome, Answer):
                         return outcome
                     call, ticket.estimate = outcome, estimate(outcome)
