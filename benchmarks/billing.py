@@ -1,9 +1,9 @@
 """What a review is billed for its input, on a loopback server that models Anthropic's prompt cache.
 
-Usage: python -m benchmarks.billing OTHER_LENSGATE PR_AGENT REPOSITORY COMMIT...
+Usage: python -m benchmarks.billing OTHER_LENSGATE PR_AGENT CLONES HALF...
 
-Each commit is reviewed against its parent with the default profiles, by this lensgate and by another version of it.
-Each profile's finder reports two findings, every vote keeps, and nobody asks for a look-up.
+Each control in those sets of the real-bugs benchmark is reviewed with the default profiles, by this lensgate and by
+another version. Each profile's finder reports two findings, every vote keeps, and nobody asks for a look-up.
 """
 
 import json
@@ -12,10 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from benchmarks.speed.tools import SDK, Tools
+from lensgate.commands.backtest.case_file import read_cases
 from tests.support.command import LENSGATE
 from tests.support.model_server import ModelServer, Seen
 from tests.support.reviews import findings, proposal
@@ -26,6 +29,9 @@ SMALLEST_ENTRY = 1024
 BYTES_PER_TOKEN = 4
 FIRST_TOKEN_S, REPLY_S = 1.0, 3.0
 FINDINGS_PER_PROFILE = 2
+VOTES = 2 * FINDINGS_PER_PROFILE * 3
+TARGET = 0.55
+CASES = Path(__file__).parent / "real_bugs" / "cases.yaml"
 
 _HEADING_OR_ADDED = re.compile(r"^=== (\S+)|^(\d+) \+ (.{20,})", re.MULTILINE)
 
@@ -68,8 +74,20 @@ def _findings(seen: Seen) -> object:
     return findings(*(added[first + 2 * step * each] for each in range(FINDINGS_PER_PROFILE)))
 
 
-def review(tools: Tools, program: str, repository: Path, commit: str) -> tuple[float, int, float]:
-    """Return the billed tokens, the bytes sent and the wall time."""
+class Bill(NamedTuple):
+    tokens: float
+    votes: int
+    request_bytes: int
+    wall_s: float
+
+
+class Comparison(NamedTuple):
+    this: Bill
+    other: Bill
+    pr_agent_bytes: int
+
+
+def review(tools: Tools, program: str, repository: Path, commit: str) -> Bill:
     model = CachingModel()
     tools.server.on("findings", model).on("vote", model)
     change = ("--repo", str(repository), "--base", f"{commit}~1", "--head", commit)
@@ -77,29 +95,52 @@ def review(tools: Tools, program: str, repository: Path, commit: str) -> tuple[f
     (config / "config.yaml").write_text("profiles: {security: {fail_on: none}}\n")
     command = [program, "review", *change, "--model", SDK, "--config", str(config)]
     sample = tools.run(command, {"LENSGATE_HOME": tools.new_home()})
-    if sample.calls != 2 + 2 * FINDINGS_PER_PROFILE * 3:
-        raise SystemExit(f"{commit} took {sample.calls} calls. Choose a commit of one part, with four added lines.")
-    return model.billed, sample.request_bytes, sample.wall_s
+    votes = sum(each.kind == "vote" for each in tools.server.requests)
+    return Bill(model.billed, votes, sample.request_bytes, sample.wall_s)
 
 
-def main(other: str, pr_agent: str, repository: str, *commits: str) -> None:
-    print("| Commit | Billed tokens | Other version | Ratio | Wall time | Other version | KB sent | Other | PR-Agent |")
-    print("|---" * 9 + "|")
+def compare(tools: Tools, other: str, repository: Path, commit: str) -> Comparison | None:
+    """Return None for a commit that does not give four findings, as it has too few added lines or several parts."""
+    this, before = (review(tools, program, repository, commit) for program in (LENSGATE, other))
+    if not this.votes == before.votes == VOTES:
+        print(f"Left out {commit}: {this.votes} and {before.votes} votes, not {VOTES}.", file=sys.stderr)
+        return None
+    diff = subprocess.check_output(["git", "-C", repository, "diff", f"{commit}~1", commit], text=True)
+    return Comparison(this, before, tools.pr_agent(diff).request_bytes)
+
+
+def row(name: str, compared: list[Comparison]) -> str:
+    billed, before = sum(each.this.tokens for each in compared), sum(each.other.tokens for each in compared)
+    ratios = [each.this.tokens / each.other.tokens for each in compared]
+    cells = (
+        name,
+        f"{billed:,.0f}",
+        f"{before:,.0f}",
+        f"{billed / before:.2f}",
+        f"{max(ratios):.2f}",
+        f"{sum(ratio <= TARGET for ratio in ratios)} of {len(ratios)}",
+        f"{sum(each.this.request_bytes for each in compared) / 1000:,.0f}",
+        f"{sum(each.pr_agent_bytes for each in compared) / 1000:,.0f}",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def main(other: str, pr_agent: str, clones: str, *halves: str) -> None:
+    controls = [case for half in halves for case in read_cases(CASES, half) if not case.fix]
+    by_repository: dict[str, list[Comparison]] = {}
     with ModelServer() as server, tempfile.TemporaryDirectory() as folder:
-        tools, repo = Tools(server, Path(folder), Path(pr_agent).absolute()), Path(repository).absolute()
-        for commit in commits:
-            billed, sent, wall = review(tools, LENSGATE, repo, commit)
-            before, sent_before, wall_before = review(tools, str(Path(other).absolute()), repo, commit)
-            diff = subprocess.check_output(["git", "-C", repo, "diff", f"{commit}~1", commit], text=True)
-            sizes = (f"{size / 1000:.0f}" for size in (sent, sent_before, tools.pr_agent(diff).request_bytes))
-            cells = (
-                f"{billed:,.0f}",
-                f"{before:,.0f}",
-                f"{billed / before:.2f}",
-                f"{wall:.1f} s",
-                f"{wall_before:.1f} s",
-            )
-            print("|", " | ".join([commit[:10], *cells, *sizes]), "|", flush=True)
+        tools, other = Tools(server, Path(folder), Path(pr_agent).absolute()), str(Path(other).absolute())
+        for case in controls:
+            if compared := compare(tools, other, Path(clones, case.repository).absolute(), case.commit):
+                by_repository.setdefault(case.repository, []).append(compared)
+    every = list(chain(*by_repository.values()))
+    print(f"| Repository | Billed tokens | Other version | Ratio | Worst | Within {TARGET} | KB sent | PR-Agent's KB |")
+    print("|---" * 8 + "|")
+    for name, group in (by_repository | {"All": every}).items():
+        print(row(name, group))
+    for name, bills in (("this", [each.this for each in every]), ("the other", [each.other for each in every])):
+        walls = [each.wall_s for each in bills]
+        print(f"Wall time of {name} version: median {median(walls):.1f} s, longest {max(walls):.1f} s")
 
 
 if __name__ == "__main__":
