@@ -34,7 +34,8 @@ def find_affected(
     """Return the uses that are not among the lines `shown`. Names that changed in the same way take turns."""
     if not (altered := altered[:_MAX_NAMES]):
         return []
-    yield SearchRequest(words=[word for each in altered if (word := _search_word(each.target))])
+    words = [word for each in altered for word in (_search_word(each.target), *_instance_names(each)) if word]
+    yield SearchRequest(words=words)
     files = [_files(cache, each) for each in altered]
     yield SearchRequest(paths=[path for paths in files for path in paths])
     # Imports are resolved as if deleted files were still there.
@@ -62,6 +63,14 @@ def _search_word(target: Target) -> str | None:
     return None if _is_private(target) else rare or next((word for word in module if len(word) > 1), None)
 
 
+def _instance_names(altered: AlteredName) -> list[str]:
+    """Return what an instance of a member's class is usually called. `user_store.get` need not name `UserStore`."""
+    owner = altered.target.owner
+    if not owner or altered.how > Alteration.DECLARATION or _is_private(altered.target):
+        return []
+    return [re.sub(r"(?<=[a-z\d])(?=[A-Z])", "_", owner).lower(), owner[0].lower() + owner[1:]]
+
+
 def _is_private(target: Target) -> bool:
     path, line = target.source.path, target.definition.name_line
     head = target.source.lines[line - 1].split() if line else []
@@ -73,6 +82,8 @@ def _files(cache: SourceCache, altered: AlteredName) -> list[str]:
     target, home = altered.target, altered.target.source.path
     word = _search_word(target)
     paths = {home, *(hit.path for hit in cache.hits(word, home))} if word else {home}
+    instances = (hit for instance in _instance_names(altered) for hit in cache.hits(instance, home))
+    paths.update(hit.path for hit in instances if target.definition.name in hit.text)
     if word and word != target.definition.name and family(home) in PACKAGE_IS_FOLDER:
         paths.update(cache.modules.siblings(home))
     if altered.how > Alteration.DECLARATION:
@@ -87,10 +98,11 @@ def _uses(cache: SourceCache, modules: ModuleIndex, altered: AlteredName, paths:
     ambiguous = (
         not searched or len(paths) == _FILES_PER_NAME or len(cache.declaring(name, home) - {home}) > _MAX_NAMESAKES
     )
-    doubtful = []
+    instances, doubtful = _instance_names(altered), []
     for source in cache.sources(paths):
         for use, linked in _mentions(cache, modules, source, altered):
-            if linked or not ambiguous or (searched and target.owner and target.owner in source.text):
+            by_class = use.qualifier in instances or (searched and target.owner and target.owner in source.text)
+            if linked or by_class or not ambiguous:
                 yield Match(source, use.line, use.column)
             elif searched and altered.how <= Alteration.DECLARATION:
                 doubtful.append(Match(source, use.line, use.column))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lensgate.adapters.code.callers import Target, target_of
 from lensgate.adapters.code.definitions import ScopedDefinition
+from lensgate.adapters.code.exports import exports
 from lensgate.adapters.code.imports import module_of
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
@@ -73,6 +74,7 @@ def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[Alt
     imported = [name for each in new.bindings if each not in old.bindings for name in new.imported_names(each)]
     dropped = [name for name in old.bound if name not in new.bound and name != "*" and not new.definitions(name)]
     yield from (_plain(Alteration.IMPORTED, new, name, local=True) for name in imported + dropped)
+    yield from _altered_exports(old, new)
 
     added = {_squeezed(line.text) for line in changed if line.sign == "+"}
     touched: dict[tuple[str, ...], bool] = {}
@@ -88,6 +90,15 @@ def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[Alt
             yield from _member(old, new, line)
     for names, directly in touched.items():
         yield from _compare(_named(old, names), _named(new, names), directly)
+
+
+def _altered_exports(old: SourceFile, new: SourceFile) -> Iterator[AlteredName]:
+    now = exports(new)
+    for name, line, meaning in exports(old).values():
+        if name not in now or now[name].meaning != meaning:
+            definition = Definition("statement", name, line, line, line, line)
+            target = Target(old, definition, "", local=False, default=name == "default")
+            yield AlteredName(Alteration.DECLARATION if name in now else Alteration.REMOVED, target)
 
 
 def _plain(how: Alteration, source: SourceFile, name: str, *, local: bool) -> AlteredName:

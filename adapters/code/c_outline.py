@@ -7,7 +7,7 @@ from lensgate.adapters.code.outline import CONTROL, Definition, Kind, PlainOutli
 from lensgate.domain.surrounding_code import LONGEST_LINE
 
 _OUTDENTED = re.compile(r"#|/[/*]|\w++\s*+:(?!:)")
-_OPENS = re.compile(r"(?!namespace\b|extern \"|#)(?:\{|\S.*\{\s*+$|.*\)\s*+\{\s*+$)")
+_OPENS = re.compile(r"(?!namespace\b|extern \"|#)(?:\{|(?:\S.*|.*\)\s*+)\{\s*+(?:$|/[/*]))")
 _TYPES = r"(?:[\w:<>,]++[ *&]++)"
 _FUNCTION = re.compile(rf"(?!(?:{CONTROL})\b){_TYPES}{{0,8}}(?:\w++::)*+~?(\w++) ?\(")
 _RETURN_TYPE = re.compile(rf"{_TYPES}{{0,8}}[\w>]*+")

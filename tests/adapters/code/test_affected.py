@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lensgate.domain.surrounding_code import excerpt_cost
@@ -36,6 +38,50 @@ def test_all_eleven_callers_are_shown_when_two_parameters_are_swapped(project, e
     old, new = ({f"bank.{ending}": definition.replace("ARGS", args)} for args in orders)
     text = shown(project, callers | old, new, budget=300)
     assert [n for n in range(11) if f"transfer({n}, 0)" in text] == list(range(11))
+
+
+@pytest.mark.parametrize(
+    ("ending", "definition", "caller"),
+    [
+        ("py", "class UserStore:\n    def update(self, ARGS):\n        pass\n", "user_store.update(N, 0)\n"),
+        ("rb", "class Order\n  def save(ARGS)\n    1\n  end\nend\n", "order.save(N, 0)\n"),
+        ("ts", "export class UserStore {\n  send(ARGS) {\n  }\n}\n", "this.userStore.send(N, 0);\n"),
+    ],
+    ids=["py", "rb", "ts"],
+)
+def test_a_common_method_is_followed_to_instances_named_after_its_class(project, ending, definition, caller):
+    callers = {f"c{n}.{ending}": caller.replace("N", str(n)) for n in range(11)}
+    callers[f"other.{ending}"] = re.sub(r"\w+(?=\.\w+\()", "options", caller).replace("N", "99")
+    old, new = ({f"kinds.{ending}": definition.replace("ARGS", args)} for args in ("a, b", "b, a"))
+    assert sorted(map(int, re.findall(r"\((\d+), 0\)", shown(project, callers | old, new)))) == list(range(11))
+
+
+FROM_PACKAGE = {"pay.py": "from bank import transfer, other\n\n\ntransfer(1)\n\n\nother(2)\n"}
+FROM_BARREL = {"pay.ts": 'import { transfer, other } from "./bank";\n\n\ntransfer(1);\n\n\nother(2);\n'}
+FROM_CRATE = {"src/pay.rs": "use crate::bank::{transfer, other};\n\nfn pay() {\n    transfer(1);\n    other(2);\n}\n"}
+DEFAULT = {"pay.js": 'import move from "./bank";\n\n\nmove(1);\n'}
+CONSTANT = {"pay.php": "<?php\nother(2);\n\n\ntransfer(1) * LIMIT;\n"}
+EXPORTS = {
+    "dropped from a package": (FROM_PACKAGE, "bank/__init__.py", "from .a import transfer, other", "transfer, ", ""),
+    "from another module": (FROM_PACKAGE, "bank/__init__.py", "from .a import transfer\nother = 1", ".a", ".b"),
+    "dropped from a barrel": (FROM_BARREL, "bank/index.ts", 'export { transfer, other } from "./a";', "transfer, ", ""),
+    "dropped from a list": (FROM_BARREL, "bank.ts", "export {\n  a as transfer,\n  other,\n};", "a as transfer,", ""),
+    "made private": (FROM_CRATE, "src/bank/mod.rs", "pub use a::transfer;\npub use b::other;", "pub use a", "use a"),
+    "default function": (DEFAULT, "bank.js", "export default function (a, b) {\n}", "a, b", "b, a"),
+    "default arrow": (DEFAULT, "bank.js", "export default (\n  a,\n  b,\n) => 1;", "  b,", "  b,\n  c,"),
+    "PHP constant": (CONSTANT, "bank.php", "<?php\ndefine('LIMIT', 3);", "3", "'3'"),
+}
+
+
+@pytest.mark.parametrize(("users", "path", "text", "old", "new"), EXPORTS.values(), ids=EXPORTS)
+def test_an_altered_export_shows_its_uses_and_no_others(project, users, path, text, old, new):
+    uses = shown(project, users | {path: text}, {path: text.replace(old, new)})
+    assert ("(1)" in uses, "(2)" in uses) == (True, False)
+
+
+def test_an_export_that_only_moves_shows_no_uses(project):
+    before = FROM_PACKAGE | {"bank/__init__.py": "from .a import transfer, other\n"}
+    assert not shown(project, before, {"bank/__init__.py": "from .a import other\nfrom .a import transfer\n"})
 
 
 LIBRARY = """\

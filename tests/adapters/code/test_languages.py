@@ -553,6 +553,11 @@ ENCLOSING = [
     ("a.rs", "f", "impl A {\n  #[HERE]\n  fn f() {\n  }\n}"),
     ("a.c", "f", "int x;\nstatic char *f(int a)\n{\n  if (a) {\n    HERE();\n  }\n}\nint y;"),
     ("a.php", "f", "class A {\n  public function f($a) {\n    HERE($a);\n  }\n}"),
+    (
+        "a.c",
+        "f",
+        "int x;\nint f(void) { /* why */\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n  HERE();\n}\nint y;",
+    ),
     ("a.c", "f", "int x;\nint f(void)\n{\n  goto out;\nout:\n  HERE();\n}\nint y;"),
     ("a.c", "f", "int x;\nstatic struct s *\nf(int a)\n{\n  HERE();\n}\nint y;"),
     ("a.c", "f", "BROKEN BY A MACRO;\nint f(void) {\n#if A\n  g();\n#endif\ndone:\n  struct s v = {HERE};\n}\nint y;"),
