@@ -24,9 +24,9 @@ Keeps = Callable[[Finding], bool]
 def as_gating(profile: Profile) -> Profile:
     """Make an advisory profile block at its top level. One that blocks nothing would pass trivially."""
     level = Gate.of(profile).level
-    if level != "none" and LEVELS.index(_enabled(profile)[0]) <= LEVELS.index(level):
+    if level != "none" and LEVELS.index(profile.policy.enabled[0]) <= LEVELS.index(level):
         return profile
-    return profile.model_copy(update={"fail_on": _enabled(profile)[0]})
+    return profile.model_copy(update={"fail_on": profile.policy.enabled[0]})
 
 
 def panel_criteria(trials: Sequence[Trial]) -> list[GateCriterion]:
@@ -60,10 +60,6 @@ def panel_measures(profile: Profile, trials: Sequence[Trial]) -> PanelMeasures:
 
 def _of_kind(trials: Sequence[Trial], kind: str) -> list[Trial]:
     return [trial for trial in trials if trial.case.kind == kind]
-
-
-def _enabled(profile: Profile) -> list[Level]:
-    return [level for level in LEVELS if getattr(profile.policy, level) is not None]
 
 
 def _proposed(trial: Trial) -> tuple[Finding, ...]:
@@ -111,7 +107,7 @@ def _keep_rules(profile: Profile) -> Iterator[tuple[str, Keeps]]:
 
     yield "finder alone", lambda _: True
     yield from ((f"lens {lens.id}", by_lens(lens.id)) for lens in profile.lenses)
-    yield from ((panel_at(level), by_level(level)) for level in _enabled(profile))
+    yield from ((panel_at(level), by_level(level)) for level in profile.policy.enabled)
 
 
 def _measure_rule(name: str, keeps: Keeps, positives: Sequence[Trial], negatives: Sequence[Trial]) -> RuleMeasures:

@@ -37,8 +37,8 @@ class Gate(NamedTuple):
 
     @property
     def level(self) -> Level | Literal["none"]:
-        """The lowest confidence that blocks."""
-        return "high" if self.block_at and self.fail_on == "none" else self.fail_on
+        """The lowest confidence that blocks. `block_at` alone takes the highest that is on, so that it can block."""
+        return self.policy.enabled[0] if self.block_at and self.fail_on == "none" else self.fail_on
 
     def at(self, block_at: Severity) -> "Gate":
         """Return the gate with this `block_at`. One that has only `fail_on` blocks at every severity, and stays so."""

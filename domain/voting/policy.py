@@ -55,7 +55,7 @@ def resolve_policy(rules: Mapping[str, object], lenses: int) -> Thresholds:
 
 
 def policy_warnings(policy: Thresholds, fail_on: Level | Literal["none"]) -> list[str]:
-    enabled = {level: votes for level in LEVELS if (votes := getattr(policy, level)) is not None}
+    enabled = {level: getattr(policy, level) for level in policy.enabled}
     warnings = [
         f"{upper} and {lower} both need {votes} {'vote' if votes == 1 else 'votes'}, so no finding is graded {lower}."
         for (upper, votes), (lower, same) in pairwise(enabled.items())

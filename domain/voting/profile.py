@@ -31,6 +31,11 @@ class Thresholds(Frozen):
     medium: int | None
     low: int | None
 
+    @property
+    def enabled(self) -> list[Level]:
+        """The levels that are on, highest first. A valid policy has at least one."""
+        return [level for level in LEVELS if getattr(self, level) is not None]
+
     def level(self, keeps: int) -> Level | None:
         return next((level for level in LEVELS if (needed := getattr(self, level)) and keeps >= needed), None)
 

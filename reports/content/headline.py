@@ -104,7 +104,7 @@ def _how_to_block(result: ReviewResult) -> str:
     findings = (each for defect in critical_defects(result) for each in defect)
     if any(each.profile in gates and gates[each.profile].blocks(each.votes) for each in findings):
         return "`--block-at critical` would block it."
-    return "Too few voters agree for that to block."
+    return "It has too few keep votes to block."
 
 
 def _notes(result: ReviewResult) -> list[str]:

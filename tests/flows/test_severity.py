@@ -15,6 +15,7 @@ REPLIES = {
     "n": {"explanation": "It cannot arise.", "keep": False, "severity": "critical"},
     "x": http_error(400),
 }
+NO_HIGH = "policy: {high: off, medium: majority, low: any}"
 
 
 async def review(reviewer, votes, settings="{}", profile="bugs", **options):
@@ -45,6 +46,8 @@ async def test_severity_is_the_median_of_the_keep_votes_and_the_graver_on_a_tie(
         ("CCn", "{block_at: critical}", 0),
         ("CCn", "{block_at: critical, fail_on: medium}", 1),
         ("MMM", "{block_at: critical, fail_on: medium}", 0),
+        ("CCn", f"{{block_at: critical, {NO_HIGH}}}", 1),
+        ("Cnn", f"{{block_at: critical, {NO_HIGH}}}", 0),
         ("mmm", "{fail_on: high}", 1),
         ("m??", "{block_at: critical}", 1),
         ("CCx", "{block_at: critical}", 4),
@@ -66,6 +69,7 @@ async def test_a_finding_blocks_at_its_severity_and_a_failed_vote_that_could_mat
     [
         ("bugs", "{}", "critical", "CCC", 1),
         ("bugs", "{}", "critical", "MMM", 0),
+        ("bugs", f"{{{NO_HIGH}}}", "critical", "CCC", 1),
         ("bugs", "{block_at: critical}", "major", "MMM", 1),
         ("bugs", "{block_at: major}", "critical", "MMM", 1),
         ("security", "{}", "critical", "mmm", 1),
