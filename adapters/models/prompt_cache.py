@@ -9,7 +9,7 @@ from lensgate.adapters.models.registry import PROVIDERS
 from lensgate.domain.base import digest
 from lensgate.domain.calls import Call, estimate_tokens
 
-FILL_S = 8.0
+FILL_S = 5.0
 """How long one call holds others back. An entry can be read once the reply has begun, long before a slow one ends."""
 _SMALLEST_ENTRY_TOKENS = 700
 
