@@ -115,7 +115,7 @@ cases:
     commit: "f8789296a5db4050d9c88ff9a303cb2a3d87e463"
     fix: "05d4a45531e2070fdfa89265f95a6c3280d8447e"
     half: score
-    severity: major
+    severity: minor
     outside_diff: false
     label: "The new usable flag starts false and is not set when the ring is first filled, so isUsable never becomes true and a configured io_uring buffer ring is never used."
   - repository: netty/netty
@@ -199,7 +199,7 @@ cases:
     commit: "42ee660b034c99529b3b2c0f8ef58bd4d92032e3"
     fix: "0f5a0c41384e4e47099b0762e1593b927b5d3167"
     half: score
-    severity: major
+    severity: critical
     outside_diff: true
     label: "The new rejection of a trailing whitespace byte in the initial line also applies to responses, so a valid status line with an empty reason phrase fails to decode."
   - repository: netty/netty
@@ -269,7 +269,7 @@ cases:
     commit: "f746fd78e303352d426a15c1f76ee835ce399d44"
     fix: "e51ff826b9374cadb8eded370a808bc4dcbe56ba"
     half: score
-    severity: minor
+    severity: major
     outside_diff: false
     label: "fixup_container_fwd_refs mistakes an Annotated wrapper around a bare list or dict for a parametrized container and rebuilds it, so such annotations are no longer found in the type_annotation_map."
   - repository: laravel/framework
