@@ -25,6 +25,7 @@ _MAX_UNCONFIRMED_USES = 3
 _MAX_NAMESAKES = 2
 _MAX_BODY_USES = 9
 _FILES_PER_NAME = 60
+_FILES_BY_INSTANCE = 15
 _TIER = 100
 
 
@@ -82,13 +83,14 @@ def _files(cache: SourceCache, altered: AlteredName) -> list[str]:
     target, home = altered.target, altered.target.source.path
     word = _search_word(target)
     paths = {home, *(hit.path for hit in cache.hits(word, home))} if word else {home}
-    instances = (hit for instance in _instance_names(altered) for hit in cache.hits(instance, home))
-    paths.update(hit.path for hit in instances if target.definition.name in hit.text)
     if word and word != target.definition.name and family(home) in PACKAGE_IS_FOLDER:
         paths.update(cache.modules.siblings(home))
     if altered.how > Alteration.DECLARATION:
         return by_proximity(home, (path for path in paths if path == home or not is_test(path)))[: _FILES_PER_NAME // 6]
-    return by_proximity(home, paths)[:_FILES_PER_NAME]
+    # An instance's name is weak evidence, so few files are taken on it alone, and they come last.
+    hits = (hit for instance in _instance_names(altered) for hit in cache.hits(instance, home))
+    others = {hit.path for hit in hits if target.definition.name in hit.text} - paths
+    return by_proximity(home, paths)[:_FILES_PER_NAME] + by_proximity(home, others)[:_FILES_BY_INSTANCE]
 
 
 def _uses(cache: SourceCache, modules: ModuleIndex, altered: AlteredName, paths: Sequence[str]) -> Iterator[Match]:
@@ -96,13 +98,15 @@ def _uses(cache: SourceCache, modules: ModuleIndex, altered: AlteredName, paths:
     target, home, name = altered.target, altered.target.source.path, altered.target.definition.name
     searched = _search_word(target) == name
     ambiguous = (
-        not searched or len(paths) == _FILES_PER_NAME or len(cache.declaring(name, home) - {home}) > _MAX_NAMESAKES
+        not searched or len(paths) >= _FILES_PER_NAME or len(cache.declaring(name, home) - {home}) > _MAX_NAMESAKES
     )
     instances, doubtful = _instance_names(altered), []
     for source in cache.sources(paths):
+        names_class = bool(target.owner) and target.owner in source.text
         for use, linked in _mentions(cache, modules, source, altered):
-            by_class = use.qualifier in instances or (searched and target.owner and target.owner in source.text)
-            if linked or by_class or not ambiguous:
+            if altered.needs_import and not linked:
+                continue
+            if linked or not ambiguous or (searched if names_class else use.qualifier in instances):
                 yield Match(source, use.line, use.column)
             elif searched and altered.how <= Alteration.DECLARATION:
                 doubtful.append(Match(source, use.line, use.column))

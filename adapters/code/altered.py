@@ -38,6 +38,8 @@ class Alteration(IntEnum):
 class AlteredName(NamedTuple):
     how: Alteration
     target: Target
+    needs_import: bool = False
+    """Only a file that imports it from here can mean this name."""
 
 
 def altered_names(cache: SourceCache, files: Sequence[FileChange]) -> list[AlteredName]:
@@ -46,14 +48,17 @@ def altered_names(cache: SourceCache, files: Sequence[FileChange]) -> list[Alter
     code = sorted(code, key=lambda file: (is_test(file.path), file.path))[:_MAX_FILES]
     sources = {source.path: source for source in cache.sources([file.path for file in code])}
     found: list[AlteredName] = []
+    exported: list[AlteredName] = []  # They go last, since one edit to an index file can alter hundreds.
     for file in code:
         if new := cache.unlisted(file.path, "") if file.kind == "deleted" else sources.get(file.path):
-            found += _in_file(file, cache.unlisted(file.path, _former_text(file, new)), new)
+            old = cache.unlisted(file.path, _former_text(file, new))
+            found += _in_file(file, old, new)
+            exported += _altered_exports(old, new)
         if file.kind in ("deleted", "renamed"):
             gone = cache.unlisted(file.old_path or file.path, "")
             found += (_plain(Alteration.REMOVED, gone, name, local=False) for name in module_of(gone.path)[-1:])
     best: dict[tuple[str, str, str], AlteredName] = {}
-    for each in sorted(found, key=lambda each: (is_test(each.target.source.path), each.how)):
+    for each in sorted(found + exported, key=lambda each: (is_test(each.target.source.path), each.how)):
         if each.how <= Alteration.DECLARATION or not is_test(each.target.source.path):
             best.setdefault((each.target.source.path, each.target.owner, each.target.definition.name), each)
     return list(best.values())
@@ -74,7 +79,6 @@ def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[Alt
     imported = [name for each in new.bindings if each not in old.bindings for name in new.imported_names(each)]
     dropped = [name for name in old.bound if name not in new.bound and name != "*" and not new.definitions(name)]
     yield from (_plain(Alteration.IMPORTED, new, name, local=True) for name in imported + dropped)
-    yield from _altered_exports(old, new)
 
     added = {_squeezed(line.text) for line in changed if line.sign == "+"}
     touched: dict[tuple[str, ...], bool] = {}
@@ -98,7 +102,7 @@ def _altered_exports(old: SourceFile, new: SourceFile) -> Iterator[AlteredName]:
         if name not in now or now[name].meaning != meaning:
             definition = Definition("statement", name, line, line, line, line)
             target = Target(old, definition, "", local=False, default=name == "default")
-            yield AlteredName(Alteration.DECLARATION if name in now else Alteration.REMOVED, target)
+            yield AlteredName(Alteration.DECLARATION, target, needs_import=family(old.path) != "php")
 
 
 def _plain(how: Alteration, source: SourceFile, name: str, *, local: bool) -> AlteredName:

@@ -9,8 +9,11 @@ from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
 from lensgate.adapters.code.source import SourceFile
 
-_EXPORT_LIST = re.compile(r"""^export (?:type )?\{([^}]*+)\}(?:\s*+from\s*+["']([^"'\n]*+))?""", re.MULTILINE)
-_LISTED = re.compile(r"(?:type\s++)?(\w++)(?:\s++as\s++(\w++))?")
+_EXPORT_LIST = re.compile(
+    r"""^(?:export (?:type )?|module\.exports = )\{([^{}]*+)\}(?:\s*+from\s*+["']([^"'\n]*+))?""", re.MULTILINE
+)
+_COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|$)", re.DOTALL)
+_LISTED = re.compile(r"(?:type\s++)?(?:\w++\s++as\s++)?(\w++)(?::.*)?")
 _DEFINE = re.compile(r"""\s*+define\(\s*+["'](\w++)""")
 
 
@@ -38,11 +41,13 @@ def _reexports(source: SourceFile) -> Iterator[Export]:
 
 
 def _javascript(source: SourceFile) -> Iterator[Export]:
-    """Yield the names in each `export {…}`, and a default export that has no name."""
+    """Yield the names in each `export {…}` or `module.exports = {…}`, and a default export that has no name."""
+    line, counted = 1, 0
     for found in _EXPORT_LIST.finditer(source.text):
-        line = source.text.count("\n", 0, found.start()) + 1
-        for name, alias in _LISTED.findall(re.sub("//.*", "", found[1])):
-            yield Export(alias or name, line, f"{found[2]}.{name}")
+        line, counted = line + source.text.count("\n", counted, found.start()), found.start()
+        for item in _COMMENT.sub("", found[1]).split(","):
+            if listed := _LISTED.fullmatch(item.strip()):
+                yield Export(listed[1], line, f"{listed[0]} from {found[2]}")
     match source.default_export:
         case (line, "") if source.lines[line - 1].startswith("export"):
             yield Export("default", line, _statement(source, line))

@@ -116,7 +116,8 @@ class ProfileSection(ConfigSection):
         default="none", description="The lowest level that fails a review."
     )
     block_at: Annotated[Severity, any_case(Severity)] | None = Field(
-        default=None, description="The lowest severity that fails a review, at the level of `fail_on` or else high."
+        default=None,
+        description="The lowest severity that fails a review, at the level of `fail_on` or else the highest.",
     )
     models: Table[Text] = Field(default={}, description="A model for `finder`, or for a lens by name.")
     vote_template: Text | None = Field(

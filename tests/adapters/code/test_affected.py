@@ -59,6 +59,7 @@ def test_a_common_method_is_followed_to_instances_named_after_its_class(project,
 FROM_PACKAGE = {"pay.py": "from bank import transfer, other\n\n\ntransfer(1)\n\n\nother(2)\n"}
 FROM_BARREL = {"pay.ts": 'import { transfer, other } from "./bank";\n\n\ntransfer(1);\n\n\nother(2);\n'}
 FROM_CRATE = {"src/pay.rs": "use crate::bank::{transfer, other};\n\nfn pay() {\n    transfer(1);\n    other(2);\n}\n"}
+REQUIRED = {"pay.js": 'const { transfer, other } = require("./bank");\n\n\ntransfer(1);\n\n\nother(2);\n'}
 DEFAULT = {"pay.js": 'import move from "./bank";\n\n\nmove(1);\n'}
 CONSTANT = {"pay.php": "<?php\nother(2);\n\n\ntransfer(1) * LIMIT;\n"}
 EXPORTS = {
@@ -66,6 +67,7 @@ EXPORTS = {
     "from another module": (FROM_PACKAGE, "bank/__init__.py", "from .a import transfer\nother = 1", ".a", ".b"),
     "dropped from a barrel": (FROM_BARREL, "bank/index.ts", 'export { transfer, other } from "./a";', "transfer, ", ""),
     "dropped from a list": (FROM_BARREL, "bank.ts", "export {\n  a as transfer,\n  other,\n};", "a as transfer,", ""),
+    "dropped from an object": (REQUIRED, "bank.js", "module.exports = { transfer, other: b };", "transfer, ", ""),
     "made private": (FROM_CRATE, "src/bank/mod.rs", "pub use a::transfer;\npub use b::other;", "pub use a", "use a"),
     "default function": (DEFAULT, "bank.js", "export default function (a, b) {\n}", "a, b", "b, a"),
     "default arrow": (DEFAULT, "bank.js", "export default (\n  a,\n  b,\n) => 1;", "  b,", "  b,\n  c,"),
@@ -79,9 +81,34 @@ def test_an_altered_export_shows_its_uses_and_no_others(project, users, path, te
     assert ("(1)" in uses, "(2)" in uses) == (True, False)
 
 
-def test_an_export_that_only_moves_shows_no_uses(project):
-    before = FROM_PACKAGE | {"bank/__init__.py": "from .a import transfer, other\n"}
-    assert not shown(project, before, {"bank/__init__.py": "from .a import other\nfrom .a import transfer\n"})
+@pytest.mark.parametrize(
+    ("users", "path", "old", "new"),
+    [
+        (FROM_PACKAGE, "bank/__init__.py", "from .a import transfer, b", "from .a import b\nfrom .a import transfer"),
+        ({"clock.py": "def wait(clock):\n    clock.sleep(1)\n"}, "bank/__init__.py", "from time import sleep", "A = 1"),
+        (FROM_BARREL, "bank.ts", "export {\n  /** a, transfer, b */\n  other,\n};", "export {\n  other,\n};"),
+        (FROM_BARREL, "bank.ts", "export { transfer$, other };", "export { other };"),
+    ],
+    ids=["moved", "imported by nobody", "a comment", "another name"],
+)
+def test_an_edit_to_exports_that_breaks_no_use_shows_none(project, users, path, old, new):
+    assert not shown(project, users | {path: old}, {path: new})
+
+
+def test_many_altered_exports_do_not_crowd_out_a_signature(project):
+    barrel = "export { " + ", ".join(f"name{n}" for n in range(45)) + ' } from "./names";\n'
+    before = FROM_BARREL | {"all.ts": barrel, "bank.ts": "export function transfer(a) {\n}\n"}
+    after = {"all.ts": 'export * from "./names";\n', "bank.ts": "export function transfer(a, b) {\n}\n"}
+    assert "transfer(1)" in shown(project, before, after)
+
+
+def test_instances_of_other_classes_do_not_crowd_out_a_caller(project):
+    library = "import requests\n\nsession = requests.Session()\nsession.get('theirs')\n"
+    files = {f"a{n}.py": library for n in range(45)} | {f"b{n}.py": "session.get('unknown')\n" for n in range(70)}
+    files["z.py"] = "from kinds import Session\n\nsession = Session()\nsession.get('ours')\n"
+    old, new = ({"kinds.py": f"class Session:\n    def get(self, {args}):\n        pass\n"} for args in "ab")
+    uses = shown(project, files | old, new)
+    assert [uses.count(word) for word in ("ours", "theirs", "unknown")] == [1, 0, 15]
 
 
 LIBRARY = """\
