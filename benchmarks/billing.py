@@ -102,8 +102,10 @@ def review(tools: Tools, program: str, repository: Path, commit: str) -> Bill:
 def compare(tools: Tools, other: str, repository: Path, commit: str) -> Comparison | None:
     """Return None for a commit that does not give four findings, as it has too few added lines or several parts."""
     this, before = (review(tools, program, repository, commit) for program in (LENSGATE, other))
-    if not this.votes == before.votes == VOTES:
-        print(f"Left out {commit}: {this.votes} and {before.votes} votes, not {VOTES}.", file=sys.stderr)
+    if this.votes != before.votes:
+        raise SystemExit(f"{commit} took {this.votes} votes, but {before.votes} in the other version. Find out why.")
+    if this.votes != VOTES:
+        print(f"Left out {commit}: {this.votes} votes, not {VOTES}.", file=sys.stderr)
         return None
     diff = subprocess.check_output(["git", "-C", repository, "diff", f"{commit}~1", commit], text=True)
     return Comparison(this, before, tools.pr_agent(diff).request_bytes)
