@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from lensgate.domain.change import FileChange, Line
+from lensgate.domain.text import strip_whitespace
 
 
 class HunkPosition(NamedTuple):
@@ -48,7 +49,7 @@ class LineIndex:
 
     def quoted(self, quote: str, near: int) -> Sequence[HunkPosition]:
         """Return the lines that a quote covers, in the new text or the old: the nearest on each side of a number."""
-        wanted = _squeeze(quote)
+        wanted = strip_whitespace(quote)
         if wanted not in self._quoted:
             self._quoted[wanted] = sorted(self._occurrences(wanted) if wanted else (), key=_number)
         found = self._quoted[wanted]
@@ -70,7 +71,7 @@ class LineIndex:
         for lines in self.hunks:
             for other_side in "-+":
                 places = [at for at, line in enumerate(lines) if line.sign != other_side]
-                texts = [_squeeze(lines[at].text) for at in places]
+                texts = [strip_whitespace(lines[at].text) for at in places]
                 sides.append(_Side(lines, places, "".join(texts), list(accumulate(map(len, texts)))))
         return sides
 
@@ -97,10 +98,6 @@ def index_of(file: FileChange) -> LineIndex:
         _indexes[id(file)] = LineIndex(file)
         weakref.finalize(file, _indexes.pop, id(file), None)
     return _indexes[id(file)]
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.split())
 
 
 def _number(position: HunkPosition) -> int:

@@ -36,6 +36,11 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
+def strip_whitespace(text: str) -> str:
+    """Remove all whitespace, so that code can be compared whatever its layout."""
+    return "".join(text.split())
+
+
 def strip_colours(text: str) -> str:
     return _COLOUR.sub("", text)
 

@@ -16,6 +16,7 @@ from lensgate.adapters.code.source import SourceFile
 from lensgate.adapters.code.source_cache import SourceCache
 from lensgate.domain.change import FileChange, Line
 from lensgate.domain.surrounding_code import is_test
+from lensgate.domain.text import strip_whitespace
 
 _MAX_FILES = 60
 _MAX_LINES = 2000
@@ -80,7 +81,7 @@ def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[Alt
     dropped = [name for name in old.bound if name not in new.bound and name != "*" and not new.definitions(name)]
     yield from (_plain(Alteration.IMPORTED, new, name, local=True) for name in imported + dropped)
 
-    added = {_squeezed(line.text) for line in changed if line.sign == "+"}
+    added = {strip_whitespace(line.text) for line in changed if line.sign == "+"}
     touched: dict[tuple[str, ...], bool] = {}
     for line in changed:
         source, number = (new, line.number) if line.sign == "+" else (old, line.old_number)
@@ -90,7 +91,7 @@ def _in_file(file: FileChange, old: SourceFile, new: SourceFile) -> Iterator[Alt
         for depth in range(1, len(scopes) + 1):
             names = tuple(scope.name for scope in scopes[:depth])
             touched[names] = touched.get(names, False) or depth == len(scopes) or scopes[depth - 1].kind == "function"
-        if line.sign == "-" and _squeezed(line.text) not in added:
+        if line.sign == "-" and strip_whitespace(line.text) not in added:
             yield from _member(old, new, line)
     for names, directly in touched.items():
         yield from _compare(_named(old, names), _named(new, names), directly)
@@ -140,7 +141,7 @@ def _declaration(place: ScopedDefinition, *, annotated: bool = True) -> str:
     end = found.end if found.kind == "value" else min(head_end, found.end)
     rows = (Match(place.source, row, 0) for row in range(found.start, end + 1))
     rows = (row for row in rows if annotated or row.line >= found.name_line or row.text.lstrip()[:1] not in "@#[")
-    return _squeezed("".join(row.text for row in rows if not row.in_comment)).replace(",)", ")")
+    return strip_whitespace("".join(row.text for row in rows if not row.in_comment)).replace(",)", ")")
 
 
 def _member(old: SourceFile, new: SourceFile, line: Line) -> Iterator[AlteredName]:
@@ -155,7 +156,3 @@ def _member(old: SourceFile, new: SourceFile, line: Line) -> Iterator[AlteredNam
             owner = next((scope.name for scope in reversed(outer) if scope.kind == "type"), "")
             target = Target(old, place.definition, owner, local=False, default=False)
             yield AlteredName(Alteration.REMOVED if gone else Alteration.DECLARATION, target)
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

@@ -8,6 +8,7 @@ from lensgate.adapters.code.imports import bindings
 from lensgate.adapters.code.languages import family
 from lensgate.adapters.code.matches import Match
 from lensgate.adapters.code.source import SourceFile
+from lensgate.domain.text import strip_whitespace
 
 _EXPORT_LIST = re.compile(
     r"""^(?:export (?:type )?|module\.exports = )\{([^{}]*+)\}(?:\s*+from\s*+["']([^"'\n]*+))?""", re.MULTILINE
@@ -60,4 +61,4 @@ def _php_constants(source: SourceFile) -> Iterator[Export]:
 
 
 def _statement(source: SourceFile, line: int) -> str:
-    return "".join("".join(source.lines[line - 1 : Match(source, line, 0).statement_end()]).split())
+    return strip_whitespace("".join(source.lines[line - 1 : Match(source, line, 0).statement_end()]))
